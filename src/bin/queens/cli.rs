@@ -1,0 +1,76 @@
+//! The commands, and the parsing of the command line.
+
+use std::ffi::OsString;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::failure::Failure;
+use crate::{audit, bench, completions, count, estimate, list, merge, methods, table, trace};
+
+const EXAMPLES: &str = "\
+Examples:
+  queens 18                          Count the solutions of the 18 × 18 board
+  queens 16 --method bitmask --time  Choose the method, and see the time taken
+  queens estimate 26                 See what a large board would take
+  queens 24 --journal q24.journal    Count so that the run can be resumed
+  queens list 8 --limit 3            Show three solutions
+  queens table 1..18                 Reproduce the published table";
+
+/// Counts the solutions of the N-Queens problem exactly.
+#[derive(Parser)]
+#[command(
+    name = "queens",
+    version,
+    override_usage = "queens <N> [OPTIONS]\n       queens <COMMAND> [OPTIONS]",
+    after_help = EXAMPLES
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Count(count::Args),
+    Estimate(estimate::Args),
+    List(list::Args),
+    Trace(trace::Args),
+    Methods(methods::Args),
+    Table(table::Args),
+    Bench(bench::Args),
+    Merge(merge::Args),
+    Audit(audit::Args),
+    Completions(completions::Args),
+    /// Print the manual page, in roff
+    Man,
+}
+
+/// Reads the command line. Help and the version are printed here, and end the program.
+pub fn parse() -> Result<Command, Failure> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|first| !stands_alone(first)) {
+        words.insert(1, "count".into());
+    }
+    Cli::try_parse_from(words).map(|cli| cli.command).map_err(|error| match error.kind() {
+        ErrorKind::DisplayHelp
+        | ErrorKind::DisplayVersion
+        | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
+        _ => Failure::usage(one_line(&error)),
+    })
+}
+
+/// Whether `word` means something without `count` before it.
+fn stands_alone(word: &OsString) -> bool {
+    ["help", "-h", "--help", "-V", "--version"].iter().any(|known| word == known)
+        || Cli::command().find_subcommand(word).is_some()
+}
+
+/// The reason and any tip from clap's message, without the usage that follows them.
+fn one_line(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let reason = text.trim_start_matches("error: ").lines().map(str::trim);
+    let reason =
+        reason.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    reason.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ").replace(" tip: ", "; ")
+}

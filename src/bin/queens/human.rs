@@ -1,0 +1,45 @@
+//! Quantities as people read them.
+
+/// A time to about three digits, in the largest unit that keeps it above one or two.
+pub fn time(seconds: f64) -> String {
+    const UNITS: [(f64, f64, &str); 6] = [
+        (2.0, 365.25 * 86_400.0, "years"),
+        (2.0, 86_400.0, "days"),
+        (2.0, 3_600.0, "h"),
+        (2.0, 60.0, "min"),
+        (1.0, 1.0, "s"),
+        (1.0, 1e-3, "ms"),
+    ];
+    let fits = UNITS.into_iter().find(|(least, length, _)| seconds >= least * length);
+    let (_, length, unit) = fits.unwrap_or((0.0, 1e-6, "µs"));
+    let value = seconds / length;
+    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+    format!("{value:.decimals$} {unit}")
+}
+
+/// `count` and the noun, in the plural where that is due.
+pub fn plural(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_take_a_fitting_unit() {
+        let texts = [2e-5, 0.0123, 1.5, 119.0, 120.0, 9_000.0, 1e6, 1e9].map(time);
+        let expected = [
+            "20.0 µs",
+            "12.3 ms",
+            "1.50 s",
+            "119 s",
+            "2.00 min",
+            "2.50 h",
+            "11.6 days",
+            "31.7 years",
+        ];
+        assert_eq!(texts, expected);
+    }
+}

@@ -1,0 +1,11 @@
+//! `queens merge`.
+
+use crate::failure::{Failure, Outcome};
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Outcome {
+    Err(Failure::usage("merge is not built yet"))
+}

@@ -1,0 +1,11 @@
+//! `queens methods`.
+
+use crate::failure::{Failure, Outcome};
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Outcome {
+    Err(Failure::usage("methods is not built yet"))
+}

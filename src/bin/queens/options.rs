@@ -1,0 +1,124 @@
+//! The options that several commands share, parsed into types that cannot be wrong.
+
+use std::ops::RangeInclusive;
+
+use bytesize::ByteSize;
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use queens::{Board, Counter, MAX_THREADS, Method, Simd};
+
+/// How to count.
+#[derive(clap::Args, Clone, Debug)]
+pub struct RunOptions {
+    /// The way to count; `queens methods` describes them
+    #[arg(short, long, default_value = "auto", value_parser = method_parser(), ignore_case = true)]
+    pub method: Method,
+
+    #[command(flatten)]
+    pub machine: MachineOptions,
+}
+
+impl RunOptions {
+    pub fn counter<'a>(&self, board: Board) -> Counter<'a> {
+        self.machine.counter(board).method(self.method)
+    }
+}
+
+/// What a run may use of the machine.
+#[derive(clap::Args, Clone, Debug)]
+pub struct MachineOptions {
+    /// The most threads to use, from 1 to 4096 [default: RAYON_NUM_THREADS, or every usable core]
+    #[arg(short, long, value_name = "T", value_parser = parse_threads, allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+
+    /// The instruction set
+    #[arg(long, default_value = "auto", value_parser = simd_parser(), ignore_case = true)]
+    pub simd: SimdChoice,
+
+    /// The most memory for lists and tables, such as 8GB or 512MiB [default: what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    pub memory: Option<u64>,
+}
+
+/// An instruction set, or `None` for `auto`. The alias keeps clap from reading it as optional.
+pub type SimdChoice = Option<Simd>;
+
+impl MachineOptions {
+    pub fn counter<'a>(&self, board: Board) -> Counter<'a> {
+        let mut counter = Counter::new(board);
+        if let Some(threads) = self.threads {
+            counter = counter.threads(threads);
+        }
+        if let Some(simd) = self.simd {
+            counter = counter.simd(simd);
+        }
+        if let Some(bytes) = self.memory {
+            counter = counter.memory(bytes);
+        }
+        counter
+    }
+}
+
+/// The choice between text and JSON, for commands that have no other format.
+#[derive(clap::Args, Clone, Debug)]
+pub struct FormatOptions {
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl FormatOptions {
+    pub fn json(&self) -> bool {
+        self.json || self.format == Format::Json
+    }
+}
+
+/// Reads a whole number in `range`. `what` names it in the error.
+pub fn parse_in_range(
+    text: &str,
+    what: &str,
+    range: RangeInclusive<usize>,
+) -> Result<usize, String> {
+    let number = text.trim().parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| {
+        format!("{what} must be a whole number from {} to {}", range.start(), range.end())
+    })
+}
+
+pub fn parse_size(text: &str) -> Result<usize, String> {
+    parse_in_range(text, "the board size", 0..=Board::MAX_SIZE)
+}
+
+pub fn parse_threads(text: &str) -> Result<usize, String> {
+    parse_in_range(text, "the thread count", 1..=MAX_THREADS)
+}
+
+fn parse_memory(text: &str) -> Result<u64, String> {
+    let size = text.trim().parse::<ByteSize>();
+    size.map(|size| size.as_u64()).map_err(|_| "give a size such as 8GB or 512MiB".into())
+}
+
+pub fn method_parser() -> impl TypedValueParser<Value = Method> {
+    let value = |&method: &Method| {
+        let aliases = (method == Method::ColourSplit).then_some("color-split");
+        PossibleValue::new(method.name()).aliases(aliases)
+    };
+    PossibleValuesParser::new(Method::ALL.iter().map(value))
+        .try_map(|name| Method::from_name(&name).ok_or("unknown method"))
+}
+
+fn simd_parser() -> impl TypedValueParser<Value = SimdChoice> {
+    let names = std::iter::once("auto").chain(Simd::ALL.iter().map(|simd| simd.name()));
+    PossibleValuesParser::new(names)
+        .map(|name| Simd::ALL.iter().copied().find(|simd| simd.name().eq_ignore_ascii_case(&name)))
+}

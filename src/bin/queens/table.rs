@@ -1,0 +1,11 @@
+//! `queens table`.
+
+use crate::failure::{Failure, Outcome};
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Outcome {
+    Err(Failure::usage("table is not built yet"))
+}

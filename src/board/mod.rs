@@ -1,0 +1,156 @@
+//! The board: its size, its fixed queens and its blocked squares.
+
+use std::fmt;
+
+use crate::Error;
+
+/// A square, counted from 0 at the top left. It displays as people write it, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Square {
+    /// The row, from 0 at the top.
+    pub row: usize,
+    /// The column, from 0 at the left.
+    pub column: usize,
+}
+
+impl Square {
+    /// The square in `row` and `column`, both counted from 0.
+    pub const fn new(row: usize, column: usize) -> Self {
+        Self { row, column }
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.row as u128 + 1, self.column as u128 + 1)
+    }
+}
+
+/// An n × n board, open or with some queens fixed and some squares blocked.
+///
+/// ```
+/// use queens::{Board, Counter, Square};
+///
+/// let nauck = Board::new(8)?.with_queen(Square::new(3, 1))?.with_queen(Square::new(4, 3))?;
+/// assert_eq!(Counter::new(nauck).count()?.solutions, 2);
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    /// For each row, bit c is set if column c holds a fixed queen.
+    queens: Vec<u32>,
+    /// For each row, bit c is set if column c is blocked.
+    blocked: Vec<u32>,
+}
+
+impl Board {
+    /// The largest size: a row is one 32-bit mask.
+    pub const MAX_SIZE: usize = 32;
+
+    /// The open board of `size` × `size` squares.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BoardTooLarge`] if `size` exceeds [`Board::MAX_SIZE`].
+    pub fn new(size: usize) -> Result<Self, Error> {
+        if size > Self::MAX_SIZE {
+            return Err(Error::BoardTooLarge(size));
+        }
+        Ok(Self { queens: vec![0; size], blocked: vec![0; size] })
+    }
+
+    /// This board with a queen fixed on `square`. Queens may attack each other, which leaves the
+    /// board without a solution.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OffBoard`] or [`Error::QueenOnBlockedSquare`].
+    pub fn with_queen(mut self, square: Square) -> Result<Self, Error> {
+        let bit = self.bit_of(square)?;
+        self.queens[square.row] |= bit;
+        self.checked_at(square)
+    }
+
+    /// This board with no queen allowed on `square`. Attacks still pass through the square.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OffBoard`] or [`Error::QueenOnBlockedSquare`].
+    pub fn with_blocked(mut self, square: Square) -> Result<Self, Error> {
+        let bit = self.bit_of(square)?;
+        self.blocked[square.row] |= bit;
+        self.checked_at(square)
+    }
+
+    /// The number of rows, of columns, and of queens in a solution.
+    pub fn size(&self) -> usize {
+        self.queens.len()
+    }
+
+    /// Whether the board has no fixed queen and no blocked square.
+    pub fn is_open(&self) -> bool {
+        self.queens.iter().chain(&self.blocked).all(|&row| row == 0)
+    }
+
+    /// The fixed queens, in reading order.
+    pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
+        squares(&self.queens)
+    }
+
+    /// The blocked squares, in reading order.
+    pub fn blocked(&self) -> impl Iterator<Item = Square> + '_ {
+        squares(&self.blocked)
+    }
+
+    /// For each row, the columns that a solution may use: not blocked, and not attacked by a fixed
+    /// queen. A fixed queen leaves only its own square in its row, so the methods need nothing else.
+    pub(crate) fn allowed(&self) -> Vec<u32> {
+        let all = low_bits(self.size());
+        let mut allowed: Vec<u32> = self.blocked.iter().map(|blocked| all & !blocked).collect();
+        for queen in self.queens() {
+            let bit = 1 << queen.column;
+            for (row, allowed) in allowed.iter_mut().enumerate() {
+                *allowed &= match row.abs_diff(queen.row) {
+                    0 => bit,
+                    distance => !(bit | bit << distance | bit >> distance),
+                };
+            }
+        }
+        allowed
+    }
+
+    fn bit_of(&self, square: Square) -> Result<u32, Error> {
+        let size = self.size();
+        if square.row.max(square.column) >= size {
+            return Err(Error::OffBoard { square, size });
+        }
+        Ok(1 << square.column)
+    }
+
+    fn checked_at(self, square: Square) -> Result<Self, Error> {
+        if self.queens[square.row] & self.blocked[square.row] != 0 {
+            return Err(Error::QueenOnBlockedSquare(square));
+        }
+        Ok(self)
+    }
+}
+
+fn squares(rows: &[u32]) -> impl Iterator<Item = Square> + '_ {
+    let in_row = |(row, &mask)| bits(mask).map(move |column| Square { row, column });
+    rows.iter().enumerate().flat_map(in_row)
+}
+
+/// The mask of the `count` lowest bits, for `count` up to 32.
+pub(crate) const fn low_bits(count: usize) -> u32 {
+    ((1u64 << count) - 1) as u32
+}
+
+/// The positions of the set bits of `mask`, lowest first.
+#[inline]
+pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,188 @@
+//! The builder that sets up a count and runs it.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use crate::methods::bitmask::BitmaskPlan;
+use crate::plan::Plan;
+use crate::run::{Event, Runner, resources};
+use crate::simd::Backend;
+use crate::{Board, Error, Method, Progress, Simd};
+
+/// Counts one board, with settings of the caller's choice.
+///
+/// ```
+/// use queens::{Board, Counter, Method};
+///
+/// let count = Counter::new(Board::new(13)?)
+///     .method(Method::Bitmask)
+///     .threads(2)
+///     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.fraction))
+///     .count()?;
+/// assert_eq!(count.solutions, 73_712);
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[must_use]
+pub struct Counter<'a> {
+    pub(crate) board: Board,
+    pub(crate) method: Method,
+    pub(crate) threads: Option<usize>,
+    pub(crate) simd: Option<Simd>,
+    pub(crate) memory: Option<u64>,
+    pub(crate) cancel: Option<Arc<AtomicBool>>,
+    pub(crate) on_progress: Box<dyn FnMut(Progress) + 'a>,
+}
+
+/// A finished count, and how it was made.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Count {
+    /// The number of solutions.
+    pub solutions: u128,
+    /// The method that counted: never [`Method::Auto`].
+    pub method: Method,
+    /// The threads that were used. Small boards and short memory make it fewer than were asked for.
+    pub threads: usize,
+    /// The instruction set that was used.
+    pub simd: Simd,
+    /// The time on the clock.
+    pub elapsed: Duration,
+}
+
+/// A placement of the first two rows, and the solutions that start with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Branch {
+    /// The columns of the two queens, counted from 0.
+    pub columns: [usize; 2],
+    /// The number of solutions.
+    pub solutions: u128,
+}
+
+impl<'a> Counter<'a> {
+    /// A counter that uses the fastest method and instruction set, on
+    /// [`default_threads`](crate::default_threads).
+    pub fn new(board: Board) -> Self {
+        Counter {
+            board,
+            method: Method::Auto,
+            threads: None,
+            simd: None,
+            memory: None,
+            cancel: None,
+            on_progress: Box::new(|_| {}),
+        }
+    }
+
+    /// Chooses the method.
+    pub fn method(self, method: Method) -> Self {
+        Counter { method, ..self }
+    }
+
+    /// Uses at most this many threads, from 1 to [`MAX_THREADS`](crate::MAX_THREADS).
+    pub fn threads(self, threads: usize) -> Self {
+        Counter { threads: Some(threads), ..self }
+    }
+
+    /// Forces an instruction set.
+    pub fn simd(self, simd: Simd) -> Self {
+        Counter { simd: Some(simd), ..self }
+    }
+
+    /// Keeps lists and tables within this many bytes, at some cost in speed.
+    pub fn memory(self, bytes: u64) -> Self {
+        Counter { memory: Some(bytes), ..self }
+    }
+
+    /// Calls `report` on the calling thread when the run starts, and then ten times a second.
+    pub fn on_progress(self, report: impl FnMut(Progress) + 'a) -> Self {
+        Counter { on_progress: Box::new(report), ..self }
+    }
+
+    /// Ends the run with [`Error::Cancelled`] within moments of `flag` being set.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    /// use queens::{Board, Counter, Error};
+    ///
+    /// let flag = Arc::new(AtomicBool::new(false));
+    /// let result = Counter::new(Board::new(23)?)
+    ///     .cancel_on(Arc::clone(&flag))
+    ///     .on_progress(|_| flag.store(true, Ordering::Relaxed))
+    ///     .count();
+    /// assert!(matches!(result, Err(Error::Cancelled)));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
+        Counter { cancel: Some(flag), ..self }
+    }
+
+    /// Counts the solutions.
+    ///
+    /// # Errors
+    ///
+    /// Before any work: [`Error::BeyondMethod`], [`Error::ThreadCount`],
+    /// [`Error::SimdUnavailable`], [`Error::Memory`] or [`Error::ThreadStart`]. Later only
+    /// [`Error::Cancelled`].
+    pub fn count(mut self) -> Result<Count, Error> {
+        let began = Instant::now();
+        let method = self.method.resolve(&self.board);
+        let plan = method.plan(&self.board)?;
+        self.run(began, method, &*plan, |_, _| {})
+    }
+
+    /// Counts with [`Method::Bitmask`], and also returns the count of each placement of the first
+    /// two rows, in order. A board of fewer than two rows has none.
+    ///
+    /// # Errors
+    ///
+    /// As for [`count`](Counter::count), and [`Error::Unsupported`] if another method was chosen.
+    pub fn branches(mut self) -> Result<(Count, Vec<Branch>), Error> {
+        if !matches!(self.method, Method::Auto | Method::Bitmask) {
+            let reason = format!("branches are counted by bitmask, not by {}", self.method);
+            return Err(Error::Unsupported(reason));
+        }
+        let began = Instant::now();
+        let plan = BitmaskPlan::new(&self.board);
+        let mut values = vec![0; plan.units()];
+        let count = self.run(began, Method::Bitmask, &plan, |unit, value| values[unit] = value)?;
+        Ok((count, plan.branches(&values)))
+    }
+
+    /// Runs every unit of `plan`, and shows each unit's value to `on_unit`.
+    pub(crate) fn run(
+        &mut self,
+        began: Instant,
+        method: Method,
+        plan: &dyn Plan,
+        mut on_unit: impl FnMut(usize, u128),
+    ) -> Result<Count, Error> {
+        let backend = Backend::choose(self.simd)?;
+        let units: Vec<usize> = (0..plan.units()).collect();
+        let runner = Runner::new(plan, &units, resources(self.threads, self.memory)?, backend)?;
+        let solutions = runner.run(self.cancel.as_deref(), &mut |event| {
+            match event {
+                Event::Finished { unit, value, .. } => on_unit(unit, value),
+                Event::Progress(progress) => (self.on_progress)(progress),
+            }
+            Ok(())
+        })?;
+        let (threads, simd) = (runner.threads(), backend.simd());
+        Ok(Count { solutions, method, threads, simd, elapsed: began.elapsed() })
+    }
+}
+
+impl fmt::Debug for Counter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Counter")
+            .field("board", &self.board)
+            .field("method", &self.method)
+            .field("threads", &self.threads)
+            .field("simd", &self.simd)
+            .field("memory", &self.memory)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,83 @@
+//! Everything that can go wrong, each with a message that names the cause.
+
+use bytesize::ByteSize;
+
+use crate::journal::JournalError;
+use crate::{Board, MAX_THREADS, Method, Simd, Square};
+
+/// Why a request was refused, or a run did not finish.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The size exceeds [`Board::MAX_SIZE`].
+    #[error("the board size must be from 0 to {}, not {}", Board::MAX_SIZE, .0)]
+    BoardTooLarge(usize),
+
+    /// The square is not on the board.
+    #[error("square {square} is off the {size} × {size} board")]
+    OffBoard {
+        /// The square asked for.
+        square: Square,
+        /// The size of the board.
+        size: usize,
+    },
+
+    /// The square was given both a queen and a block.
+    #[error("square {0} is blocked, so it cannot hold a queen")]
+    QueenOnBlockedSquare(Square),
+
+    /// The size exceeds [`Method::max_size`].
+    #[error("{method} takes boards up to {}, not {size}; use the method auto", method.max_size())]
+    BeyondMethod {
+        /// The method asked for.
+        method: Method,
+        /// The size of the board.
+        size: usize,
+    },
+
+    /// The settings do not go together. The text says why, and what to use instead.
+    #[error("{0}")]
+    Unsupported(String),
+
+    /// The thread count is zero or exceeds [`MAX_THREADS`].
+    #[error("the thread count must be from 1 to {MAX_THREADS}, not {0}")]
+    ThreadCount(usize),
+
+    /// The operating system would not start the threads.
+    #[error("could not start {threads} threads ({cause}); ask for fewer")]
+    ThreadStart {
+        /// How many threads the run wanted.
+        threads: usize,
+        /// What the system said.
+        cause: String,
+    },
+
+    /// The CPU lacks the instruction set.
+    #[error("this CPU cannot run the {} back end; it has {}", .0, Simd::available_names())]
+    SimdUnavailable(Simd),
+
+    /// The run would not fit in memory, even on one thread.
+    #[error(
+        "this count needs {} of memory even on one thread, and may use only {}",
+        ByteSize(*needed).display().si(),
+        ByteSize(*available).display().si()
+    )]
+    Memory {
+        /// The least that the run needs, in bytes.
+        needed: u64,
+        /// The machine's free memory or the caller's cap, in bytes.
+        available: u64,
+    },
+
+    /// The count does not fit in 128 bits. No board can cause this, only a false record.
+    #[error("the count does not fit in 128 bits")]
+    Overflow,
+
+    /// The caller's flag stopped the run.
+    #[error("the count was cancelled")]
+    Cancelled,
+
+    /// A journal could not be used.
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+}

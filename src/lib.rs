@@ -1,0 +1,38 @@
+//! Counts the solutions of the N-Queens problem exactly: the ways to place n queens on an n × n
+//! board so that no two share a row, a column or a diagonal.
+//!
+//! ```
+//! assert_eq!(queens::count(12)?, 14_200);
+//! # Ok::<(), queens::Error>(())
+//! ```
+//!
+//! A [`Counter`] chooses the method, the threads and the instruction set, reports progress, and
+//! can be cancelled. The library never prints, and it runs in thread pools of its own, so rayon's
+//! global pool stays as the caller set it.
+
+mod board;
+mod counter;
+mod error;
+pub mod journal;
+mod methods;
+mod plan;
+pub mod published;
+mod run;
+mod simd;
+
+pub use board::{Board, Square};
+pub use counter::{Branch, Count, Counter};
+pub use error::Error;
+pub use methods::Method;
+pub use run::{MAX_THREADS, Progress, default_threads};
+pub use simd::Simd;
+
+/// Q(n), the number of solutions of the n × n board, by the fastest method on every core.
+///
+/// # Errors
+///
+/// [`Error::BoardTooLarge`] if `n` exceeds [`Board::MAX_SIZE`], and whatever [`Counter::count`]
+/// returns.
+pub fn count(n: usize) -> Result<u128, Error> {
+    Ok(Counter::new(Board::new(n)?).count()?.solutions)
+}

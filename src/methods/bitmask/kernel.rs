@@ -1,0 +1,140 @@
+//! Backtracking without branches.
+//!
+//! The recursive search spends its time on mispredicted branches. Here each row keeps a buffer of
+//! open positions. A *sweep* takes the lowest untried square of each, a vector at a time, then
+//! compresses the children that have a free square into the next row's buffer, and the parents
+//! that have squares left back into their own. The search descends when the next buffer is full.
+
+use fearless_simd::prelude::*;
+
+use super::position::Position;
+use crate::plan::{Stop, Work};
+use crate::simd::{Kernel, Vectors};
+
+/// The positions in a full sweep.
+const SWEEP: usize = 256;
+/// A buffer holds under `SWEEP` positions when a sweep adds to it, and is written a whole vector,
+/// of at most 16 positions, at a time.
+const CAPACITY: usize = 2 * SWEEP + 16;
+
+/// Counts the ways to fill `rows`, each given as its allowed squares, from `start`.
+pub(crate) struct Search<'a> {
+    pub start: Position,
+    pub rows: &'a [u32],
+    pub stop: &'a Stop,
+}
+
+impl Kernel for Search<'_> {
+    type Output = Work<u128>;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self, vectors: V) -> Work<u128> {
+        let Search { start, rows, stop } = self;
+        if rows.len() < 2 {
+            return Ok(start.completions(rows));
+        }
+        // The last row has one column left, so a free square there is a solution.
+        let last = rows.len() - 2;
+        let mut buffers = vec![Buffer::EMPTY; rows.len()];
+        buffers[0].start(start, start.free(rows[0]));
+
+        // All rows above `top` are finished, so that row is swept even when it is not full.
+        let (mut top, mut row, mut solutions) = (0, 0, 0);
+        while top <= last {
+            stop.check()?;
+            let (above, below) = buffers.split_at_mut(row + 1);
+            let (parents, children) = (&mut above[row], &mut below[0]);
+            if row == last {
+                solutions += sweep::<V, true>(vectors, parents, children, rows[row + 1]) as u128;
+            } else {
+                sweep::<V, false>(vectors, parents, children, rows[row + 1]);
+            }
+            if children.len >= SWEEP {
+                row += 1;
+                continue;
+            }
+            while row > top && buffers[row].len < SWEEP {
+                row -= 1;
+            }
+            if buffers[top].len == 0 && row == top {
+                top += 1;
+                row = top;
+            }
+        }
+        Ok(solutions)
+    }
+}
+
+/// The open positions of one row, as four arrays: columns, left, right and untried squares.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Buffer {
+    fields: [[u32; CAPACITY]; 4],
+    len: usize,
+}
+
+impl Buffer {
+    const EMPTY: Buffer = Buffer { fields: [[0; CAPACITY]; 4], len: 0 };
+    const UNTRIED: usize = 3;
+
+    fn start(&mut self, position: Position, untried: u32) {
+        let values = [position.columns, position.left, position.right, untried];
+        for (field, value) in self.fields.iter_mut().zip(values) {
+            field[0] = value;
+        }
+        self.len = 1;
+    }
+
+    #[inline(always)]
+    fn load<V: Vectors>(&self, vectors: V, field: usize, at: usize) -> V::u32s {
+        V::u32s::from_slice(vectors, &self.fields[field][at..at + V::u32s::LEN])
+    }
+
+    /// Writes the positions that `keep` selects from `at` on, and returns where they end.
+    #[inline(always)]
+    fn store<V: Vectors>(&mut self, at: usize, values: [V::u32s; 4], keep: V::mask32s) -> usize {
+        for (field, value) in self.fields.iter_mut().zip(values) {
+            value.compress(keep).store_slice(&mut field[at..at + V::u32s::LEN]);
+        }
+        at + keep.to_bitmask().count_ones() as usize
+    }
+}
+
+/// Tries one more square of the newest parents. If the next row is the `LAST`, its children are
+/// solutions: they are counted and not stored.
+#[inline(always)]
+fn sweep<V: Vectors, const LAST: bool>(
+    vectors: V,
+    parents: &mut Buffer,
+    children: &mut Buffer,
+    allowed: u32,
+) -> u32 {
+    let (zero, allowed) = (V::u32s::splat(vectors, 0), V::u32s::splat(vectors, allowed));
+    let end = parents.len;
+    // The last vector may run past the end, where nothing must be left to try.
+    zero.store_slice(&mut parents.fields[Buffer::UNTRIED][end..end + V::u32s::LEN]);
+
+    let mut at = end.saturating_sub(SWEEP);
+    let (mut kept, mut born, mut solutions) = (at, children.len, 0);
+    while at < end {
+        let columns = parents.load(vectors, 0, at);
+        let left = parents.load(vectors, 1, at);
+        let right = parents.load(vectors, 2, at);
+        let untried = parents.load(vectors, Buffer::UNTRIED, at);
+        at += V::u32s::LEN;
+
+        let rest = untried & (untried - 1);
+        let queen = untried ^ rest;
+        let child = [columns | queen, (left | queen) >> 1, (right | queen) << 1];
+        let free = allowed & !(child[0] | child[1] | child[2]);
+        let alive = !(free.simd_eq(zero) | queen.simd_eq(zero));
+        if LAST {
+            solutions += alive.to_bitmask().count_ones();
+        } else {
+            born = children.store::<V>(born, [child[0], child[1], child[2], free], alive);
+        }
+        kept = parents.store::<V>(kept, [columns, left, right, rest], !rest.simd_eq(zero));
+    }
+    (parents.len, children.len) = (kept, born);
+    solutions
+}

@@ -1,0 +1,47 @@
+//! A partly filled board, as the three masks that its next row needs.
+
+use fastrand::Rng;
+
+use crate::board::bits;
+
+/// The squares of the next row that the queens above attack, along each kind of line.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Position {
+    pub columns: u32,
+    pub left: u32,
+    pub right: u32,
+}
+
+impl Position {
+    /// The squares among `allowed` that no queen attacks.
+    pub fn free(self, allowed: u32) -> u32 {
+        allowed & !(self.columns | self.left | self.right)
+    }
+
+    /// The position one row further down, with a queen in `column` of this row.
+    pub fn place(self, column: usize) -> Position {
+        let queen = 1 << column;
+        Position {
+            columns: self.columns | queen,
+            left: (self.left | queen) >> 1,
+            right: (self.right | queen) << 1,
+        }
+    }
+
+    /// The ways to fill `rows`, each given as its allowed squares, by plain recursion.
+    pub fn completions(self, rows: &[u32]) -> u128 {
+        let Some((&allowed, below)) = rows.split_first() else { return 1 };
+        bits(self.free(allowed)).map(|column| self.place(column).completions(below)).sum()
+    }
+
+    /// Fills `rows` with random queens. Returns the position reached and the inverse of its
+    /// probability, or nothing at a dead end.
+    pub fn descend(self, rows: &[u32], rng: &mut Rng) -> Option<(Position, f64)> {
+        rows.iter().try_fold((self, 1.0), |(position, odds), &allowed| {
+            let free = position.free(allowed);
+            let choices = free.count_ones() as usize;
+            let column = bits(free).nth(rng.usize(..choices.max(1)))?;
+            Some((position.place(column), odds * choices as f64))
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! The choice of instruction set. Each kernel is written once, over [`Vectors`], and compiled for
+//! every back end of the architecture; a [`Backend`] proves that this CPU can run one of them.
+
+use std::fmt;
+
+use fearless_simd::{Fallback, Level};
+
+use crate::Error;
+
+/// An instruction set for the kernels. All give the same counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Simd {
+    /// AVX-512 with the byte instructions of Ice Lake, Zen 4 and later.
+    Avx512,
+    /// AVX2, with the rest of x86-64-v3.
+    Avx2,
+    /// Arm's NEON.
+    Neon,
+    /// Plain code for any CPU.
+    Portable,
+}
+
+impl Simd {
+    /// Every instruction set, fastest first.
+    pub const ALL: &[Simd] = &[Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
+
+    /// The instruction sets that this CPU has, fastest first. It always has [`Simd::Portable`].
+    pub fn available() -> impl Iterator<Item = Simd> {
+        Backend::all().map(Backend::simd)
+    }
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Simd::Avx512 => "avx512",
+            Simd::Avx2 => "avx2",
+            Simd::Neon => "neon",
+            Simd::Portable => "portable",
+        }
+    }
+
+    pub(crate) fn available_names() -> String {
+        Self::available().map(Simd::name).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The vector operations of one back end.
+pub(crate) trait Vectors: fearless_simd::Simd {}
+
+impl<S: fearless_simd::Simd> Vectors for S {}
+
+/// A computation that is written once for all back ends.
+pub(crate) trait Kernel {
+    type Output;
+
+    /// Must be `#[inline(always)]`, like everything it calls that touches a vector: only inlined
+    /// code is compiled with the back end's instructions.
+    fn run<V: Vectors>(self, vectors: V) -> Self::Output;
+}
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    Portable,
+}
+
+impl Backend {
+    /// Every back end that this CPU can run, fastest first.
+    pub fn all() -> impl Iterator<Item = Backend> {
+        let found = [
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx512().map(Backend::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map(Backend::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Level::new().as_neon().map(Backend::Neon),
+            Some(Backend::Portable),
+        ];
+        found.into_iter().flatten()
+    }
+
+    /// The back end for `simd`, or the fastest if that is `None`.
+    pub fn choose(simd: Option<Simd>) -> Result<Backend, Error> {
+        let Some(simd) = simd else { return Ok(Self::all().next().unwrap_or(Backend::Portable)) };
+        Self::all().find(|backend| backend.simd() == simd).ok_or(Error::SimdUnavailable(simd))
+    }
+
+    pub fn simd(self) -> Simd {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => Simd::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => Simd::Avx2,
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon(_) => Simd::Neon,
+            Backend::Portable => Simd::Portable,
+        }
+    }
+
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(vectors) => run_with(vectors, kernel),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(vectors) => run_with(vectors, kernel),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon(vectors) => run_with(vectors, kernel),
+            Backend::Portable => run_with(Fallback::new(), kernel),
+        }
+    }
+}
+
+fn run_with<V: Vectors, K: Kernel>(vectors: V, kernel: K) -> K::Output {
+    vectors.vectorize(
+        #[inline(always)]
+        || kernel.run(vectors),
+    )
+}
