@@ -26,6 +26,15 @@ pub enum Error {
     #[error("square {0} is blocked, so it cannot hold a queen")]
     QueenOnBlockedSquare(Square),
 
+    /// The text is not a picture of a board.
+    #[error("line {line}: {cause}")]
+    Picture {
+        /// The line at fault, counted from 1.
+        line: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+
     /// The size exceeds [`Method::max_size`].
     #[error("{method} takes boards up to {}, not {size}; use the method auto", method.max_size())]
     BeyondMethod {
@@ -72,6 +81,15 @@ pub enum Error {
     /// The count does not fit in 128 bits. No board can cause this, only a false record.
     #[error("the count does not fit in 128 bits")]
     Overflow,
+
+    /// The total given to [`Counter::classes`](crate::Counter::classes) is wrong.
+    #[error("{solutions} cannot be Q({size}): it does not divide into symmetry classes")]
+    ImpossibleTotal {
+        /// The size of the board.
+        size: usize,
+        /// The total given.
+        solutions: u128,
+    },
 
     /// The caller's flag stopped the run.
     #[error("the count was cancelled")]

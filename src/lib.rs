@@ -24,6 +24,7 @@ pub use board::{Board, Square};
 pub use counter::{Branch, Count, Counter};
 pub use error::Error;
 pub use methods::Method;
+pub use methods::symmetric::{Classes, Symmetry};
 pub use run::{MAX_THREADS, Progress, default_threads};
 pub use simd::Simd;
 

@@ -1,5 +1,7 @@
 //! The board: its size, its fixed queens and its blocked squares.
 
+mod picture;
+
 use std::fmt;
 
 use crate::Error;
@@ -17,6 +19,17 @@ impl Square {
     /// The square in `row` and `column`, both counted from 0.
     pub const fn new(row: usize, column: usize) -> Self {
         Self { row, column }
+    }
+
+    /// Whether `other` is another square in the same row, column or diagonal.
+    pub(crate) fn attacks(self, other: Square) -> bool {
+        let (rows, columns) = (self.row.abs_diff(other.row), self.column.abs_diff(other.column));
+        self != other && (rows == 0 || columns == 0 || rows == columns)
+    }
+
+    /// Where a clockwise quarter turn of the board takes the square.
+    pub(crate) fn turned(self, size: usize) -> Square {
+        Square { row: self.column, column: size - 1 - self.row }
     }
 }
 
@@ -100,6 +113,11 @@ impl Board {
     /// The blocked squares, in reading order.
     pub fn blocked(&self) -> impl Iterator<Item = Square> + '_ {
         squares(&self.blocked)
+    }
+
+    /// Two fixed queens that attack each other, if there are any. The board then has no solution.
+    pub fn attacking_queens(&self) -> Option<[Square; 2]> {
+        self.queens().find_map(|first| Some([first, self.queens().find(|&q| first.attacks(q))?]))
     }
 
     /// For each row, the columns that a solution may use: not blocked, and not attacked by a fixed

@@ -51,6 +51,12 @@ fn least_units(size: usize) -> usize {
     }
 }
 
+/// A fit to measured runs: half a second at n = 16, and each further row costs n / 2.45 times more.
+pub(super) fn open_board_seconds(size: usize) -> f64 {
+    let growth: f64 = (17..=size).map(|size| size as f64 / 2.45).product();
+    0.5 * growth / 6f64.powi(16usize.saturating_sub(size) as i32)
+}
+
 impl BitmaskPlan {
     pub fn new(board: &Board) -> Self {
         let size = board.size();
@@ -128,11 +134,8 @@ impl Plan for BitmaskPlan {
         self.prefixes.len()
     }
 
-    /// A fit to measured runs: a second at n = 16, and each further row costs n / 2.45 times more.
     fn cost(&self, _unit: usize) -> f64 {
-        let growth: f64 = (17..=self.allowed.len()).map(|size| size as f64 / 2.45).product();
-        let shrinkage = 6f64.powi(16usize.saturating_sub(self.allowed.len()) as i32);
-        0.5 * growth / shrinkage / self.units() as f64
+        open_board_seconds(self.allowed.len()) / self.units() as f64
     }
 
     fn open(&self, units: &[usize], backend: Backend) -> Box<dyn Batch + '_> {
