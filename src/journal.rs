@@ -1,6 +1,56 @@
-//! Journals of long runs.
+//! Journals, for counts that must survive a crash or spread over a cluster.
+//!
+//! A method cuts a count into numbered *units*, the same on every machine. A [`Journal`] is a text
+//! file that gains a line for each finished unit, so a count that is run again goes on where it
+//! stopped:
+//!
+//! ```
+//! use queens::journal::Journal;
+//! use queens::{Board, Counter};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("q10.journal");
+//! let count = Counter::new(Board::new(10)?).count_with_journal(Journal::open(&path)?)?;
+//! assert_eq!(count.solutions, 724);
+//! # Ok::<(), queens::Error>(())
+//! ```
+//!
+//! A [`Shard`] is a fixed share of the units. [`Records`] reads the shards' journals together, and
+//! tells the count or what is missing:
+//!
+//! ```
+//! use queens::journal::{Journal, Records, Shard};
+//! use queens::{Board, Counter};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let paths = ["1.journal", "2.journal"].map(|name| folder.path().join(name));
+//! let [first, second] = [Shard::new(1, 2)?, Shard::new(2, 2)?];
+//! Counter::new(Board::new(10)?).count_shard(Journal::open(&paths[0])?, first)?;
+//! assert_eq!(Records::read(&paths[..1])?.status()?.rerun, [second]);
+//!
+//! Counter::new(Board::new(10)?).count_shard(Journal::open(&paths[1])?, second)?;
+//! assert_eq!(Records::read(&paths)?.status()?.solutions, Some(724));
+//! # Ok::<(), queens::Error>(())
+//! ```
+//!
+//! [`Counter::audit`](crate::Counter::audit) checks recorded units by computing them again. The
+//! file format is in `docs/long-runs.md`.
 
-/// Why a journal cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum JournalError {}
+mod audit;
+mod error;
+mod file;
+mod header;
+mod line;
+mod reader;
+mod records;
+mod shard;
+mod sitting;
+mod status;
+
+pub use audit::{Audit, Difference, Selection};
+pub use error::JournalError;
+pub use file::Journal;
+pub use records::{Place, Records};
+pub use shard::Shard;
+pub use sitting::FinishedShard;
+pub use status::Status;

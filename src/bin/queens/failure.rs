@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use queens::Error;
+use queens::journal::JournalError;
 
 /// The result of a command.
 pub type Outcome = Result<(), Failure>;
@@ -49,7 +50,13 @@ impl From<Error> for Failure {
             Error::ThreadStart { .. }
             | Error::Memory { .. }
             | Error::Overflow
-            | Error::Cancelled => Failure::failed(error),
+            | Error::Cancelled
+            | Error::Journal(
+                JournalError::Write { .. }
+                | JournalError::InUse(_)
+                | JournalError::Conflict { .. }
+                | JournalError::Empty,
+            ) => Failure::failed(error),
             _ => Failure::usage(error),
         }
     }

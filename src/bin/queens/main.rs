@@ -9,6 +9,7 @@ mod count;
 mod estimate;
 mod failure;
 mod human;
+mod interrupt;
 mod list;
 mod merge;
 mod methods;

@@ -1,0 +1,109 @@
+//! What can go wrong with a journal.
+
+use std::io;
+use std::path::PathBuf;
+
+use super::Place;
+use super::header::FORMAT;
+
+/// Why a journal cannot be used. A journal that is refused is left as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum JournalError {
+    /// The file cannot be opened or read.
+    #[error("cannot open {}: {cause}", path.display())]
+    Open {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+
+    /// The file cannot be written, as when the disk is full. It can still be resumed.
+    #[error("cannot write {}: {cause}; what it holds is safe, and can be resumed", path.display())]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+
+    /// The file is open for writing elsewhere.
+    #[error("{} is in use by another process; give each shard its own journal", .0.display())]
+    InUse(PathBuf),
+
+    /// The file does not start as a journal does.
+    #[error("{} is not a journal: it does not start with `queens-journal`", .0.display())]
+    NotAJournal(PathBuf),
+
+    /// The first line fails its checksum, so nothing says what the records are of.
+    #[error(
+        "the first line of {} is damaged; copy it from another journal of the same count",
+        .0.display()
+    )]
+    DamagedHeader(PathBuf),
+
+    /// The journal's format is newer than this library.
+    #[error(
+        "{} is a journal of format {format}, and this version reads format {FORMAT}; use a newer one",
+        path.display()
+    )]
+    NewerFormat {
+        /// The file.
+        path: PathBuf,
+        /// Its format.
+        format: u32,
+    },
+
+    /// The journal's method cuts the count into other units in this version of the library.
+    #[error(
+        "{} has units that this version of queens does not know; use the version that wrote it",
+        .0.display()
+    )]
+    UnknownPlan(PathBuf),
+
+    /// The journal is of another board or method than the one asked for.
+    #[error("{} is a journal of {found}, not of {wanted}", path.display())]
+    OtherCount {
+        /// The file.
+        path: PathBuf,
+        /// What it counts, in words.
+        found: String,
+        /// What was asked for, in words.
+        wanted: String,
+    },
+
+    /// Two journals are of different boards, methods or plans.
+    #[error(
+        "{} is a journal of {}, but {} is one of {}",
+        paths[0].display(), counts[0], paths[1].display(), counts[1]
+    )]
+    Mixed {
+        /// The files.
+        paths: [PathBuf; 2],
+        /// What each counts, in words.
+        counts: [String; 2],
+    },
+
+    /// Two intact records give one unit different values.
+    #[error(
+        "unit {unit} is {} in {}, but {} in {}; audit that unit in each, and delete the wrong line",
+        values[0], places[0], values[1], places[1]
+    )]
+    Conflict {
+        /// The unit's number.
+        unit: usize,
+        /// Where the records are.
+        places: Box<[Place; 2]>,
+        /// Their values.
+        values: [u128; 2],
+    },
+
+    /// There is nothing to merge or to audit.
+    #[error("the journals hold nothing yet")]
+    Empty,
+
+    /// The unit to audit has no record.
+    #[error("unit {0} is not recorded in these journals")]
+    NotRecorded(usize),
+}

@@ -1,0 +1,119 @@
+//! A journal's first line, which says what is counted and how it is cut into units.
+
+use std::fmt;
+use std::path::Path;
+
+use super::JournalError;
+use super::line::{Seal, field};
+use crate::plan::Plan;
+use crate::{Board, Error, Method, Square};
+
+/// How every journal starts.
+pub(super) const MAGIC: &str = "queens-journal ";
+pub(super) const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Header {
+    pub board: Board,
+    pub method: Method,
+    pub version: u32,
+    pub units: usize,
+}
+
+impl Header {
+    pub fn new(board: &Board, method: Method, plan: &dyn Plan) -> Self {
+        Header { board: board.clone(), method, version: plan.version(), units: plan.units() }
+    }
+
+    /// Reads the first line of the file at `path`.
+    pub fn parse(line: &str, path: &Path) -> Result<Self, JournalError> {
+        let rest = line.strip_prefix(MAGIC).ok_or(JournalError::NotAJournal(path.into()))?;
+        let format = rest.split(' ').next().and_then(|format| format.parse().ok());
+        if let Some(format) = format.filter(|&format| format > FORMAT) {
+            return Err(JournalError::NewerFormat { path: path.into(), format });
+        }
+        let text = Seal::default().open(line).ok_or(JournalError::DamagedHeader(path.into()))?;
+        let header = Self::from_fields(text).filter(|header| header.to_string() == text);
+        header.ok_or(JournalError::UnknownPlan(path.into()))
+    }
+
+    fn from_fields(text: &str) -> Option<Self> {
+        Some(Header {
+            board: board_from(field(text, "n")?, &field::<String>(text, "board")?)?,
+            method: Method::from_name(&field::<String>(text, "method")?)?,
+            version: field(text, "plan")?,
+            units: field(text, "units")?,
+        })
+    }
+
+    /// The seal of every later line, which makes it invalid under any other header.
+    pub fn seal(&self) -> Seal {
+        Seal::after(&self.to_string())
+    }
+
+    /// The plan that the journal at `path` follows, if this version still makes the same one.
+    pub fn plan(&self, path: &Path) -> Result<Box<dyn Plan>, Error> {
+        let plan = self.method.plan(&self.board)?;
+        if Header::new(&self.board, self.method, &*plan) != *self {
+            return Err(JournalError::UnknownPlan(path.into()).into());
+        }
+        Ok(plan)
+    }
+
+    /// Both counts in words, by what sets them apart.
+    pub fn contrast(&self, other: &Header) -> [String; 2] {
+        if self.board != other.board {
+            return contrast_boards(&self.board, &other.board);
+        }
+        [self, other].map(|Header { method, version, units, .. }| {
+            format!("{method} with plan {version} ({units} units)")
+        })
+    }
+}
+
+/// The line without its checksum.
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Header { board, method, version, units } = self;
+        let (size, board) = (board.size(), board_text(board));
+        write!(
+            f,
+            "{MAGIC}{FORMAT} n={size} board={board} method={method} plan={version} units={units}"
+        )
+    }
+}
+
+/// Two different boards in words that differ too.
+pub(super) fn contrast_boards(first: &Board, second: &Board) -> [String; 2] {
+    let describe = |board: &Board, article| match board.size() {
+        size if board.is_open() => format!("the open {size} × {size} board"),
+        size => format!("{article} restricted {size} × {size} board"),
+    };
+    let alike = describe(first, "a") == describe(second, "a");
+    [describe(first, "a"), describe(second, if alike { "a differently" } else { "a" })]
+}
+
+/// `open`, or the rows of the board's picture with slashes between them.
+fn board_text(board: &Board) -> String {
+    if board.is_open() {
+        return "open".into();
+    }
+    let mut rows = vec![vec!['.'; board.size()]; board.size()];
+    board.queens().for_each(|square| rows[square.row][square.column] = 'Q');
+    board.blocked().for_each(|square| rows[square.row][square.column] = 'x');
+    rows.join(&'/').into_iter().collect()
+}
+
+fn board_from(size: usize, text: &str) -> Option<Board> {
+    let mut board = Board::new(size).ok()?;
+    for (row, signs) in text.split('/').enumerate() {
+        for (column, sign) in signs.chars().enumerate() {
+            board = match sign {
+                'Q' => board.with_queen(Square { row, column }).ok()?,
+                'x' => board.with_blocked(Square { row, column }).ok()?,
+                _ => board,
+            };
+        }
+    }
+    Some(board)
+}

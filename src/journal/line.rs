@@ -1,0 +1,115 @@
+//! The lines after the header, and the checksum that ends every line.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::{Duration, SystemTime};
+
+use crc32fast::Hasher;
+
+use super::Shard;
+use crate::Simd;
+
+/// Makes and checks the CRC-32 at the end of a line. The default is the header's own.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Seal(Hasher);
+
+impl Seal {
+    /// Checksums that cover `header` and a line feed before each line's own text.
+    pub fn after(header: &str) -> Self {
+        let mut hasher = Hasher::new();
+        hasher.update(header.as_bytes());
+        hasher.update(b"\n");
+        Seal(hasher)
+    }
+
+    /// The whole line for `text`.
+    pub fn close(&self, text: impl fmt::Display) -> String {
+        let text = text.to_string();
+        format!("{text} {}\n", self.checksum(&text))
+    }
+
+    /// The text of `line`, if its checksum fits.
+    pub fn open<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let (text, checksum) = line.rsplit_once(' ')?;
+        checksum.eq_ignore_ascii_case(&self.checksum(text)).then_some(text)
+    }
+
+    fn checksum(&self, text: &str) -> String {
+        let mut hasher = self.0.clone();
+        hasher.update(text.as_bytes());
+        format!("{:08x}", hasher.finalize())
+    }
+}
+
+/// The value of the word `key=value` in `text`.
+pub(super) fn field<T: FromStr>(text: &str, key: &str) -> Option<T> {
+    text.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('='))?.parse().ok()
+}
+
+/// One run of the program on a journal. The records that follow its line are its work.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Sitting {
+    pub shard: Shard,
+    /// A name, since a later version may have more instruction sets.
+    pub simd: String,
+    pub threads: usize,
+    program: String,
+    /// In milliseconds since 1970. It tells apart sittings that are otherwise alike.
+    started: u128,
+}
+
+impl Sitting {
+    pub fn starting_now(shard: Shard, simd: Simd, threads: usize) -> Self {
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let program = env!("CARGO_PKG_VERSION").into();
+        Sitting { shard, simd: simd.name().into(), threads, program, started }
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.strip_prefix("sitting ")?;
+        Some(Sitting {
+            shard: field(text, "shard")?,
+            simd: field(text, "simd")?,
+            threads: field(text, "threads")?,
+            program: field(text, "program")?,
+            started: field(text, "started")?,
+        })
+    }
+}
+
+impl fmt::Display for Sitting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Sitting { shard, simd, threads, program, started } = self;
+        write!(
+            f,
+            "sitting shard={shard} simd={simd} threads={threads} program={program} started={started}"
+        )
+    }
+}
+
+/// A finished unit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Record {
+    pub unit: usize,
+    pub value: u128,
+    /// The core time that the unit took.
+    pub time: Duration,
+    /// How long the sitting had lasted when the unit finished.
+    pub clock: Duration,
+}
+
+impl Record {
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut words = text.strip_prefix("unit ")?.split(' ');
+        let (unit, value) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+        let mut seconds = || Duration::try_from_secs_f64(words.next()?.parse().ok()?).ok();
+        Some(Record { unit, value, time: seconds()?, clock: seconds()? })
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [time, clock] = [self.time, self.clock].map(|time| time.as_secs_f64());
+        write!(f, "unit {} {} {time:.6} {clock:.3}", self.unit, self.value)
+    }
+}

@@ -1,0 +1,182 @@
+//! The contents of one or more journals of the same count.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::JournalError;
+use super::header::Header;
+use super::line::{Record, Sitting};
+use super::reader::Contents;
+use crate::plan::Plan;
+use crate::{Board, Error, Method};
+
+/// What some journals of one count hold between them. A unit that several record counts once.
+#[derive(Clone, Debug)]
+pub struct Records {
+    pub(super) header: Header,
+    paths: Vec<PathBuf>,
+    /// In the order in which they were read.
+    pub(super) sittings: Vec<Sitting>,
+    sitting_numbers: HashMap<Sitting, usize>,
+    pub(super) entries: BTreeMap<usize, Entry>,
+    damage: Vec<Place>,
+}
+
+/// A record, and where it comes from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub record: Record,
+    /// `None` if damage has left no sitting's line before the record.
+    pub sitting: Option<usize>,
+    file: usize,
+    line: usize,
+}
+
+/// A line of a journal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The file.
+    pub path: PathBuf,
+    /// The line, counted from 1.
+    pub line: usize,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {} of {}", self.line, self.path.display())
+    }
+}
+
+impl Records {
+    /// Reads journals without changing or locking them, so their counts may still be running.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Journal`] if a file is no readable journal, if the files are of different counts
+    /// or disagree on a unit, or if all are empty.
+    pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+        let mut records = None;
+        for path in paths {
+            let path = path.as_ref();
+            let file = File::open(path);
+            let file = file.map_err(|cause| JournalError::Open { path: path.into(), cause })?;
+            records = Self::with(records, &Contents::read(file, path)?)?;
+        }
+        Ok(records.ok_or(JournalError::Empty)?)
+    }
+
+    /// The board that is counted.
+    pub fn board(&self) -> &Board {
+        &self.header.board
+    }
+
+    /// The method whose units are recorded.
+    pub fn method(&self) -> Method {
+        self.header.method
+    }
+
+    /// How many units the whole count has.
+    pub fn units(&self) -> usize {
+        self.header.units
+    }
+
+    /// How many units are recorded.
+    pub fn recorded(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The lines that failed their checksum. They count for nothing.
+    pub fn damage(&self) -> &[Place] {
+        &self.damage
+    }
+
+    /// The time on the clock of all sittings together, each up to its last record.
+    pub fn elapsed(&self) -> Duration {
+        let mut clocks = HashMap::new();
+        for Entry { record, sitting, .. } in self.entries.values() {
+            let clock = clocks.entry(sitting).or_insert(Duration::ZERO);
+            *clock = record.clock.max(*clock);
+        }
+        clocks.into_values().fold(Duration::ZERO, Duration::saturating_add)
+    }
+
+    /// The sum of the recorded values.
+    pub(super) fn sum(&self) -> Result<u128, Error> {
+        let mut values = self.entries.values().map(|entry| entry.record.value);
+        values.try_fold(0, u128::checked_add).ok_or(Error::Overflow)
+    }
+
+    pub(super) fn plan(&self) -> Result<Box<dyn Plan>, Error> {
+        self.header.plan(&self.paths[0])
+    }
+
+    pub(super) fn place(&self, entry: &Entry) -> Place {
+        Place { path: self.paths[entry.file].clone(), line: entry.line }
+    }
+
+    /// `records` with one more file's. It is `None` until a file has a header.
+    pub(super) fn with(records: Option<Self>, file: &Contents) -> Result<Option<Self>, Error> {
+        let Some(header) = &file.header else { return Ok(records) };
+        let mut records = records.unwrap_or_else(|| Records {
+            header: header.clone(),
+            paths: Vec::new(),
+            sittings: Vec::new(),
+            sitting_numbers: HashMap::new(),
+            entries: BTreeMap::new(),
+            damage: Vec::new(),
+        });
+        records.check_same_count(header, &file.path)?;
+        records.paths.push(file.path.clone());
+
+        let mut sitting = None;
+        file.for_each_line(|line, text| {
+            let record = text.and_then(Record::parse);
+            if let Some(record) = record.filter(|record| record.unit < header.units) {
+                let entry = Entry { record, sitting, file: records.paths.len() - 1, line };
+                records.check_same_value(&record, || records.place(&entry))?;
+                records.entries.entry(record.unit).or_insert(entry);
+            } else if let Some(next) = text.and_then(Sitting::parse) {
+                sitting = Some(records.number_of(next));
+            } else {
+                records.damage.push(Place { path: file.path.clone(), line });
+            }
+            Ok::<_, Error>(())
+        })?;
+        Ok(Some(records))
+    }
+
+    pub(super) fn check_same_count(&self, header: &Header, path: &Path) -> Result<(), Error> {
+        if self.header == *header {
+            return Ok(());
+        }
+        let paths = [self.paths[0].clone(), path.into()];
+        Err(JournalError::Mixed { paths, counts: self.header.contrast(header) }.into())
+    }
+
+    pub(super) fn check_same_value(
+        &self,
+        record: &Record,
+        place: impl FnOnce() -> Place,
+    ) -> Result<(), Error> {
+        match self.entries.get(&record.unit) {
+            Some(known) if known.record.value != record.value => {
+                let places = Box::new([self.place(known), place()]);
+                let values = [known.record.value, record.value];
+                Err(JournalError::Conflict { unit: record.unit, places, values }.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A sitting that was copied into several files keeps one number, so its time counts once.
+    fn number_of(&mut self, sitting: Sitting) -> usize {
+        *self.sitting_numbers.entry(sitting).or_insert_with_key(|sitting| {
+            self.sittings.push(sitting.clone());
+            self.sittings.len() - 1
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! How far a count has come, by its journals.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::shard::deal;
+use super::sitting::{cost, share_of_cost};
+use super::{Records, Shard};
+use crate::Error;
+use crate::plan::Plan;
+
+/// The count that some journals add up to, or what they lack.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Status {
+    /// The number of solutions, if every unit is recorded.
+    pub solutions: Option<u128>,
+    /// The share of the count's expected cost that is recorded, from 0 to 1.
+    pub fraction: f64,
+    /// The core time that the recorded units took.
+    pub core_time: Duration,
+    /// The core time that the other units are projected to take, at the same pace.
+    pub core_time_left: Duration,
+    /// Shards that finish the count between them, in order. Where the journals are of several K,
+    /// they are of the K with the smallest share unfinished. A count without shards has `1/1`.
+    pub rerun: Vec<Shard>,
+}
+
+impl Records {
+    /// Adds the records up.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Journal`] if this version cuts the count into other units than the journals do.
+    pub fn status(&self) -> Result<Status, Error> {
+        let plan = self.plan()?;
+        let (done, missing): (Vec<_>, Vec<_>) =
+            (0..plan.units()).partition(|unit| self.entries.contains_key(unit));
+        let times = self.entries.values().map(|entry| entry.record.time);
+        let core_time = times.fold(Duration::ZERO, Duration::saturating_add);
+        // As in a run's progress, the cost model counts as one second of evidence.
+        let pace = (core_time.as_secs_f64() + 1.0) / (cost(&*plan, &done) + 1.0);
+        let left = Duration::try_from_secs_f64(pace * cost(&*plan, &missing));
+        Ok(Status {
+            solutions: missing.is_empty().then(|| self.sum()).transpose()?,
+            fraction: share_of_cost(&*plan, &done, &missing),
+            core_time,
+            core_time_left: left.unwrap_or(Duration::MAX),
+            rerun: self.shards_to_rerun(&*plan),
+        })
+    }
+
+    fn shards_to_rerun(&self, plan: &dyn Plan) -> Vec<Shard> {
+        let blocks = plan.blocks();
+        let unfinished = |count| {
+            let lacking = deal(&blocks, count)
+                .filter(|(_, block)| self.entries.range(block.clone()).count() < block.len());
+            let indices: BTreeSet<usize> = lacking.map(|(shard, _)| shard.index).collect();
+            indices.into_iter().map(|index| Shard { index, count }).collect::<Vec<_>>()
+        };
+        let share = |shards: &[Shard]| {
+            shards.first().map_or(0.0, |first| shards.len() as f64 / first.count as f64)
+        };
+        let counts: BTreeSet<usize> =
+            self.sittings.iter().map(|sitting| sitting.shard.count).collect();
+        let choices = counts.into_iter().rev().chain([1]).map(unfinished);
+        choices.min_by(|a, b| share(a).total_cmp(&share(b))).unwrap_or_default()
+    }
+}
