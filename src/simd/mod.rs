@@ -1,11 +1,16 @@
 //! The choice of instruction set. Each kernel is written once, over [`Vectors`], and compiled for
 //! every back end of the architecture; a [`Backend`] proves that this CPU can run one of them.
 
+mod aligned;
+mod vectors;
+
 use std::fmt;
 
 use fearless_simd::{Fallback, Level};
 
 use crate::Error;
+pub(crate) use aligned::Aligned;
+pub(crate) use vectors::{MAX_BYTES, NO_BYTE, Vectors};
 
 /// An instruction set for the kernels. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,11 +55,6 @@ impl fmt::Display for Simd {
         f.pad(self.name())
     }
 }
-
-/// The vector operations of one back end.
-pub(crate) trait Vectors: fearless_simd::Simd {}
-
-impl<S: fearless_simd::Simd> Vectors for S {}
 
 /// A computation that is written once for all back ends.
 pub(crate) trait Kernel {
@@ -108,6 +108,19 @@ impl Backend {
             Backend::Neon(_) => Simd::Neon,
             Backend::Portable => Simd::Portable,
         }
+    }
+
+    /// The bytes in one vector.
+    pub fn bytes(self) -> usize {
+        struct Bytes;
+        impl Kernel for Bytes {
+            type Output = usize;
+
+            fn run<V: Vectors>(self, _: V) -> usize {
+                V::BYTES
+            }
+        }
+        self.run(Bytes)
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {

@@ -94,7 +94,7 @@ impl Buffer {
     #[inline(always)]
     fn store<V: Vectors>(&mut self, at: usize, values: [V::u32s; 4], keep: V::mask32s) -> usize {
         for (field, value) in self.fields.iter_mut().zip(values) {
-            value.compress(keep).store_slice(&mut field[at..at + V::u32s::LEN]);
+            V::store_kept_32(value, keep, &mut field[at..at + V::u32s::LEN]);
         }
         at + keep.to_bitmask().count_ones() as usize
     }

@@ -1,0 +1,136 @@
+//! The quarter on even columns: the diagonals of each of its placements, by column set.
+
+use std::ops::Range;
+
+use super::geometry::{HalfSet, PADDING, Quarter};
+use crate::board::bits;
+use crate::plan::{Stop, Work};
+use crate::simd::{Kernel, Vectors};
+
+/// Eight placements, which become the eight bits of one byte of a block.
+pub type Chunk = [u64; 8];
+
+/// One list, or *lane*, for each slot of a range. Each is padded to whole chunks.
+pub struct Lanes {
+    items: Vec<u64>,
+    first_slot: usize,
+    /// Where each lane starts, in chunks, and where the last one ends.
+    starts: Vec<usize>,
+}
+
+impl Lanes {
+    /// The chunks of neighbouring lanes.
+    pub fn chunks(&self, slots: Range<usize>) -> &[Chunk] {
+        let start = |slot| self.starts[slot - self.first_slot];
+        &self.items.as_chunks().0[start(slots.start)..start(slots.end)]
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.items[..]) + size_of_val(&self.starts[..])
+    }
+}
+
+/// Lists a quarter's placements on each of `sets`, which fill the slots from `first_slot` on.
+///
+/// The lists grow a row at a time. The placements of k rows on a column set S are, for each column
+/// c of S, those of k − 1 rows on S − c that leave square (k, c) free. That is one vector filter
+/// for each c, and its output is already grouped by column set.
+pub struct MakeLanes<'a> {
+    pub quarter: &'a Quarter,
+    pub sets: Vec<HalfSet>,
+    pub first_slot: usize,
+    pub stop: &'a Stop,
+}
+
+impl Kernel for MakeLanes<'_> {
+    type Output = Work<Lanes>;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self, vectors: V) -> Work<Lanes> {
+        let MakeLanes { quarter, sets, first_slot, stop } = self;
+        let needed = needed_sets(quarter, &sets);
+        // Where each set's list lies among those of its size, in chunks.
+        let mut lists = vec![0..0; 1 << quarter.width];
+        lists[0] = 0..1;
+        let mut items = vec![PADDING; 8];
+        items[0] = 0;
+
+        for (row, sets) in quarter.rows.iter().zip(needed.iter().rev()) {
+            let (mut longer, mut end) = (Vec::new(), 0);
+            for &set in sets {
+                stop.check()?;
+                let start = end;
+                for column in bits((set & row.allowed).into()) {
+                    let shorter =
+                        &items.as_chunks().0[lists[usize::from(set ^ 1 << column)].clone()];
+                    let square = row.diagonals[column];
+                    end = append_clear(vectors, shorter, square, square, &mut longer, end);
+                }
+                end = pad(&mut longer, end);
+                lists[usize::from(set)] = start / 8..end / 8;
+            }
+            longer.truncate(end);
+            longer.shrink_to_fit();
+            items = longer;
+        }
+        let starts = sets.iter().map(|&set| lists[usize::from(set)].start);
+        Ok(Lanes { starts: starts.chain([items.len() / 8]).collect(), first_slot, items })
+    }
+}
+
+/// For each row, from the last back to the first, the column sets that can grow into `wanted`.
+fn needed_sets(quarter: &Quarter, wanted: &[HalfSet]) -> Vec<Vec<HalfSet>> {
+    let mut seen = vec![false; 1 << quarter.width];
+    let mut sets = wanted.to_vec();
+    let one_row_less = |allowed: HalfSet| {
+        let mut smaller = Vec::new();
+        for &set in &sets {
+            for subset in bits((set & allowed).into()).map(|column| set ^ 1 << column) {
+                if !std::mem::replace(&mut seen[usize::from(subset)], true) {
+                    smaller.push(subset);
+                }
+            }
+        }
+        std::mem::replace(&mut sets, smaller)
+    };
+    quarter.rows.iter().rev().map(|row| row.allowed).map(one_row_less).collect()
+}
+
+/// Writes `item | add`, for each item that has no bit of `mask`, to `out` from `end` on. Returns
+/// the new end. `out` grows as needed, and holds anything past that end.
+#[inline(always)]
+pub fn append_clear<V: Vectors>(
+    vectors: V,
+    chunks: &[Chunk],
+    mask: u64,
+    add: u64,
+    out: &mut Vec<u64>,
+    mut end: usize,
+) -> usize {
+    let out = room(out, end + 8 * chunks.len());
+    for chunk in chunks {
+        end += vectors.keep_clear(chunk, mask, add, chunk_at(out, end));
+    }
+    end
+}
+
+/// Pads the items before `end` to whole chunks, and returns the new end.
+#[inline(always)]
+pub fn pad(items: &mut Vec<u64>, end: usize) -> usize {
+    *chunk_at(room(items, end + 8), end) = [PADDING; 8];
+    end.next_multiple_of(8)
+}
+
+/// At least `len` items. They grow by a few pages at a time, which stay cached until written.
+#[inline(always)]
+pub fn room(items: &mut Vec<u64>, len: usize) -> &mut [u64] {
+    if items.len() < len {
+        items.resize(len + 1024, 0);
+    }
+    items
+}
+
+#[inline(always)]
+pub fn chunk_at(items: &mut [u64], at: usize) -> &mut Chunk {
+    (&mut items[at..at + 8]).try_into().expect("the slice has the length of a chunk")
+}

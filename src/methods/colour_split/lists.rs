@@ -1,0 +1,140 @@
+//! The lists that some units need, each made once, by whichever thread first asks for it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::ColourSplit;
+use super::geometry::{BLACK, EVEN, HalfSet, ODD, Quarter, WHITE};
+use super::lanes::{Lanes, MakeLanes};
+use super::model;
+use super::tree::{MakeTree, Tree};
+use super::units::Unit;
+use crate::plan::{Stop, Work};
+use crate::simd::Backend;
+
+/// Names a quarter's list: the lanes if its columns are even, and the tree if they are odd.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ListId {
+    pub class: usize,
+    pub colour: usize,
+    pub columns: usize,
+    /// An index into the class's rows of parity `columns ^ colour`.
+    pub half: usize,
+}
+
+impl ListId {
+    /// The lists of a unit, each with the slots that the unit needs of it.
+    pub fn of(plan: &ColourSplit, unit: &Unit) -> impl Iterator<Item = (ListId, Range<usize>)> {
+        let quarters = [(BLACK, EVEN), (WHITE, EVEN), (BLACK, ODD), (WHITE, ODD)];
+        quarters.into_iter().flat_map(move |(colour, columns)| {
+            let slots = plan.classes[unit.class].slots(columns, unit.rows[EVEN].clone());
+            let id = move |half| ListId { class: unit.class, colour, columns, half };
+            unit.rows[columns ^ colour].clone().map(move |half| (id(half), slots.clone()))
+        })
+    }
+
+    pub fn quarter(self, plan: &ColourSplit) -> Quarter {
+        let rows = &plan.classes[self.class].rows[self.columns ^ self.colour][self.half];
+        plan.geometry.quarter(self.colour, self.columns, rows.set)
+    }
+}
+
+/// What goes into a list.
+#[derive(Clone)]
+pub struct Recipe {
+    pub id: ListId,
+    pub slots: Range<usize>,
+    /// The columns that the first rows are confined to. Only a probe confines any.
+    pub trunk: Vec<HalfSet>,
+}
+
+impl Recipe {
+    /// The lists that `units` need, in the order of their names.
+    pub fn all<'u>(plan: &ColourSplit, units: impl Iterator<Item = &'u Unit>) -> Vec<Recipe> {
+        let mut needed = BTreeMap::<ListId, Range<usize>>::new();
+        for (id, slots) in units.flat_map(|unit| ListId::of(plan, unit)) {
+            // The ranges are nested, so the longest holds them all.
+            let known = needed.entry(id).or_default();
+            if slots.len() > known.len() {
+                *known = slots;
+            }
+        }
+        needed.into_iter().map(|(id, slots)| Recipe { id, slots, trunk: Vec::new() }).collect()
+    }
+
+    pub fn make(&self, plan: &ColourSplit, backend: Backend, stop: &Stop) -> Work<List> {
+        let ListId { class, colour, columns, .. } = self.id;
+        let mut quarter = self.id.quarter(plan);
+        quarter.rows.iter_mut().zip(&self.trunk).for_each(|(row, columns)| row.allowed &= columns);
+        let share = |set: HalfSet| plan.geometry.share(colour, columns, set);
+        let sets = plan.classes[class].columns[columns][self.slots.clone()].iter();
+        let sets = sets.map(|&set| share(set)).collect();
+        let (quarter, first_slot) = (&quarter, self.slots.start);
+        if columns == EVEN {
+            return backend.run(MakeLanes { quarter, sets, first_slot, stop }).map(List::Lanes);
+        }
+        let suffix = model::suffix_rows(plan, class, colour);
+        let order_mask = share(plan.symmetry.order_mask());
+        backend
+            .run(MakeTree { quarter, suffix, sets, order_mask, first_slot, stop })
+            .map(List::Tree)
+    }
+}
+
+pub enum List {
+    Lanes(Lanes),
+    Tree(Tree),
+}
+
+impl List {
+    pub fn bytes(&self) -> usize {
+        match self {
+            List::Lanes(lanes) => lanes.bytes(),
+            List::Tree(tree) => tree.bytes(),
+        }
+    }
+}
+
+pub struct Lists<'a> {
+    plan: &'a ColourSplit,
+    backend: Backend,
+    lists: Vec<(Recipe, OnceLock<Work<List>>)>,
+}
+
+impl<'a> Lists<'a> {
+    /// `recipes` must be in the order of their names.
+    pub fn new(plan: &'a ColourSplit, recipes: Vec<Recipe>, backend: Backend) -> Self {
+        let lists = recipes.into_iter().map(|recipe| (recipe, OnceLock::new())).collect();
+        Lists { plan, backend, lists }
+    }
+
+    pub fn len(&self) -> usize {
+        self.lists.len()
+    }
+
+    pub fn get(&self, index: usize, stop: &Stop) -> Work<&List> {
+        let (recipe, list) = &self.lists[index];
+        let list = list.get_or_init(|| recipe.make(self.plan, self.backend, stop));
+        list.as_ref().map_err(|&stopped| stopped)
+    }
+
+    fn find(&self, id: ListId, stop: &Stop) -> Work<&List> {
+        let index = self.lists.binary_search_by_key(&id, |(recipe, _)| recipe.id);
+        self.get(index.expect("a unit asks only for its own lists"), stop)
+    }
+
+    pub fn lanes(&self, class: usize, colour: usize, half: usize, stop: &Stop) -> Work<&Lanes> {
+        match self.find(ListId { class, colour, columns: EVEN, half }, stop)? {
+            List::Lanes(lanes) => Ok(lanes),
+            List::Tree(_) => unreachable!("even columns make lanes"),
+        }
+    }
+
+    pub fn tree(&self, class: usize, colour: usize, half: usize, stop: &Stop) -> Work<&Tree> {
+        match self.find(ListId { class, colour, columns: ODD, half }, stop)? {
+            List::Tree(tree) => Ok(tree),
+            List::Lanes(_) => unreachable!("odd columns make trees"),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The dot product of black's table and white's.
+
+use fearless_simd::prelude::*;
+
+use crate::simd::{Kernel, MAX_BYTES, Vectors};
+
+/// Multiplies two tables entry by entry, adds up each column, and leaves both tables zero.
+pub struct TakeProducts<'a>(pub [&'a mut [u16]; 2]);
+
+/// For each word of a table row: the sum of its products, and its largest factor.
+pub struct Product {
+    /// Fewer than 2¹⁶ rows of products below 2³² cannot overflow these.
+    pub sums: [u64; MAX_BYTES],
+    pub largest: [u16; MAX_BYTES],
+}
+
+impl Kernel for TakeProducts<'_> {
+    type Output = Product;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self, vectors: V) -> Product {
+        let TakeProducts([black, white]) = self;
+        let mut product = Product { sums: [0; _], largest: [0; _] };
+        let words = V::u16s::LEN;
+        for first in [0, words] {
+            let zero = V::u16s::splat(vectors, 0);
+            // The products of the even and of the odd words, 32 bits each. Their sums may wrap, but
+            // the sums of their upper halves cannot, and those give back what was lost.
+            let mut wrapped = [V::u32s::splat(vectors, 0); 2];
+            let (mut upper, mut largest) = (wrapped, zero);
+            for (black, white) in
+                black.chunks_exact_mut(V::BYTES).zip(white.chunks_exact_mut(V::BYTES))
+            {
+                let (black, white) = (&mut black[first..][..words], &mut white[first..][..words]);
+                let (a, b) =
+                    (V::u16s::from_slice(vectors, black), V::u16s::from_slice(vectors, white));
+                zero.store_slice(black);
+                zero.store_slice(white);
+                largest = largest.max(a.max(b));
+                let (a, b): (V::u32s, V::u32s) = (a.bitcast(), b.bitcast());
+                for (parity, products) in
+                    [(a & 0xffff) * (b & 0xffff), (a >> 16) * (b >> 16)].into_iter().enumerate()
+                {
+                    wrapped[parity] += products;
+                    upper[parity] += products >> 16;
+                }
+            }
+            largest.store_slice(&mut product.largest[first..][..words]);
+            for word in 0..words {
+                let parity = word % 2 ^ usize::from(cfg!(target_endian = "big"));
+                let (wrapped, upper) = (wrapped[parity][word / 2], upper[parity][word / 2]);
+                let lower = wrapped.wrapping_sub(upper << 16);
+                product.sums[first + word] = (u64::from(upper) << 16) + u64::from(lower);
+            }
+        }
+        product
+    }
+}
