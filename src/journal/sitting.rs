@@ -100,10 +100,7 @@ impl Counter<'_> {
     }
 
     fn plan_for(&self, journal: &Journal) -> Result<(Method, Box<dyn Plan>), Error> {
-        if !matches!(self.method, Method::Auto | Method::Bitmask | Method::ColourSplit) {
-            let reason = format!("{} keeps no journal; use bitmask or colour-split", self.method);
-            return Err(Error::Unsupported(reason));
-        }
+        self.method.require_fast("a journal")?;
         let Some(records) = journal.records() else {
             let method = self.method.resolve(&self.board);
             return Ok((method, method.plan(&self.board)?));

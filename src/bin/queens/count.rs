@@ -1,22 +1,34 @@
 //! `queens count`.
 
 use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use queens::{Branch, Count};
-use serde_json::json;
+use clap::ValueEnum;
+use queens::journal::{FinishedShard, Journal, Shard};
+use queens::{Board, Branch, Count, Counter, Method, Simd, Symmetry};
+use serde_json::{Value, json};
 
 use crate::board_options::BoardOptions;
-use crate::failure::{Outcome, note};
-use crate::human;
+use crate::classes::ClassOptions;
+use crate::failure::{Failure, Outcome, note};
+use crate::interrupt::Interrupt;
 use crate::options::{FormatOptions, RunOptions};
 use crate::progress::ProgressOptions;
+use crate::{human, journals};
 
 const EXAMPLES: &str = "\
 Examples:
   queens count 18
   queens 18 --threads 4 --time
   queens 12 --method bitmask --json
-  queens 8 --branches";
+  queens 8 --branches
+  queens 16 --unique
+  queens 8 --queen 4,2 --queen 5,4
+  queens 24 --journal q24.journal
+  queens 26 --shard 3/8 --journal q26-3.journal";
+
+const JOURNAL_ADVICE: &str = "; with --journal FILE it could be stopped and resumed";
 
 /// Count the solutions; `queens N` is short for `queens count N`
 #[derive(clap::Args)]
@@ -28,10 +40,26 @@ pub struct Args {
     #[command(flatten)]
     run: RunOptions,
 
+    #[command(flatten)]
+    classes: ClassOptions,
+
+    /// Count only the solutions that this turn of the board leaves unchanged
+    #[arg(long, value_enum, value_name = "TURN", ignore_case = true)]
+    #[arg(conflicts_with_all = ["unique", "classes", "branches", "journal"])]
+    symmetric: Option<Turn>,
+
     /// Count with bitmask, and print `column1 column2 count` for each placement of the first two
     /// rows before the total
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["unique", "classes", "journal"])]
     branches: bool,
+
+    /// Record each finished unit in FILE; the same command resumes from it
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+
+    /// Compute only share I of K into the journal, I from 1 to K; `queens merge` adds them up
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
+    shard: Option<Shard>,
 
     /// Print the time, method, threads and instruction set on standard error
     #[arg(long)]
@@ -44,46 +72,154 @@ pub struct Args {
     progress: ProgressOptions,
 }
 
+#[derive(ValueEnum, Clone, Copy, Debug)]
+enum Turn {
+    HalfTurn,
+    QuarterTurn,
+}
+
+impl From<Turn> for Symmetry {
+    fn from(turn: Turn) -> Self {
+        match turn {
+            Turn::HalfTurn => Symmetry::HalfTurn,
+            Turn::QuarterTurn => Symmetry::QuarterTurn,
+        }
+    }
+}
+
 pub fn run(args: Args) -> Outcome {
     let board = args.board.board()?;
-    let size = board.size();
-    let counter = args.run.counter(board).on_progress(args.progress.reporter(""));
-    let (count, branches) =
-        if args.branches { counter.branches()? } else { (counter.count()?, Vec::new()) };
-
-    let mut out = stdout().lock();
-    if args.format.json() {
-        let mut object = to_json(size, &count);
-        if args.branches {
-            object["branches"] = branches.iter().map(branch_to_json).collect();
-        }
-        writeln!(out, "{object}")?;
-    } else {
-        for Branch { columns: [first, second], solutions, .. } in branches {
-            writeln!(out, "{} {} {solutions}", first + 1, second + 1)?;
-        }
-        writeln!(out, "{}", count.solutions)?;
+    args.classes.check(&board)?;
+    match (args.shard, &args.journal) {
+        (None, _) => args.count_whole(&board),
+        (Some(_), None) => Err(Failure::usage("--shard needs --journal FILE, to hold its part")),
+        (Some(_), Some(_)) if args.classes.wanted() => Err(Failure::usage(
+            "a shard has no count to sort; give --unique or --classes to `queens merge`",
+        )),
+        (Some(shard), Some(path)) => args.count_shard(&board, shard, path),
     }
-    if args.time {
-        let time = human::time(count.elapsed.as_secs_f64());
-        let threads = human::plural(count.threads, "thread");
-        note(format_args!("{time}, {}, {threads}, {}", count.method, count.simd));
-    }
-    Ok(())
 }
 
-/// Counts are strings, since large ones do not survive a float.
-fn to_json(size: usize, count: &Count) -> serde_json::Value {
-    json!({
-        "n": size,
-        "count": count.solutions.to_string(),
-        "method": count.method.name(),
-        "threads": count.threads,
-        "simd": count.simd.name(),
-        "seconds": count.elapsed.as_secs_f64(),
-    })
+impl Args {
+    fn count_whole(&self, board: &Board) -> Outcome {
+        // Without a journal there is nothing to keep, so signals end the program as usual.
+        let interrupt =
+            if self.journal.is_some() { Interrupt::catch()? } else { Interrupt::default() };
+        let counter = |advice| {
+            let counter = self.run.counter(board.clone()).cancel_on(interrupt.flag());
+            counter.on_progress(self.progress.reporter(advice))
+        };
+        let alone = |count| (count, Vec::new());
+        let outcome = match (&self.journal, self.symmetric) {
+            (Some(path), _) => {
+                let (counter, journal) = self.resume(counter(""), path)?;
+                counter.count_with_journal(journal).map(alone)
+            }
+            (None, Some(turn)) => counter("").symmetric(turn.into()).map(alone),
+            _ if self.branches => counter("").branches(),
+            _ if self.run.method.is_textbook() => counter("").count().map(alone),
+            _ => counter(JOURNAL_ADVICE).count().map(alone),
+        };
+        let (count, branches) = outcome.map_err(|error| interrupt.failure(error))?;
+        let Count { solutions, method, threads, simd, elapsed, .. } = count;
+
+        let began = Instant::now();
+        let total = self.classes.total(counter(""), solutions);
+        let total = total.map_err(|error| interrupt.failure(error))?;
+        let run = Run { method, threads, simd, elapsed: elapsed.saturating_add(began.elapsed()) };
+
+        let mut out = stdout().lock();
+        if self.format.json() {
+            let mut object = json!({ "n": board.size() });
+            if let Some(turn) = self.symmetric.and_then(|turn| turn.to_possible_value()) {
+                object["symmetric"] = turn.get_name().into();
+            }
+            total.add_to_json(&mut object);
+            run.add_to_json(&mut object);
+            if self.branches {
+                object["branches"] = branches.iter().map(branch_to_json).collect();
+            }
+            writeln!(out, "{object}")?;
+        } else {
+            for Branch { columns: [first, second], solutions, .. } in branches {
+                writeln!(out, "{} {} {solutions}", first + 1, second + 1)?;
+            }
+            total.write_text(out)?;
+        }
+        self.report_time(&run);
+        Ok(())
+    }
+
+    /// Prints no number of solutions, since a part could be taken for the whole.
+    fn count_shard(&self, board: &Board, shard: Shard, path: &Path) -> Outcome {
+        let interrupt = Interrupt::catch()?;
+        let counter = self.run.counter(board.clone()).cancel_on(interrupt.flag());
+        let (counter, journal) = self.resume(counter, path)?;
+        let FinishedShard { units, method, threads, simd, elapsed, .. } =
+            counter.count_shard(journal, shard).map_err(|error| interrupt.failure(error))?;
+        let run = Run { method, threads, simd, elapsed };
+
+        if self.format.json() {
+            let mut object =
+                json!({ "n": board.size(), "shard": shard.to_string(), "units": units });
+            run.add_to_json(&mut object);
+            writeln!(stdout(), "{object}")?;
+        } else {
+            note(format_args!(
+                "queens: shard {shard} is finished, with {} in {}; `queens merge` adds the shards up",
+                human::plural(units, "unit"),
+                path.display()
+            ));
+        }
+        self.report_time(&run);
+        Ok(())
+    }
+
+    /// Opens the journal. What it holds is told once the run starts, so a refusal stays one line.
+    fn resume<'a>(
+        &self,
+        counter: Counter<'a>,
+        path: &Path,
+    ) -> Result<(Counter<'a>, Journal), Failure> {
+        let journal = journals::open(path)?;
+        let mut notice = journal.records().map(|records| {
+            let (recorded, units) = (records.recorded(), human::plural(records.units(), "unit"));
+            format!("queens: resuming {}, which holds {recorded} of {units}", path.display())
+        });
+        let mut report = self.progress.reporter("");
+        let counter = counter.on_progress(move |progress| {
+            notice.take().into_iter().for_each(note);
+            report(progress);
+        });
+        Ok((counter, journal))
+    }
+
+    fn report_time(&self, run: &Run) {
+        if self.time {
+            let time = human::time(run.elapsed.as_secs_f64());
+            let threads = human::plural(run.threads, "thread");
+            note(format_args!("{time}, {}, {threads}, {}", run.method, run.simd));
+        }
+    }
 }
 
-fn branch_to_json(branch: &Branch) -> serde_json::Value {
+/// How a count or a shard was made.
+struct Run {
+    method: Method,
+    threads: usize,
+    simd: Simd,
+    elapsed: Duration,
+}
+
+impl Run {
+    fn add_to_json(&self, object: &mut Value) {
+        object["method"] = self.method.name().into();
+        object["threads"] = self.threads.into();
+        object["simd"] = self.simd.name().into();
+        object["seconds"] = self.elapsed.as_secs_f64().into();
+    }
+}
+
+fn branch_to_json(branch: &Branch) -> Value {
     json!({ "columns": branch.columns.map(|column| column + 1), "count": branch.solutions.to_string() })
 }

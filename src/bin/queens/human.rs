@@ -17,6 +17,15 @@ pub fn time(seconds: f64) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
+/// A share from 0 to 1, rounded down so that only the whole is 100%, and to two digits if small.
+pub fn percent(share: f64) -> String {
+    let percent = 100.0 * share;
+    let decimals =
+        if percent > 0.0 { (1.0 - percent.log10().floor()).clamp(1.0, 6.0) } else { 1.0 };
+    let scale = 10f64.powf(decimals);
+    format!("{:.*}%", decimals as usize, (percent * scale).floor() / scale)
+}
+
 /// `count` and the noun, in the plural where that is due.
 pub fn plural(count: impl std::fmt::Display, noun: &str) -> String {
     let count = count.to_string();
@@ -26,6 +35,12 @@ pub fn plural(count: impl std::fmt::Display, noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_share_is_neither_nothing_nor_the_whole_by_rounding() {
+        let texts = [0.0, 0.000_012_5, 0.5, 0.999_99, 1.0].map(percent);
+        assert_eq!(texts, ["0.0%", "0.0012%", "50.0%", "99.9%", "100.0%"]);
+    }
 
     #[test]
     fn times_take_a_fitting_unit() {

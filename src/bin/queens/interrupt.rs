@@ -7,7 +7,7 @@ use queens::Error;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, Outcome};
 
 #[derive(Default)]
 pub struct Interrupt {
@@ -19,17 +19,12 @@ impl Interrupt {
     /// From now on the two signals set [`flag`](Interrupt::flag), and do not end the program.
     pub fn catch() -> Result<Self, Failure> {
         let interrupt = Interrupt::default();
-        let register = || {
-            for signal in [SIGINT, SIGTERM] {
-                flag::register_usize(signal, Arc::clone(&interrupt.signal), signal as usize)?;
-                flag::register(signal, interrupt.flag())?;
-            }
-            // Once this is caught, a limit on file size fails a write as a full disk does.
-            #[cfg(unix)]
-            flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-            Ok::<_, std::io::Error>(())
-        };
-        register().map_err(|cause| Failure::failed(format!("cannot catch signals: {cause}")))?;
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_usize(signal, Arc::clone(&interrupt.signal), signal as usize)
+                .and_then(|_| flag::register(signal, interrupt.flag()))
+                .map_err(uncaught)?;
+        }
+        survive_file_size_limit()?;
         Ok(interrupt)
     }
 
@@ -49,4 +44,15 @@ impl Interrupt {
             error => error.into(),
         }
     }
+}
+
+/// Makes a limit on file size fail a write, as a full disk does, and not end the program.
+pub fn survive_file_size_limit() -> Outcome {
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).map_err(uncaught)?;
+    Ok(())
+}
+
+fn uncaught(cause: std::io::Error) -> Failure {
+    Failure::failed(format_args!("cannot catch signals: {cause}"))
 }

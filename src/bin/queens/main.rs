@@ -3,6 +3,7 @@
 mod audit;
 mod bench;
 mod board_options;
+mod classes;
 mod cli;
 mod completions;
 mod count;
@@ -10,6 +11,7 @@ mod estimate;
 mod failure;
 mod human;
 mod interrupt;
+mod journals;
 mod list;
 mod merge;
 mod methods;

@@ -1,11 +1,117 @@
-//! `queens merge`.
+//! `queens merge`: adds journals up, or says what they lack.
 
-use crate::failure::{Failure, Outcome};
+use std::io::{Write, stdout};
+use std::path::PathBuf;
 
-/// Not built yet
+use queens::journal::{Journal, Records, Shard, Status};
+use serde_json::{Value, json};
+
+use crate::classes::ClassOptions;
+use crate::failure::{Failure, Outcome, note};
+use crate::interrupt::survive_file_size_limit;
+use crate::options::{FormatOptions, MachineOptions};
+use crate::progress::ProgressOptions;
+use crate::{human, journals};
+
+const EXAMPLES: &str = "\
+Examples:
+  queens merge q26-*.journal
+  queens merge q26-*.journal --unique
+  queens merge q26-*.journal --output q26.journal";
+
+/// Add up the journals of a count, or say how far it has come and which shards to rerun
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The journals, which may still be in use
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
 
-pub fn run(_args: Args) -> Outcome {
-    Err(Failure::usage("merge is not built yet"))
+    /// Also gather the records in one journal, which `count` can resume; it may exist already
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    classes: ClassOptions,
+
+    #[command(flatten)]
+    machine: MachineOptions,
+
+    /// Print the time of all sittings, and their core time, on standard error
+    #[arg(long)]
+    time: bool,
+
+    #[command(flatten)]
+    format: FormatOptions,
+
+    #[command(flatten)]
+    progress: ProgressOptions,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let records = journals::read(&args.files)?;
+    args.classes.check(records.board())?;
+    let status = records.status()?;
+    if let Some(path) = &args.output {
+        survive_file_size_limit()?;
+        Journal::open(path)?.absorb(&records)?;
+    }
+
+    let counter = args.machine.counter(records.board().clone());
+    let counter = counter.on_progress(args.progress.reporter(""));
+    let total = status.solutions.map(|solutions| args.classes.total(counter, solutions));
+    let total = total.transpose()?;
+    if args.format.json() {
+        let mut object = to_json(&records, &status);
+        total.iter().for_each(|total| total.add_to_json(&mut object));
+        writeln!(stdout(), "{object}")?;
+    } else if let Some(total) = &total {
+        total.write_text(stdout())?;
+    }
+    if args.time {
+        let [clock, cores] =
+            [records.elapsed(), status.core_time].map(|time| human::time(time.as_secs_f64()));
+        note(format_args!("{clock} in all sittings, {cores} of core time, {}", records.method()));
+    }
+    total.map(drop).ok_or_else(|| Failure::failed(what_is_left(&records, &status)))
+}
+
+fn to_json(records: &Records, status: &Status) -> Value {
+    json!({
+        "n": records.board().size(),
+        "count": null,
+        "method": records.method().name(),
+        "units": records.units(),
+        "recorded": records.recorded(),
+        "fraction": status.fraction,
+        "seconds": records.elapsed().as_secs_f64(),
+        "core_seconds": status.core_time.as_secs_f64(),
+        "core_seconds_left": status.core_time_left.as_secs_f64(),
+        "rerun": status.rerun.iter().map(Shard::to_string).collect::<Vec<_>>(),
+    })
+}
+
+fn what_is_left(records: &Records, status: &Status) -> String {
+    let next = match status.rerun[..] {
+        [shard] if shard.count() > 1 => format!("rerun shard {shard}"),
+        [first, _, ..] => format!("rerun shards {} of {}", ranges(&status.rerun), first.count()),
+        _ => "resume it with `queens count`".into(),
+    };
+    format!(
+        "the count is unfinished: {} done ({} of {}), about {} of core time left; {next}",
+        human::percent(status.fraction),
+        records.recorded(),
+        human::plural(records.units(), "unit"),
+        human::time(status.core_time_left.as_secs_f64()),
+    )
+}
+
+/// The shards' numbers as Slurm's `--array` takes them: `2-4,7`.
+fn ranges(shards: &[Shard]) -> String {
+    let runs = shards.chunk_by(|first, second| first.index() + 1 == second.index());
+    let text = |run: &[Shard]| match run {
+        [first, .., last] => format!("{}-{}", first.index(), last.index()),
+        _ => run[0].index().to_string(),
+    };
+    runs.map(text).collect::<Vec<_>>().join(",")
 }
