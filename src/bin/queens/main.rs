@@ -17,6 +17,7 @@ mod merge;
 mod methods;
 mod options;
 mod progress;
+mod sheet;
 mod table;
 mod trace;
 

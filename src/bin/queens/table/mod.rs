@@ -1,0 +1,182 @@
+//! `queens table`: counts a range of boards, and compares each with the published values.
+
+mod row;
+
+use std::fs;
+use std::io::{Write, stdout};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::ValueEnum;
+use queens::{Board, Error, Method};
+use row::Row;
+
+use crate::failure::{Failure, Outcome, note};
+use crate::interrupt::Interrupt;
+use crate::options::{RunOptions, parse_size};
+use crate::progress::ProgressOptions;
+use crate::sheet::{Layout, Sheet};
+use crate::{human, journals};
+
+const EXAMPLES: &str = "\
+Examples:
+  queens table
+  queens table 8..20 --unique
+  queens table 0..18 --format bfile
+  queens table 24 --journal journals --format csv";
+
+/// Count a range of boards, and compare each count with the published value
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The sizes: 20 means 1 to 20, and 8..20 includes both ends
+    #[arg(default_value = "19", value_parser = parse_sizes, allow_hyphen_values = true)]
+    range: RangeInclusive<usize>,
+
+    /// Add the count up to rotation and reflection, and the classes of 8, 4, 2 and 1 members
+    #[arg(long)]
+    unique: bool,
+
+    /// Keep a journal for each board in this folder, so that the same command resumes the table
+    #[arg(long, value_name = "DIR")]
+    journal: Option<PathBuf>,
+
+    #[command(flatten)]
+    run: RunOptions,
+
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+
+    #[command(flatten)]
+    progress: ProgressOptions,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug)]
+enum Format {
+    Text,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+    #[value(alias = "b-file")]
+    Bfile,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let (method, last) = (args.run.method, *args.range.end());
+    if last > method.max_size() {
+        return Err(Error::BeyondMethod { method, size: last }.into());
+    }
+    // Without journals there is nothing to keep, so signals end the program as usual.
+    let interrupt = match &args.journal {
+        Some(folder) => prepare_journals(folder, method)?,
+        None => Interrupt::default(),
+    };
+    let layout = match if args.json { Format::Json } else { args.format } {
+        Format::Text => Layout::Text,
+        Format::Csv => Layout::Csv,
+        Format::Markdown => Layout::Markdown,
+        Format::Json => Layout::Json,
+        Format::Bfile => {
+            return count_each(&args, &interrupt, |row| {
+                if row.indivisible {
+                    return Ok(());
+                }
+                let value = row.classes.map_or(row.count.solutions, |classes| classes.unique);
+                Ok(writeln!(stdout(), "{} {value}", row.size)?)
+            });
+        }
+    };
+    let columns = row::columns(last, args.unique);
+    let mut sheet = Sheet::begin(&columns, layout, stdout())?;
+    let outcome = count_each(&args, &interrupt, |row| Ok(sheet.add(row)?));
+    outcome.and(sheet.end().map_err(Failure::from))
+}
+
+fn prepare_journals(folder: &Path, method: Method) -> Result<Interrupt, Failure> {
+    if method.is_textbook() {
+        let reason =
+            format!("--journal needs the method auto, bitmask or colour-split, not {method}");
+        return Err(Failure::usage(reason));
+    }
+    fs::create_dir_all(folder).map_err(|cause| {
+        Failure::usage(format_args!("cannot make the folder {}: {cause}", folder.display()))
+    })?;
+    Interrupt::catch()
+}
+
+/// Goes on after a disagreement, and fails at the end.
+fn count_each(
+    args: &Args,
+    interrupt: &Interrupt,
+    mut print: impl FnMut(&Row) -> Outcome,
+) -> Outcome {
+    let mut wrong_rows = 0;
+    for size in args.range.clone() {
+        let row = count(args, size, interrupt)?;
+        print(&row)?;
+        for disagreement in row.disagreements() {
+            note(format_args!("queens: at n = {size}, {disagreement}"));
+        }
+        wrong_rows += usize::from(row.agrees() == Some(false));
+    }
+    if wrong_rows > 0 {
+        let rows = human::plural(wrong_rows, "row");
+        return Err(Failure::failed(format_args!("{rows} disagreed with the published values")));
+    }
+    Ok(())
+}
+
+fn count(args: &Args, size: usize, interrupt: &Interrupt) -> Result<Row, Failure> {
+    let board = Board::new(size)?;
+    let counter = |advice| {
+        let counter = args.run.counter(board.clone()).cancel_on(interrupt.flag());
+        counter.on_progress(args.progress.reporter(advice))
+    };
+    let count = match &args.journal {
+        Some(folder) => {
+            let journal = journals::open(&folder.join(format!("{size}.journal")))?;
+            counter("").count_with_journal(journal)
+        }
+        None if args.run.method.is_textbook() => counter("").count(),
+        None => counter("; --journal DIR would make it resumable").count(),
+    };
+    let count = count.map_err(|error| interrupt.failure(error))?;
+    let mut row = Row { size, count, time: count.elapsed, classes: None, indivisible: false };
+    if args.unique {
+        let began = Instant::now();
+        match counter("").classes(count.solutions) {
+            Err(Error::ImpossibleTotal { .. }) => row.indivisible = true,
+            classes => row.classes = Some(classes.map_err(|error| interrupt.failure(error))?),
+        }
+        row.time = row.time.saturating_add(began.elapsed());
+    }
+    Ok(row)
+}
+
+fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
+    parse_range(text, |last| last.min(1))
+}
+
+/// Reads `FIRST..LAST`, with both ends included. `first_for` tells where a lone `LAST` starts.
+pub fn parse_range(
+    text: &str,
+    first_for: fn(usize) -> usize,
+) -> Result<RangeInclusive<usize>, String> {
+    let size = |text| parse_size(text).map_err(|reason| format!("{reason}; a range is like 8..20"));
+    let Some((first, last)) = text.split_once("..") else {
+        return size(text).map(|last| first_for(last)..=last);
+    };
+    match (size(first)?, size(last.strip_prefix('=').unwrap_or(last))?) {
+        (first, last) if first > last => {
+            Err(format!("the smaller size comes first: {last}..{first}"))
+        }
+        (first, last) => Ok(first..=last),
+    }
+}
