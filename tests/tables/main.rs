@@ -1,7 +1,10 @@
 //! Tests of `table`, `bench`, `completions`, `man` and the script that writes `results/`.
 #![cfg(feature = "cli")]
 
+mod bench;
 mod journals;
+#[cfg(unix)]
+mod peers;
 mod table;
 
 use std::collections::HashMap;

@@ -1,0 +1,185 @@
+//! The options of `queens bench`, and the settings that they come to.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use queens::{Method, published};
+
+use super::peer::Peer;
+use super::timing::Timer;
+use crate::failure::Failure;
+use crate::options::{method_parser, parse_in_range, parse_threads};
+use crate::table::parse_range;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens bench --output bench
+  queens bench --parts methods --methods array,bits,bitmask --sizes 8..14
+  queens bench --parts threads --threads 64 --time-limit 20s
+  queens bench --parts peers --peer 'other=./nqueens {n}' --sizes 12..17";
+
+/// Time the methods, the threads, the back ends and other programs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The parts to run, separated by commas [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    parts: Vec<Part>,
+
+    /// The methods to time, separated by commas [default: all but auto]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = method_parser(), ignore_case = true)]
+    methods: Vec<Method>,
+
+    /// The board sizes, such as 12, 8..14 or 8,10,12
+    #[arg(long, value_name = "LIST", default_value = "4..27", value_delimiter = ',', value_parser = parse_sizes, allow_hyphen_values = true)]
+    sizes: Vec<RangeInclusive<usize>>,
+
+    /// The most threads, reached by doubling, or a list such as 1,6,12 [default: every usable core]
+    #[arg(short, long, value_name = "LIST", value_delimiter = ',', value_parser = parse_threads, allow_negative_numbers = true)]
+    threads: Vec<usize>,
+
+    /// The longest that one run may take, such as 500ms or 2min
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = parse_time_limit, allow_hyphen_values = true)]
+    time_limit: Duration,
+
+    /// The fewest timed runs after the warm-up
+    #[arg(long, value_name = "K", default_value = "3", value_parser = parse_runs, allow_negative_numbers = true)]
+    runs: usize,
+
+    /// Also time another program, and check its count. {n} in the command stands for the size, and
+    /// {threads} for the threads. May be repeated
+    #[arg(long = "peer", value_name = "NAME=COMMAND", value_parser = Peer::parse)]
+    peers: Vec<Peer>,
+
+    /// Write CSV files, SVG plots and machine.json to this folder
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// Every method on one thread, over growing n
+    Methods,
+    /// The fast methods on more and more threads
+    Threads,
+    /// The fast methods with each instruction set
+    #[value(alias = "back-ends")]
+    Backends,
+    /// The programs of --peer beside the fast methods
+    Peers,
+}
+
+/// What to measure. No list repeats itself, and the numbers ascend.
+pub struct Settings {
+    pub parts: Vec<Part>,
+    pub methods: Vec<Method>,
+    pub sizes: Vec<usize>,
+    /// Starts with 1.
+    pub threads: Vec<usize>,
+    pub peers: Vec<Peer>,
+    pub timer: Timer,
+}
+
+impl Settings {
+    pub fn new(args: &Args) -> Result<Self, Failure> {
+        let is_chosen = |method: &Method| match args.methods[..] {
+            [] => *method != Method::Auto,
+            _ => args.methods.contains(method),
+        };
+        let mut settings = Settings {
+            parts: Vec::new(),
+            methods: Method::ALL.iter().copied().filter(is_chosen).collect(),
+            sizes: ascending(args.sizes.iter().cloned().flatten()),
+            threads: thread_counts(&args.threads),
+            peers: args.peers.clone(),
+            timer: Timer::new(args.time_limit, args.runs),
+        };
+        for &part in Part::value_variants() {
+            match (settings.lack(part), args.parts.contains(&part)) {
+                (Some(reason), true) => return Err(Failure::usage(reason)),
+                (None, named) if named || args.parts.is_empty() => settings.parts.push(part),
+                _ => {}
+            }
+        }
+        if !args.peers.is_empty() && !settings.parts.contains(&Part::Peers) {
+            return Err(Failure::usage("--peer needs peers among the --parts"));
+        }
+        for (index, Peer { name, .. }) in args.peers.iter().enumerate() {
+            if args.peers[..index].iter().any(|earlier| earlier.name == *name) {
+                return Err(Failure::usage(format_args!("two peers are named {name}")));
+            }
+        }
+        Ok(settings)
+    }
+
+    /// The chosen methods that use threads and vectors.
+    pub fn fast_methods(&self) -> Vec<Method> {
+        self.methods.iter().copied().filter(|method| !method.is_textbook()).collect()
+    }
+
+    pub fn most_threads(&self) -> usize {
+        self.threads.last().copied().unwrap_or(1)
+    }
+
+    /// Why `part` would have nothing to measure.
+    fn lack(&self, part: Part) -> Option<&'static str> {
+        match part {
+            Part::Threads | Part::Backends if self.fast_methods().is_empty() => {
+                Some("the parts threads and backends need bitmask or colour-split among --methods")
+            }
+            Part::Peers if self.peers.is_empty() => Some("the part peers needs a --peer"),
+            _ => None,
+        }
+    }
+}
+
+fn thread_counts(given: &[usize]) -> Vec<usize> {
+    let doubling = |most: usize| (0..=most.ilog2()).map(|power| 1 << power).chain([most]);
+    match *given {
+        [] => ascending(doubling(queens::default_threads().min(queens::MAX_THREADS))),
+        [most] => ascending(doubling(most)),
+        _ => ascending(given.iter().copied().chain([1])),
+    }
+}
+
+pub fn ascending(numbers: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    std::collections::BTreeSet::from_iter(numbers).into_iter().collect()
+}
+
+fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let sizes = parse_range(text, |only| only)?;
+    match sizes.clone().find(|&size| published::solutions(size).is_none()) {
+        Some(size) => Err(format!("n = {size} has no published count to check a run against")),
+        None => Ok(sizes),
+    }
+}
+
+/// A bare number means seconds.
+fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    let limit = match text.trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text.trim()).ok(),
+    };
+    limit
+        .filter(|limit| !limit.is_zero())
+        .ok_or("give a time above zero, such as 500ms or 2s".into())
+}
+
+fn parse_runs(text: &str) -> Result<usize, String> {
+    parse_in_range(text, "the number of runs", 1..=1000)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_thread_count_is_reached_by_doubling_and_a_list_gains_the_baseline() {
+        assert_eq!(thread_counts(&[1]), [1]);
+        assert_eq!(thread_counts(&[8]), [1, 2, 4, 8]);
+        assert_eq!(thread_counts(&[12]), [1, 2, 4, 8, 12]);
+        assert_eq!(thread_counts(&[12, 6, 12]), [1, 6, 12]);
+    }
+}
