@@ -3,6 +3,7 @@
 
 mod bench;
 mod journals;
+mod manual;
 #[cfg(unix)]
 mod peers;
 mod table;
@@ -68,4 +69,14 @@ fn assert_close(value: f64, expected: f64) {
 
 fn read(folder: impl AsRef<Path>, name: &str) -> String {
     std::fs::read_to_string(folder.as_ref().join(name)).unwrap()
+}
+
+#[test]
+fn a_closed_pipe_ends_each_command_quietly() {
+    let tables = ["text", "csv", "json", "bfile"].map(|form| format!("table 8 --format {form}"));
+    for line in tables.iter().map(String::as_str).chain(["bench", "man", "completions bash"]) {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        output(queens(line).stdout(writer));
+    }
 }

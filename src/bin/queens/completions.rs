@@ -1,15 +1,66 @@
-//! `queens completions`.
+//! `queens completions` and `queens man`, both made from the definition of the command line.
 
-use crate::failure::{Failure, Outcome};
+use std::io::{self, Write, stdout};
 
-/// Not built yet
+use clap::{Command, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use crate::cli::Cli;
+use crate::failure::Outcome;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens completions bash > ~/.local/share/bash-completion/completions/queens
+  queens completions zsh > ~/.zfunc/_queens
+  queens completions fish > ~/.config/fish/completions/queens.fish";
+
+/// Print the script that completes commands and options in a shell
 #[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_args: Args) -> Outcome {
-    Err(Failure::usage("completions is not built yet"))
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
 }
 
+pub fn run(args: Args) -> Outcome {
+    // The generator panics if its writer fails, as a closed pipe does.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "queens", &mut script);
+    Ok(stdout().write_all(&script)?)
+}
+
+/// One page for the whole program, with a section for each command.
 pub fn man_page() -> Outcome {
-    Err(Failure::usage("man is not built yet"))
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    cli.build();
+    let out = &mut stdout().lock();
+    let source = concat!("queens ", env!("CARGO_PKG_VERSION"));
+    writeln!(out, r#".TH QUEENS 1 "" "{source}""#)?;
+    Man::new(cli.clone()).render_name_section(out)?;
+    write_section("SYNOPSIS", &cli, out)?;
+    for command in cli.get_subcommands() {
+        write_section(&format!("QUEENS {}", command.get_name().to_uppercase()), command, out)?;
+    }
+    Ok(())
+}
+
+/// The generator makes a page for each command, so its sections become parts of one here.
+fn write_section(title: &str, command: &Command, out: &mut impl Write) -> io::Result<()> {
+    let man = Man::new(command.clone());
+    let body = |render: fn(&Man, &mut dyn Write) -> io::Result<()>| {
+        let mut roff = Vec::new();
+        render(&man, &mut roff)?;
+        let roff = String::from_utf8_lossy(&roff);
+        let lines = roff.lines().skip_while(|line| !line.starts_with(".SH")).skip(1);
+        io::Result::Ok(lines.collect::<Vec<_>>().join("\n").replace("\n.SH", "\n.SS"))
+    };
+    writeln!(out, ".SH {title}\n{}", body(Man::render_synopsis_section)?)?;
+    writeln!(out, ".PP\n{}", body(Man::render_description_section)?)?;
+    writeln!(out, "{}", body(Man::render_options_section)?)?;
+    if command.get_after_help().is_some() {
+        writeln!(out, ".PP\n.nf\n{}\n.fi", body(Man::render_extra_section)?)?;
+    }
+    Ok(())
 }
