@@ -6,6 +6,8 @@ mod journals;
 mod manual;
 #[cfg(unix)]
 mod peers;
+#[cfg(target_os = "linux")]
+mod results_script;
 mod table;
 
 use std::collections::HashMap;

@@ -1,0 +1,233 @@
+#!/usr/bin/env bash
+# Regenerates results/. Each part has a folder there, which is replaced only when the part succeeds,
+# and results/README.md is made from all the folders.
+# shellcheck disable=SC2016 # Backquotes are Markdown's, and dollar signs in single quotes are jq's.
+set -euo pipefail
+
+usage() {
+    cat <<'END'
+Usage: scripts/results.sh [PART...]
+
+Parts (default: counts, estimates, bench, and peers if PEER_NAME is set):
+  counts     The table from n = 0 to LAST. It resumes from its journals.
+  estimates  The sizes beyond the counts, up to n = 30
+  bench      The methods, the threads and the back ends
+  peers      A side-by-side run with another program
+  readme     Only README.md, which every other part also rewrites
+
+Environment:
+  LAST              The last size to count [24]
+  JOURNALS          The folder of the counts' journals [journals, in the checkout]
+  FIRST_ESTIMATE    The first size to estimate [the one after the counts]
+  BUDGET, SEED      The time for each estimate [20s], and their seed [1]
+  BENCH_OPTIONS     Options for the part bench [--time-limit 10s --runs 5]
+  PEER_NAME         The other program's name
+  PEER_COMMAND      Its command, by an absolute path or on PATH, with {n} and perhaps {threads}
+  PEER_DESCRIPTION  Its source, commit, compiler and settings, in Markdown
+  PEER_OPTIONS      Options for the part peers [--methods colour-split --sizes 16..19 --time-limit 30min]
+  QUEENS            The command to measure [built from the checkout]
+  RESULTS           The folder to write [results, in the checkout]
+
+It needs Linux and jq.
+END
+}
+
+fail() {
+    echo "results.sh: $*" >&2
+    exit 2
+}
+
+# Runs the command under test, and records its words for the README.
+queens() {
+    local word line=queens
+    for word; do
+        if [[ $word =~ ^[[:alnum:].,_-]+$ ]]; then line+=" $word"; else line+=" ${word@Q}"; fi
+    done
+    echo "$line" | tee -a "$part/commands.txt" >&2
+    "$program" "$@"
+}
+
+describe_machine() {
+    local cpu memory
+    cpu=$(LC_ALL=C lscpu | sed -n 's/^Model name: *//p' | paste -sd/)
+    memory=$(awk '/^MemTotal/ { printf "%.0f", $2 * 1024 / 1e9 }' /proc/meminfo)
+    echo "$cpu ($("$program" 8 --json | jq -r .simd)), usable cores: $(nproc), memory: $memory GB," \
+        "$(uname -sm). $("$program" --version)$build, on $(date -u +%F)."
+}
+
+# The largest size in the results' counts, or $1 if there are none.
+last_counted() {
+    local counts=$results/counts/counts.json
+    if [[ -f $counts ]]; then jq last.n "$counts"; else echo "$1"; fi
+}
+
+# The measurements. Each runs in a scratch folder, so that no command holds a local path.
+
+measure_counts() {
+    mkdir -p "$journals"
+    ln -sfn "$journals" journals
+    queens table "0..$last" --unique --journal journals --json | tee counts/counts.json
+    jq -r '(.[0] | keys_unsorted), (.[] | [.[]]) | join(",")' counts/counts.json >counts/counts.csv
+}
+
+measure_estimates() {
+    local n first=${FIRST_ESTIMATE:-$(($(last_counted "$last") + 1))}
+    for ((n = first; n <= 30; n++)); do
+        queens estimate "$n" --budget "${BUDGET:-20s}" --seed "${SEED:-1}" --json
+    done | jq --slurp . >estimates/estimates.json
+}
+
+measure_bench() {
+    local options
+    read -ra options <<<"${BENCH_OPTIONS---time-limit 10s --runs 5}"
+    queens bench "${options[@]}" --output bench | tee bench/report.txt
+}
+
+measure_peers() {
+    local options
+    read -ra options <<<"${PEER_OPTIONS---methods colour-split --sizes 16..19 --time-limit 30min}"
+    echo "**$PEER_NAME:** $PEER_DESCRIPTION" >peers/peer.md
+    queens bench --parts peers --peer "$PEER_NAME=$PEER_COMMAND" "${options[@]}" --output peers |
+        tee peers/report.txt
+}
+
+# The sections of the README. Each runs in the results folder.
+
+formats='
+def digits: if . <= 0 then 0 else
+    pow(10; [2 - (log10 | floor), 0] | max) as $scale | . * $scale | round / $scale end;
+def time: . as $seconds
+    | [[2, 31557600, "years"], [2, 86400, "days"], [2, 3600, "h"], [2, 60, "min"], [1, 1, "s"],
+       [0, 0.001, "ms"]]
+    | first(.[] | select($seconds >= .[0] * .[1])) | "\($seconds / .[1] | digits) \(.[2])";
+def power($exponent): tonumber / pow(10; $exponent) | digits;
+def grouped: if . then gsub("(?<digit>\\d)(?=(\\d{3})+$)"; "\(.digit),") else "-" end;
+def row: "| " + (map(tostring) | join(" | ")) + " |";
+def table($heading): ($heading | row), ($heading | map("--:") | row), (.[] | row);
+'
+
+show_counts() {
+    cat <<'END'
+## Counts
+
+Every count here was computed by this program. It agrees if it equals the value in the
+[OEIS](https://oeis.org): [A000170](https://oeis.org/A000170) for all solutions,
+[A002562](https://oeis.org/A002562) for the unique ones, and A032522 and A033148 for the symmetric
+ones. The time is on the clock, over all sittings, with the search for symmetric solutions.
+[counts.csv](counts/counts.csv) adds the symmetry classes.
+
+END
+    jq -r "$formats"'
+        map([.n, (.count, .unique | grouped), {true: "yes", false: "NO", null: "-"}["\(.agrees)"],
+            (.seconds | time), .method, .threads])
+        | table(["n", "solutions", "unique", "agrees", "time", "method", "threads"])
+    ' counts/counts.json
+}
+
+show_estimates() {
+    cat <<'END'
+## Estimates
+
+**These are estimates from random samples. This program has not counted these boards.** The
+published values are from A000170, and the reported ones from `peterallenwebb/pnqueens` and
+`SergeyChere/colorsplit-nqueens`. Ranges are in brackets, and the data is in
+[estimates.json](estimates/estimates.json).
+
+END
+    jq -r --argjson counted "$(last_counted -1)" "$formats"'
+        map(select(.n > $counted) | (.count | tonumber | log10 | floor) as $e | [
+            .n,
+            "≈ \(.count | power($e)) (\(.count_low | power($e)) to \(.count_high | power($e)))"
+                + " × 10<sup>\($e)</sup>",
+            (.published, .reported | grouped),
+            "≈ \(.core_seconds | time) (\(.core_seconds_low | time) to \(.core_seconds_high | time))",
+            "≈ \(.memory_bytes / 1e9 | digits) GB"
+        ])
+        | table(["n", "estimated solutions", "published", "reported",
+            "projected time on one core", "projected memory"])
+    ' estimates/estimates.json
+}
+
+show_bench() {
+    printf '## Methods, threads and back ends\n\n'
+    show_report bench
+}
+
+show_peers() {
+    printf '## Beside another program\n\n%s\n\n' "$(<peers/peer.md)"
+    show_report peers
+}
+
+show_report() {
+    local name
+    for name in methods threads backends peers; do
+        if [[ -f $1/$name.svg ]]; then
+            printf '![The plot of %s.csv](%s.svg)\n\nData: [%s.csv](%s.csv)\n\n' \
+                "$name" "$1/$name" "$name" "$1/$name"
+        fi
+    done
+    printf '```text\n%s\n```\n' "$(<"$1/report.txt")"
+}
+
+write_readme() (
+    cd "$results"
+    {
+        printf '# Results\n\n`scripts/results.sh` writes this folder.\n'
+        printf '[docs/benchmarking.md](../docs/benchmarking.md) explains the measurements.\n'
+        for part in counts estimates bench peers; do
+            [[ -f $part/commands.txt ]] || continue
+            echo
+            "show_$part"
+            printf '\nMeasured on %s\n\n```sh\n%s\n```\n' \
+                "$(<"$part/hardware.txt")" "$(<"$part/commands.txt")"
+        done
+    } >"$scratch/README.md"
+    mv "$scratch/README.md" README.md
+)
+
+parts=("$@")
+((${#parts[@]})) || parts=(counts estimates bench ${PEER_NAME:+peers})
+for part in "${parts[@]}"; do
+    case $part in
+    counts | estimates | bench | readme) ;;
+    peers)
+        [[ ${PEER_NAME-} && ${PEER_COMMAND-} && ${PEER_DESCRIPTION-} ]] ||
+            fail "the part peers needs PEER_NAME, PEER_COMMAND and PEER_DESCRIPTION"
+        ;;
+    -h | --help) usage && exit ;;
+    *) fail "there is no part '$part'; see --help" ;;
+    esac
+done
+command -v jq >/dev/null || fail "jq is not installed"
+
+root=$(realpath "$(dirname "$0")/..")
+results=$(realpath -m "${RESULTS:-$root/results}")
+journals=$(realpath -m "${JOURNALS:-$root/journals}")
+last=${LAST:-24}
+for size in "$last" "${FIRST_ESTIMATE:-0}"; do
+    [[ $size =~ ^(0|[1-9][0-9]?)$ ]] || fail "LAST and FIRST_ESTIMATE are board sizes, not '$size'"
+done
+build=
+if [[ ${QUEENS-} ]]; then
+    program=$(command -v "$QUEENS") || fail "QUEENS names no program: $QUEENS"
+    program=$(realpath "$program")
+elif [[ ${parts[*]} != readme ]]; then
+    program=$(cd "$root" && cargo build --release --locked --message-format json-render-diagnostics |
+        jq -r '.executable // empty')
+    build=", built by $(cd "$root" && rustc --version | cut -d' ' -f1,2)"
+fi
+
+mkdir -p "$results"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+for part in "${parts[@]}"; do
+    if [[ $part != readme ]]; then
+        mkdir "$part"
+        "measure_$part"
+        describe_machine >"$part/hardware.txt"
+        rm -rf "${results:?}/$part"
+        mv "$part" "$results"
+    fi
+    write_readme
+done

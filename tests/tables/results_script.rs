@@ -1,0 +1,58 @@
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use tempfile::tempdir;
+
+use crate::*;
+
+/// Stands in for `queens estimate`, which is too slow here at n = 30, and passes the rest on.
+const WRAPPER: &str = r#"#!/usr/bin/env bash
+[[ $1 == estimate ]] || exec "$REAL" "$@"
+echo '{"n": '"$2"', "count": 2.344e17, "count_low": 2.3e17, "count_high": 2.4e17,
+  "core_seconds": 259200, "core_seconds_low": 9000, "core_seconds_high": 1e8,
+  "memory_bytes": 4e9, "published": "1234567", "reported": null}'
+"#;
+
+#[test]
+#[ignore = "needs jq"]
+fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
+    let folder = tempdir().unwrap();
+    let wrapper = folder.path().join("wrapper");
+    fs::write(&wrapper, WRAPPER).unwrap();
+    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    let run = |parts: &[&str], peer_command| {
+        let options = "--methods bitmask --sizes 8 --time-limit 1h";
+        let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/results.sh"));
+        script.args(parts).current_dir(&folder).envs([
+            ("QUEENS", "./wrapper"),
+            ("REAL", QUEENS),
+            ("RESULTS", "my results"),
+            ("JOURNALS", "my journals"),
+            ("LAST", "11"),
+            ("BENCH_OPTIONS", options),
+            ("PEER_OPTIONS", options),
+            ("PEER_NAME", "other"),
+            ("PEER_COMMAND", peer_command),
+            ("PEER_DESCRIPTION", "100% `echo`"),
+        ]);
+        (finish(&mut script), read(&folder, "my results/README.md"))
+    };
+
+    let (finished, readme) = run(&[], "echo {n} 92");
+    assert_eq!(finished.status, 0, "{}", finished.stderr);
+    for text in [
+        "| 11 | 2,680 | 341 | yes |",
+        "queens table 0..11 --unique --journal journals --json",
+        "| 12 | ≈ 2.34 (2.3 to 2.4) × 10<sup>17</sup> | 1,234,567 | - | ≈ 3 days (2.5 h to 3.17 years) |",
+        "queens estimate 30",
+        "(bench/threads.svg)",
+        "**other:** 100% `echo`",
+        "--peer 'other=echo {n} 92'",
+    ] {
+        assert!(readme.contains(text), "{text} is not in {readme}");
+    }
+    assert!(folder.path().join("my journals/11.journal").exists());
+
+    let (finished, after_failure) = run(&["peers"], "echo {n} 93");
+    assert_eq!((finished.status, after_failure), (1, readme));
+}
