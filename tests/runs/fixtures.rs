@@ -1,0 +1,44 @@
+//! Journals of format 1, as earlier runs wrote them. They pin the format, the numbers and values of
+//! the units, and the dealing of shards: a change that fails here strands users' journals.
+//!
+//! Each file holds the three shards of one count, written by
+//! `for i in 1 2 3; do queens BOARD --method METHOD --shard $i/3 --journal FILE; done`.
+
+use crate::{Folder, first_lines, records, resealed};
+
+/// The journal, its board and its count.
+const FIXTURES: [(&str, &str, &str); 4] = [
+    (include_str!("fixtures/bitmask-11.journal"), "11", "2680"),
+    (include_str!("fixtures/bitmask-8-queen.journal"), "8 --queen 1,4", "18"),
+    (include_str!("fixtures/colour-split-15.journal"), "15", "2279184"),
+    (include_str!("fixtures/colour-split-8-queen.journal"), "8 --queen 1,4", "18"),
+];
+
+#[test]
+fn old_journals_merge_and_follow_the_documented_checksum() {
+    for (journal, _, count) in FIXTURES {
+        let folder = Folder::new();
+        folder.write("q", journal);
+        let ran = folder.run("merge q");
+        assert_eq!((ran.result(), &*ran.stderr), (count, ""));
+        assert_eq!(resealed(journal, str::to_owned), journal);
+    }
+}
+
+#[test]
+fn each_shard_still_has_the_same_units_and_values() {
+    let shards = |journal: &str| {
+        let mut shards: Vec<_> = journal.split("sitting ").skip(1).map(records).collect();
+        shards.iter_mut().for_each(|records| records.sort());
+        shards.retain(|records| !records.is_empty());
+        shards
+    };
+    for (journal, board, _) in FIXTURES {
+        let folder = Folder::new();
+        folder.write("q", first_lines(journal, 1));
+        for index in 1..=3 {
+            folder.run(&format!("{board} --shard {index}/3 --journal q")).result();
+        }
+        assert_eq!(shards(&folder.read("q")), shards(journal), "{board}");
+    }
+}

@@ -1,0 +1,79 @@
+//! Runs that a signal or a full disk ends.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::{Folder, Ran, records};
+
+/// Hours of work in units of a fraction of a second.
+const ENDLESS: &str = "20 --method bitmask --threads 1";
+
+fn start(folder: &Folder, words: &str) -> Child {
+    folder.command(words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn recorded(folder: &Folder) -> usize {
+    records(&fs::read_to_string(folder.path("q")).unwrap_or_default()).len()
+}
+
+/// Starts a count, and sends it `signal` once it has added a record to the journal `q`.
+fn interrupt(folder: &Folder, words: &str, signal: &str) -> Ran {
+    let before = recorded(folder);
+    let mut child = start(folder, &format!("{words} --journal q"));
+    while recorded(folder) == before && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    let kill = format!("kill -{signal} {}", child.id());
+    Command::new("sh").args(["-c", &kill]).status().unwrap();
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn a_signal_keeps_the_work_and_says_how_to_go_on() {
+    let folder = Folder::new();
+    for (shard, signal, status) in [("", "INT", 130), ("--shard 1/2", "TERM", 143)] {
+        let ran = interrupt(&folder, &format!("{ENDLESS} {shard}"), signal);
+        assert_eq!((ran.status, &*ran.stdout), (Some(status), ""));
+        ran.assert_says("run the same command to resume");
+        folder.run("merge q").assert_fails(1, &format!("({} of ", recorded(&folder)));
+    }
+}
+
+#[test]
+fn a_killed_count_resumes() {
+    let folder = Folder::new();
+    for threads in 1..=2 {
+        interrupt(&folder, &format!("15 -m bitmask --simd portable --threads {threads}"), "KILL");
+    }
+    assert_eq!(folder.run("15 --journal q").result(), "2279184");
+}
+
+/// A limit on the size of files stands in for the disk.
+#[test]
+fn a_full_disk_leaves_the_journal_usable() {
+    let folder = Folder::new();
+    let limited = ["sh", "-c", r#"ulimit -f 1 && exec "$0" "$@""#];
+    let ran = Ran::of(&mut folder.command_under(&limited, "12 --method bitmask --journal q"));
+    ran.assert_fails(1, "cannot write q");
+    assert!(recorded(&folder) > 0);
+    let ran = folder.run("12 --journal q");
+    assert_eq!((ran.result(), ran.stderr.lines().count()), ("14200", 1));
+
+    Ran::of(&mut folder.command_under(&limited, "merge q -o r")).assert_fails(1, "cannot write r");
+    assert_eq!(folder.run("merge q -o r").result(), folder.run("merge r").result());
+}
+
+#[test]
+fn a_long_count_logs_its_progress_and_suggests_a_journal() {
+    let folder = Folder::new();
+    let mut child = start(&folder, "23 --method bitmask --threads 1 --progress plain");
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let first = lines.next();
+    let notice = lines.take(5).find(|line| line.contains("projected"));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(first.unwrap().contains("% done after"));
+    assert!(notice.unwrap().contains("--journal FILE"));
+}

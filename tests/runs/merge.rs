@@ -1,0 +1,107 @@
+//! `count --shard` and `merge`.
+
+use serde_json::json;
+
+use crate::{Folder, forged, records, run};
+
+/// Runs the shards, such as `2/5`, each into a journal named like `2of5`.
+fn sharded(board: &str, shards: &[&str]) -> Folder {
+    let folder = Folder::new();
+    for shard in shards {
+        let words = format!("{board} --shard {shard} --journal {}", shard.replace('/', "of"));
+        assert_eq!(folder.run(&words).result(), "");
+    }
+    folder
+}
+
+#[test]
+fn shards_share_the_units_out() {
+    let boards = [
+        ("13 -m colour-split", "73712"),
+        ("11 -m bitmask", "2680"),
+        ("8 --queen 1,3 -m colour-split", "16"),
+        ("1", "1"),
+    ];
+    for (board, count) in boards {
+        let folder = sharded(board, &["1/3", "2/3", "3/3"]);
+        let object = folder.run("merge 3of3 1of3 2of3 --json").json();
+        assert_eq!([&object["count"], &object["rerun"]], [&json!(count), &json!([])]);
+        let computed = ["1of3", "2of3", "3of3"].map(|name| records(&folder.read(name)).len());
+        assert_eq!(object["units"], computed.iter().sum::<usize>());
+    }
+}
+
+#[test]
+fn a_shard_gives_no_count() {
+    let folder = Folder::new();
+    folder.run("10 --shard 2/3 --journal q").assert_says("shard 2/3 is finished");
+    let object = folder.run("10 --shard 2/3 --journal q --json").json();
+    assert_eq!((&object["shard"], object.get("count")), (&json!("2/3"), None));
+}
+
+#[test]
+fn a_bad_shard_is_refused() {
+    run("10 --shard 1/2").assert_fails(2, "needs --journal");
+    for shard in ["0/4", "5/4", "1/0", "-1/4", "3", "a/b", "1/2/3", "1/99999999999999999999"] {
+        run(&format!("10 --shard {shard} --journal q")).assert_fails(2, "I from 1 to K");
+    }
+}
+
+#[test]
+fn an_unfinished_count_says_what_is_left() {
+    let folder = sharded("10 -m bitmask", &["1/6", "5/6"]);
+    folder.write("empty", "");
+    let ran = folder.run("merge 1of6 5of6 empty");
+    ran.assert_fails(1, "33.3% done (12 of 36 units)");
+    ran.assert_says("of core time left; rerun shards 2-4,6 of 6");
+
+    let ran = folder.run("merge 1of6 5of6 --json --unique");
+    assert_eq!((ran.status, &ran.json()["count"]), (Some(1), &json!(null)));
+    assert_eq!(ran.json()["rerun"], json!(["2/6", "3/6", "4/6", "6/6"]));
+    folder.run("merge empty").assert_fails(1, "nothing yet");
+    folder.run("merge 1of6 absent").assert_fails(2, "cannot open absent");
+}
+
+#[test]
+fn duplicates_count_once_whatever_their_shards() {
+    let folder = sharded("10 -m bitmask", &["1/2", "2/2", "1/3", "2/3"]);
+    assert_eq!(folder.run("merge 1of3 1of2 2of3 2of2 1of2").result(), "724");
+    folder.run("merge 1of3 1of2 2of3").assert_fails(1, "rerun shard 3/3");
+}
+
+#[test]
+fn journals_that_disagree_are_named() {
+    let folder = Folder::new();
+    for words in ["10 -m bitmask --journal a", "10 -m colour-split --journal b", "9 --journal c"] {
+        folder.run(words).result();
+    }
+    folder.write("false", forged(&folder.read("a"), 7, 1000));
+    let ran = folder.run("merge a false --output out");
+    ran.assert_fails(1, "unit 7 is");
+    ran.assert_says(" of a, but 1000 in line ");
+    ran.assert_says(" of false;");
+    assert!(!folder.path("out").exists());
+
+    folder.run("merge a b").assert_fails(2, "but b is one of colour-split");
+    folder.run("merge a c").assert_fails(2, "a is a journal of the open 10 × 10 board, but c");
+    folder.assert_refused("merge a --output c", 2, "9 × 9", "c");
+    folder.assert_refused("merge a --output false", 1, "unit 7", "false");
+
+    folder.write("huge", forged(&folder.read("a"), 7, u128::MAX));
+    folder.run("merge huge").assert_fails(1, "128 bits");
+    folder.run("10 --journal huge").assert_fails(1, "128 bits");
+}
+
+#[test]
+fn the_output_is_a_journal_that_resumes() {
+    let folder = sharded("10 -m bitmask", &["1/4", "2/4", "4/4"]);
+    folder.run("merge 1of4 2of4 --output all").assert_fails(1, "rerun shards 3-4 of 4");
+    folder.run("merge all 2of4 4of4 --output all").assert_fails(1, "rerun shard 3/4");
+    let ran = folder.run("10 --journal all");
+    assert_eq!(ran.result(), "724");
+    ran.assert_says("27 of 36 units");
+    assert_eq!(records(&folder.read("all")).len(), 36);
+
+    folder.write("notes", "Dear diary\n");
+    folder.assert_refused("merge all --output notes", 2, "not a journal", "notes");
+}
