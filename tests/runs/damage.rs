@@ -35,6 +35,8 @@ fn specimens() -> [Specimen; 2] {
 impl Specimen {
     /// The count that `merge` would give for `bytes`, if any, must be right.
     fn check_merge(&self, bytes: &[u8]) {
+        // Overwriting a file would make ext4 wait for the disk each time.
+        fs::remove_file(self.folder.path("q")).unwrap();
         self.folder.write("q", bytes);
         let status = Records::read([self.folder.path("q")]).and_then(|records| records.status());
         if let Ok(Some(solutions)) = status.map(|status| status.solutions) {
