@@ -9,6 +9,9 @@
 //! A [`Counter`] chooses the method, the threads and the instruction set, reports progress, and
 //! can be cancelled. The library never prints, and it runs in thread pools of its own, so rayon's
 //! global pool stays as the caller set it.
+//!
+//! A [`Board`] may have fixed queens and blocked squares, and [`Board::solutions`] lists the
+//! solutions themselves. [`Counter::classes`] counts them up to rotation and reflection.
 
 mod board;
 mod counter;
@@ -20,11 +23,11 @@ pub mod published;
 mod run;
 mod simd;
 
-pub use board::{Board, Square};
+pub use board::{Board, Solution, Square};
 pub use counter::{Branch, Count, Counter};
 pub use error::Error;
-pub use methods::Method;
 pub use methods::symmetric::{Classes, Symmetry};
+pub use methods::{Method, Solutions};
 pub use run::{MAX_THREADS, Progress, default_threads};
 pub use simd::Simd;
 

@@ -41,6 +41,10 @@ impl Line {
         self.characters.iter().map(sign).collect()
     }
 
+    fn is_mostly_signs(&self) -> bool {
+        2 * self.characters.iter().copied().filter_map(Sign::of).count() > self.characters.len()
+    }
+
     fn error(&self, cause: String) -> Error {
         Error::Picture { line: self.number, cause }
     }
@@ -103,12 +107,13 @@ fn usual_width(lines: &[Line]) -> usize {
     widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(0)
 }
 
-/// A leading line with an unknown sign is a title, unless it is just the row that the square lacks.
+/// A leading line with an unknown sign is a title. If it is as wide as a row, it must also be one
+/// line too many for the square, and must not be mostly signs.
 fn without_title(mut lines: &[Line], width: usize) -> &[Line] {
     while let [first, rest @ ..] = lines
         && !rest.is_empty()
         && first.signs().is_err()
-        && (first.characters.len() != width || rest.len() == width)
+        && (first.characters.len() != width || rest.len() == width && !first.is_mostly_signs())
     {
         lines = rest;
     }

@@ -1,8 +1,10 @@
 //! The ways to count, and the choice among them.
 
+mod auto;
 pub(crate) mod bitmask;
 pub(crate) mod colour_split;
 mod plain_plan;
+mod solutions;
 pub(crate) mod symmetric;
 mod textbook;
 
@@ -10,6 +12,7 @@ use std::fmt;
 
 use crate::plan::Plan;
 use crate::{Board, Error};
+pub use solutions::Solutions;
 use textbook::Textbook;
 
 /// A way to count. All give the same result.
@@ -41,9 +44,6 @@ pub enum Method {
     ColourSplit,
 }
 
-/// Below this size the colour split's set-up takes longer than backtracking does.
-const COLOUR_SPLIT_PAYS_FROM: usize = 12;
-
 impl Method {
     /// Every method: [`Method::Auto`], and then from the plainest to the fastest.
     pub const ALL: &[Method] = &[
@@ -74,6 +74,23 @@ impl Method {
             Method::Bits => "bits",
             Method::Bitmask => "bitmask",
             Method::ColourSplit => "colour-split",
+        }
+    }
+
+    /// How the method works, in a few words.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Method::Auto => "the faster of bitmask and colour-split",
+            Method::BruteForce => "tries every choice of n squares out of n²",
+            Method::BoardScan => "fills a board by rows, scanning it for attacks",
+            Method::BoardMark => "fills a board by rows, marking attacked squares",
+            Method::Array => "one array; compares a queen with each earlier one",
+            Method::ArrayLoop => "the same as array, without recursion",
+            Method::Mirror => "array-loop on half the board, and mirror images",
+            Method::Flags => "by columns, with a flag for each row and diagonal",
+            Method::Bits => "plain recursion on three bit masks",
+            Method::Bitmask => "bit masks, a vector at a time, on every core",
+            Method::ColourSplit => "counts black and white squares apart; multiplies",
         }
     }
 
@@ -110,12 +127,7 @@ impl Method {
 
     /// The method that counts `board`: this one, or the one that [`Method::Auto`] picks.
     pub(crate) fn resolve(self, board: &Board) -> Method {
-        let pays = COLOUR_SPLIT_PAYS_FROM..=colour_split::MAX_SIZE;
-        match self {
-            Method::Auto if pays.contains(&board.size()) => Method::ColourSplit,
-            Method::Auto => Method::Bitmask,
-            chosen => chosen,
-        }
+        if self == Method::Auto { auto::choose(board) } else { self }
     }
 
     pub(crate) fn plan(self, board: &Board) -> Result<Box<dyn Plan>, Error> {

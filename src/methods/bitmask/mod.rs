@@ -7,9 +7,17 @@
 //! Each placement of the first two rows is a *branch*. Up to n = 16 a branch is a unit and one
 //! rayon task. Larger boards need more and shorter tasks, so their units are placements of more
 //! rows, and a branch is the sum of its units.
+//!
+//! On a restricted board the rest of a unit is searched by rows or tightest row first, whichever
+//! promises less work. The units and their values are the same either way.
 
+mod effort;
+mod grid;
 pub(crate) mod kernel;
+pub(super) mod look_ahead;
 pub(crate) mod position;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 
@@ -19,11 +27,16 @@ use crate::board::{bits, low_bits};
 use crate::plan::{Batch, Plan, Probe, Stop, Task, Work};
 use crate::simd::Backend;
 use crate::{Board, Branch};
+use effort::Order;
+use grid::TightestFirst;
 use kernel::Search;
 use position::Position;
 
 /// The rows that a probe or a spot check searches: about a millisecond of the kernel.
 const PROBED_ROWS: usize = 14;
+
+/// The time of the search by rows for each queen that it places.
+const STEP_SECONDS: f64 = 1e-9;
 
 pub(crate) struct BitmaskPlan {
     allowed: Vec<u32>,
@@ -32,6 +45,9 @@ pub(crate) struct BitmaskPlan {
     prefixes: Vec<Prefix>,
     /// Whether each prefix stands for its mirror image too.
     halved: bool,
+    order: Order,
+    /// The rough cost of all units together.
+    seconds: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,6 +73,11 @@ pub(super) fn open_board_seconds(size: usize) -> f64 {
     0.5 * growth / 6f64.powi(16usize.saturating_sub(size) as i32)
 }
 
+/// The rough work of counting a restricted board, in steps of the search by rows.
+pub(super) fn steps(board: &Board) -> u128 {
+    effort::cheaper_order(&board.allowed(), 0).0
+}
+
 impl BitmaskPlan {
     pub fn new(board: &Board) -> Self {
         let size = board.size();
@@ -65,10 +86,16 @@ impl BitmaskPlan {
             depth: 0,
             prefixes: vec![Prefix::default()],
             halved: board.is_open() && size >= 2,
+            order: Order::ByRows,
+            seconds: open_board_seconds(size),
         };
         while plan.depth < size && (plan.depth < 2 || plan.prefixes.len() < least_units(size)) {
             plan.prefixes = plan.prefixes.iter().flat_map(|&prefix| plan.extend(prefix)).collect();
             plan.depth += 1;
+        }
+        if !board.is_open() {
+            let (steps, order) = effort::cheaper_order(&plan.allowed, plan.depth);
+            (plan.seconds, plan.order) = (STEP_SECONDS * steps.max(1) as f64, order);
         }
         plan
     }
@@ -92,6 +119,17 @@ impl BitmaskPlan {
 
     fn weight(&self) -> u128 {
         if self.halved { 2 } else { 1 }
+    }
+
+    /// The ways to fill `rows`, the last of the board, from `start`.
+    fn search(&self, start: Position, rows: &[u32], backend: Backend, stop: &Stop) -> Work<u128> {
+        match self.order {
+            Order::ByRows => backend.run(Search { start, rows, stop }),
+            Order::TightestFirst => {
+                let grid = start.grid(rows, self.allowed.len());
+                backend.run(TightestFirst { grid, enough: u128::MAX, stop })
+            }
+        }
     }
 
     /// Every placement of the first two rows, mirror images included, given all units' values.
@@ -135,7 +173,7 @@ impl Plan for BitmaskPlan {
     }
 
     fn cost(&self, _unit: usize) -> f64 {
-        open_board_seconds(self.allowed.len()) / self.units() as f64
+        self.seconds / self.units() as f64
     }
 
     fn open(&self, units: &[usize], backend: Backend) -> Box<dyn Batch + '_> {
@@ -148,7 +186,7 @@ impl Plan for BitmaskPlan {
             return Ok(Probe::default());
         };
         let began = Instant::now();
-        let solutions = backend.run(Search { start, rows, stop })? * self.weight();
+        let solutions = self.search(start, rows, backend, stop)? * self.weight();
         let scale = odds * self.units() as f64;
         Ok(Probe {
             count: scale * solutions as f64,
@@ -158,7 +196,7 @@ impl Plan for BitmaskPlan {
 
     fn spot_check(&self, unit: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
         let Some((start, rows, _)) = self.deep_prefix(unit, rng) else { return Ok(true) };
-        Ok(backend.run(Search { start, rows, stop })? == start.completions(rows))
+        Ok(self.search(start, rows, backend, stop)? == start.completions(rows))
     }
 }
 
@@ -177,6 +215,6 @@ impl Batch for Searches<'_> {
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
         let plan = self.plan;
         let (start, rows) = (plan.prefixes[self.units[task]].position, &plan.allowed[plan.depth..]);
-        Ok(plan.weight() * self.backend.run(Search { start, rows, stop })?)
+        Ok(plan.weight() * plan.search(start, rows, self.backend, stop)?)
     }
 }

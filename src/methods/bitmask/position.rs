@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::board::bits;
+use super::grid::Grid;
+use crate::board::{bits, low_bits};
 
 /// The squares of the next row that the queens above attack, along each kind of line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +27,14 @@ impl Position {
             left: (self.left | queen) >> 1,
             right: (self.right | queen) << 1,
         }
+    }
+
+    /// The remaining `rows` of a board of `size`, each given as its allowed squares, as a grid.
+    pub fn grid(self, rows: &[u32], size: usize) -> Grid {
+        let free = |(&allowed, down): (&u32, u32)| {
+            Position { left: self.left >> down, right: self.right << down, ..self }.free(allowed)
+        };
+        Grid::new(rows.iter().zip(0..).map(free), low_bits(size) & !self.columns)
     }
 
     /// The ways to fill `rows`, each given as its allowed squares, by plain recursion.

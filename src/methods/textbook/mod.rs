@@ -20,33 +20,28 @@ use crate::{Board, Method};
 /// Is shown each solution, as the column of each row's queen.
 pub(crate) type Found<'a> = &'a mut dyn FnMut(&[usize]);
 
+/// Finds every solution of a board.
+pub(crate) type Search = fn(&Board, &Stop, Found) -> Work<()>;
+
 /// One of the methods.
 #[derive(Clone, Copy)]
 pub(crate) struct Textbook {
-    pub search: fn(&Board, &Stop, Found) -> Work<()>,
+    pub search: Search,
     /// Its time over that of `bitmask`, roughly. Only progress reports use it.
     slowness: f64,
 }
 
 impl Textbook {
     pub const fn of(method: Method) -> Option<Textbook> {
-        let (search, slowness): (fn(&Board, &Stop, Found) -> _, _) = match method {
-            Method::BruteForce => {
-                (|b, stop, found| brute_force::search(b.size(), stop, found), 5e7)
-            }
-            Method::BoardScan => {
-                (|b, stop, found| board_scan::search(b.size(), stop, found), 300.0)
-            }
-            Method::BoardMark => {
-                (|b, stop, found| board_mark::search(b.size(), stop, found), 100.0)
-            }
-            Method::Array => (|b, stop, found| array::search(b.size(), stop, found), 200.0),
-            Method::ArrayLoop => {
-                (|b, stop, found| array_loop::search(b.size(), stop, found), 200.0)
-            }
-            Method::Mirror => (|b, stop, found| mirror::search(b.size(), stop, found), 100.0),
-            Method::Flags => (|b, stop, found| flags::search(b.size(), stop, found), 100.0),
-            Method::Bits => (|b, stop, found| bits::search(&b.allowed(), stop, found), 20.0),
+        let (search, slowness): (Search, f64) = match method {
+            Method::BruteForce => (|b, s, f| brute_force::search(b.size(), s, f), 5e7),
+            Method::BoardScan => (|b, s, f| board_scan::search(b.size(), s, f), 500.0),
+            Method::BoardMark => (|b, s, f| board_mark::search(b.size(), s, f), 150.0),
+            Method::Array => (|b, s, f| array::search(b.size(), s, f), 300.0),
+            Method::ArrayLoop => (|b, s, f| array_loop::search(b.size(), s, f), 300.0),
+            Method::Mirror => (|b, s, f| mirror::search(b.size(), s, f), 150.0),
+            Method::Flags => (|b, s, f| flags::search(b.size(), s, f), 120.0),
+            Method::Bits => (bits_on_any_board, 25.0),
             Method::Auto | Method::Bitmask | Method::ColourSplit => return None,
         };
         Some(Textbook { search, slowness })
@@ -61,4 +56,11 @@ impl Textbook {
             Ok(solutions)
         })
     }
+}
+
+/// Fixed queens that attack each other leave a row with no square, which the search might take
+/// years to reach.
+fn bits_on_any_board(board: &Board, stop: &Stop, found: Found) -> Work<()> {
+    let allowed = board.allowed();
+    if allowed.contains(&0) { Ok(()) } else { bits::search(&allowed, stop, found) }
 }

@@ -1,0 +1,70 @@
+//! One solution, and its images under rotation and reflection.
+
+use std::fmt;
+
+use crate::{Board, Square};
+
+/// A placement of n queens that do not attack each other. Solutions of one size compare
+/// lexicographically by their columns.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Solution {
+    size: u8,
+    /// Zero beyond `size`.
+    columns: [u8; Board::MAX_SIZE],
+}
+
+impl Solution {
+    pub(crate) fn new(columns: &[usize]) -> Solution {
+        let mut solution = Solution { size: columns.len() as u8, columns: [0; Board::MAX_SIZE] };
+        for (entry, &column) in solution.columns.iter_mut().zip(columns) {
+            *entry = column as u8;
+        }
+        solution
+    }
+
+    /// The number of rows, of columns and of queens.
+    pub fn size(&self) -> usize {
+        self.size.into()
+    }
+
+    /// The column of each row's queen, counted from 0, from the top row down.
+    pub fn columns(&self) -> impl Iterator<Item = usize> + '_ {
+        self.columns[..self.size()].iter().map(|&column| column.into())
+    }
+
+    /// The queens, from the top row down.
+    pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
+        self.columns().enumerate().map(|(row, column)| Square { row, column })
+    }
+
+    /// Whether no rotation or reflection of this solution is less. That holds for exactly one
+    /// member of each class.
+    ///
+    /// ```
+    /// use queens::{Board, Method, Solution};
+    ///
+    /// let solutions = Board::new(8)?.solutions(Method::Auto)?;
+    /// assert_eq!(solutions.filter(Solution::is_canonical).count(), 12);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn is_canonical(&self) -> bool {
+        let turn = |image: &Solution| Some(image.moved(|queen| queen.turned(self.size())));
+        let transpose = |queen: Square| Square::new(queen.column, queen.row);
+        let mut turns = std::iter::successors(Some(*self), turn).take(4);
+        turns.all(|image| *self <= image && *self <= image.moved(transpose))
+    }
+
+    fn moved(&self, to: impl Fn(Square) -> Square) -> Solution {
+        let mut image = *self;
+        for Square { row, column } in self.queens().map(to) {
+            image.columns[row] = column as u8;
+        }
+        image
+    }
+}
+
+impl fmt::Debug for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.columns()).finish()
+    }
+}

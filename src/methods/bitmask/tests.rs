@@ -1,0 +1,40 @@
+use super::*;
+use crate::Square;
+
+/// About two fifths of the squares are open, in a pattern that depends on no library.
+fn sparse_board() -> Board {
+    let squares = (0..20 * 20).map(|at| Square::new(at / 20, at % 20));
+    let mut blocked = squares.filter(|&Square { row, column }| {
+        (7 * row * row + 11 * column * column + 5 * row * column + 3 * column) % 101 >= 41
+    });
+    blocked.try_fold(Board::new(20).unwrap(), Board::with_blocked).unwrap()
+}
+
+fn values(plan: &BitmaskPlan, backend: Backend) -> Vec<u128> {
+    let units: Vec<usize> = (0..plan.units()).collect();
+    let batch = plan.open(&units, backend);
+    units.iter().map(|&task| batch.run(task, &Stop::default()).unwrap()).collect()
+}
+
+/// Journals record these. If this fails, the plan needs a new version.
+#[test]
+fn a_sparse_board_keeps_its_units_in_either_order_on_every_back_end() {
+    let mut plan = BitmaskPlan::new(&sparse_board());
+    assert_eq!((plan.version(), plan.depth, plan.units()), (1, 6, 24_845));
+    for order in [Order::ByRows, Order::TightestFirst] {
+        plan.order = order;
+        for backend in Backend::all() {
+            let values = values(&plan, backend);
+            let total: u128 = values.iter().sum();
+            let by_number: u128 = values.iter().zip(1..).map(|(value, k)| value * k * k).sum();
+            assert_eq!((total, by_number), (84, 15_495_039_362), "{order:?} on {backend:?}");
+        }
+    }
+}
+
+#[test]
+fn only_a_sparse_board_is_searched_tightest_row_first() {
+    let one_queen = Board::new(20).unwrap().with_queen(Square::new(0, 9)).unwrap();
+    assert_eq!(BitmaskPlan::new(&one_queen).order, Order::ByRows);
+    assert_eq!(BitmaskPlan::new(&sparse_board()).order, Order::TightestFirst);
+}
