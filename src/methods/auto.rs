@@ -84,7 +84,9 @@ mod tests {
     #[test]
     fn a_single_row_set_goes_to_the_colour_split() {
         for size in 22..=colour_split::MAX_SIZE {
-            let row_set = board(size, |Square { row, column }| (row + column) % 2 == row / 2 % 2);
+            let row_set =
+                board(size, |Square { row, column }| (row + column + row / 2 + size / 2) % 2 == 1);
+            assert!(table_entries(&row_set.allowed()) > 0);
             assert_eq!(choose(&row_set), Method::ColourSplit, "n = {size}");
         }
     }

@@ -47,7 +47,7 @@ fn sheet(out: &mut impl Write, board: &Board, solutions: &[Solution]) -> io::Res
 <defs>
 <path id="queen" d="{CROWN}"/>
 <g id="board">
-<rect width="{size}" height="{size}" fill="#f4e4c1" stroke="#6b5236" stroke-width=".12"/>"##,
+<rect width="{size}" height="{size}" fill="#f4e4c1" stroke="#6b5236" stroke-width=".12" paint-order="stroke"/>"##,
         width * PIXELS,
         height * PIXELS,
     )?;

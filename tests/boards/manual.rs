@@ -1,0 +1,27 @@
+//! The examples and pictures in the manual are what the program prints.
+
+use std::fs::read_to_string;
+
+use crate::output;
+
+#[test]
+fn the_examples_hold() {
+    trycmd::TestCases::new().case("docs/methods.md").case("docs/boards.md");
+    // trycmd would turn this example's backslashes into slashes.
+    let page = read_to_string("docs/methods.md").unwrap();
+    assert!(page.contains(&output("trace 4 --steps 4")));
+}
+
+/// Each picture's Markdown title is the command that draws it.
+#[test]
+fn the_pictures_are_current() {
+    let pages = ["docs/methods.md", "docs/boards.md"].map(|page| read_to_string(page).unwrap());
+    let links = pages.iter().flat_map(|page| page.split("](pictures/").skip(1));
+    let pictures: Vec<_> =
+        links.filter_map(|link| link.lines().next()?.split_once(" \"queens ")).collect();
+    assert_eq!(pictures.len(), 4);
+    for (name, command) in pictures {
+        let picture = read_to_string(format!("docs/pictures/{name}")).unwrap();
+        assert_eq!(output(command.trim_end_matches("\")")), picture, "{name}");
+    }
+}
