@@ -1,4 +1,5 @@
-//! Every method at common sizes, on one thread.
+//! Every method at common sizes, on one thread. A time includes starting that thread, which is most
+//! of it on the smallest boards.
 
 use std::time::Duration;
 
