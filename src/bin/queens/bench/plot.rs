@@ -14,8 +14,8 @@ const LEGEND_LINE: i32 = 24;
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 const GREY: RGBColor = RGBColor(0x77, 0x77, 0x77);
 const GRID: RGBColor = RGBColor(0xe4, 0xe4, 0xe4);
-/// With the shapes of [`marker`], these tell 21 series apart, also to colour-blind eyes.
-const COLOURS: [RGBColor; 7] = [
+/// One for each method. With the shapes of [`marker`] they tell 30 series apart.
+const COLOURS: [RGBColor; 10] = [
     RGBColor(0xd5, 0x5e, 0x00),
     RGBColor(0x00, 0x72, 0xb2),
     RGBColor(0x00, 0x9e, 0x73),
@@ -23,6 +23,9 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(0xe6, 0x9f, 0x00),
     RGBColor(0x56, 0xb4, 0xe9),
     RGBColor(0x44, 0x44, 0x44),
+    RGBColor(0x99, 0x99, 0x33),
+    RGBColor(0x88, 0x22, 0x55),
+    RGBColor(0x66, 0x55, 0xcc),
 ];
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
