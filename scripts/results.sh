@@ -100,7 +100,7 @@ def time: . as $seconds
     | [[2, 31557600, "years"], [2, 86400, "days"], [2, 3600, "h"], [2, 60, "min"], [1, 1, "s"],
        [0, 0.001, "ms"]]
     | first(.[] | select($seconds >= .[0] * .[1])) | "\($seconds / .[1] | digits) \(.[2])";
-def power($exponent): tonumber / pow(10; $exponent) | digits;
+def power($exponent): . / pow(10; $exponent) | digits;
 def grouped: if . then gsub("(?<digit>\\d)(?=(\\d{3})+$)"; "\(.digit),") else "-" end;
 def row: "| " + (map(tostring) | join(" | ")) + " |";
 def table($heading): ($heading | row), ($heading | map("--:") | row), (.[] | row);
@@ -135,7 +135,7 @@ published values are from A000170, and the reported ones from `peterallenwebb/pn
 
 END
     jq -r --argjson counted "$(last_counted -1)" "$formats"'
-        map(select(.n > $counted) | (.count | tonumber | log10 | floor) as $e | [
+        map(select(.n > $counted) | (.count | log10 | floor) as $e | [
             .n,
             "≈ \(.count | power($e)) (\(.count_low | power($e)) to \(.count_high | power($e)))"
                 + " × 10<sup>\($e)</sup>",
