@@ -13,7 +13,23 @@ fn completions_know_the_commands_and_their_options() {
 fn the_one_manual_page_covers_every_command() {
     let page = output(&mut queens("man"));
     assert_eq!(page.lines().filter(|line| line.starts_with(".TH")).count(), 1);
-    for part in [".SH NAME", ".SH QUEENS COUNT", ".SH QUEENS BENCH", r"\-\-time\-limit"] {
+    for part in [
+        ".B queens <N>",
+        ".B queens table [OPTIONS] [RANGE]",
+        ".SH QUEENS COUNT",
+        ".SH QUEENS BENCH",
+        r"\-\-time\-limit",
+    ] {
         assert!(page.contains(part), "{part}");
     }
+}
+
+#[test]
+fn the_page_of_commands_names_each_one_and_its_examples_hold() {
+    let page = read("docs", "commands.md");
+    let man = output(&mut queens("man"));
+    for command in man.lines().filter_map(|line| line.strip_prefix(".SH QUEENS ")) {
+        assert!(page.contains(&format!("`{}", command.to_lowercase())), "{command}");
+    }
+    trycmd::TestCases::new().case("docs/commands.md");
 }

@@ -56,7 +56,12 @@ fn write_section(title: &str, command: &Command, out: &mut impl Write) -> io::Re
         let lines = roff.lines().skip_while(|line| !line.starts_with(".SH")).skip(1);
         io::Result::Ok(lines.collect::<Vec<_>>().join("\n").replace("\n.SH", "\n.SS"))
     };
-    writeln!(out, ".SH {title}\n{}", body(Man::render_synopsis_section)?)?;
+    // The generator's synopsis leaves out the options' values, and the short form `queens N`.
+    let usage = command.clone().render_usage().to_string();
+    writeln!(out, ".SH {title}")?;
+    for form in usage.trim_start_matches("Usage:").lines() {
+        writeln!(out, ".B {}\n.br", form.trim())?;
+    }
     writeln!(out, ".PP\n{}", body(Man::render_description_section)?)?;
     writeln!(out, "{}", body(Man::render_options_section)?)?;
     if command.get_after_help().is_some() {
