@@ -50,9 +50,11 @@ shard_job() {
     wait "$counter" || status=$?
 
     # Slurm requeues after preemption or a node's failure, but not at the time limit. A job that
-    # recorded nothing in its time would go round for ever.
-    if [[ $out_of_time ]] && ((status != 0 && $(recorded_units "$journal") + 0 > before + 0)); then
-        scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
+    # recorded nothing in its time would go round for ever, and a cancelled one would come back.
+    local job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
+    if [[ $out_of_time ]] && ((status != 0 && $(recorded_units "$journal") + 0 > before + 0)) &&
+        [[ $(squeue --noheader --jobs "$job" --format %T) == RUNNING ]]; then
+        scontrol requeue "$job"
     fi
     exit "$status"
 }
