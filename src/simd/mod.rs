@@ -10,7 +10,7 @@ use fearless_simd::{Fallback, Level};
 
 use crate::Error;
 pub(crate) use aligned::Aligned;
-pub(crate) use vectors::{MAX_BYTES, NO_BYTE, Vectors};
+pub(crate) use vectors::{MAX_BYTES, NO_BYTE, Vectors, unrolled};
 
 /// An instruction set for the kernels. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,16 +9,43 @@ pub(crate) const MAX_BYTES: usize = 64;
 /// The index for which [`Vectors::pick`] gives zero.
 pub(crate) const NO_BYTE: u8 = 0x80;
 
+/// A `for` loop over at most eight indices, written out. Arrays of vectors stay in registers only
+/// if every index is a constant, and the compiler does not unroll a long body by itself.
+macro_rules! unrolled {
+    (for $index:ident in 0..($end:expr) $body:block) => {
+        unrolled!($index, $end, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident, $end:expr, $body:block, $($value:literal)*) => {
+        $({
+            let $index: usize = $value;
+            if $index < $end $body
+        })*
+    };
+}
+pub(crate) use unrolled;
+
 /// The vector operations of one back end.
 pub(crate) trait Vectors: Simd {
     /// The bytes in one vector: 16, 32 or 64.
     const BYTES: usize = Self::u8s::LEN;
+
+    /// Runs `work` as a function of its own, so that its loops have all the registers.
+    #[inline(never)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        self.vectorize(work)
+    }
 
     /// Within each 16 bytes, byte i of the result is byte `indices[i]`, or zero for [`NO_BYTE`].
     /// The byte shuffles of both x86 and Arm do exactly that.
     #[inline(always)]
     fn pick(bytes: Self::u8s, indices: Self::u8s) -> Self::u8s {
         bytes.swizzle_dyn_within_blocks(indices)
+    }
+
+    /// Bit w says whether word w is not zero.
+    #[inline(always)]
+    fn nonzero_words(words: Self::u64s) -> u8 {
+        (!words.simd_eq(0)).to_bitmask() as u8
     }
 
     /// Writes the values that `keep` selects to the front of `out`, which is one vector long, and
@@ -29,22 +56,51 @@ pub(crate) trait Vectors: Simd {
     }
 
     /// Writes `item | add`, for each item that has no bit of `mask`, to the front of `out`, and
-    /// anything to the rest of it. Returns how many there are.
+    /// anything to the rest of it. Returns a mask of those items.
     #[inline(always)]
-    fn keep_clear(self, items: &[u64; 8], mask: u64, add: u64, out: &mut [u64; 8]) -> usize {
-        let mut kept = 0;
-        for items in items.chunks_exact(Self::u64s::LEN) {
+    fn keep_clear(self, items: &[u64; 8], mask: u64, add: u64, out: &mut [u64; 8]) -> u8 {
+        let (mut kept, words) = (0u8, Self::u64s::LEN);
+        for (index, items) in items.chunks_exact(words).enumerate() {
             let items = Self::u64s::from_slice(self, items);
             let clear = (items & mask).simd_eq(0);
-            (items | add).compress(clear).store_slice(&mut out[kept..kept + Self::u64s::LEN]);
-            kept += clear.to_bitmask().count_ones() as usize;
+            let start = (kept.count_ones() as usize).min(index * words);
+            (items | add).compress(clear).store_slice(&mut out[start..start + words]);
+            kept |= (clear.to_bitmask() as u8) << (index * words);
         }
         kept
+    }
+
+    /// Swaps the high fields of `a` with the low fields of `b`. Fields have `shift` bits, and `low`
+    /// marks the low ones.
+    #[inline(always)]
+    fn swap_fields(a: Self::u64s, b: Self::u64s, shift: u32, low: u64) -> (Self::u64s, Self::u64s) {
+        let swap = (a >> shift ^ b) & low;
+        (a ^ swap << shift, b ^ swap)
+    }
+
+    /// Transposes each square of words: as many vectors as each has words.
+    #[inline(always)]
+    fn transpose_words(mut rows: [Self::u64s; 8]) -> [Self::u64s; 8] {
+        let half = Self::u64s::LEN / 2;
+        unrolled!(for _round in 0..(Self::u64s::LEN.ilog2() as usize) {
+            let old = rows;
+            unrolled!(for pair in 0..(4) {
+                let row = pair / half * 2 * half + pair % half;
+                (rows[2 * pair], rows[2 * pair + 1]) = old[row].interleave(old[row + half]);
+            });
+        });
+        rows
     }
 }
 
 #[cfg(target_arch = "x86_64")]
-impl Vectors for fearless_simd::Avx512 {}
+impl Vectors for fearless_simd::Avx512 {
+    /// Here a select of bits is one instruction.
+    #[inline(always)]
+    fn swap_fields(a: Self::u64s, b: Self::u64s, shift: u32, low: u64) -> (Self::u64s, Self::u64s) {
+        (a & low | b << shift & !low, a >> shift & low | b & !low)
+    }
+}
 
 #[cfg(target_arch = "x86_64")]
 impl Vectors for fearless_simd::Avx2 {}
@@ -70,11 +126,12 @@ impl Vectors for Fallback {
     }
 
     #[inline(always)]
-    fn keep_clear(self, items: &[u64; 8], mask: u64, add: u64, out: &mut [u64; 8]) -> usize {
-        let mut kept = 0;
-        for item in items {
-            out[kept] = item | add;
-            kept += usize::from(item & mask == 0);
+    fn keep_clear(self, items: &[u64; 8], mask: u64, add: u64, out: &mut [u64; 8]) -> u8 {
+        let (mut kept, mut len) = (0, 0);
+        for (index, item) in items.iter().enumerate() {
+            out[len] = item | add;
+            len += usize::from(item & mask == 0);
+            kept |= u8::from(item & mask == 0) << index;
         }
         kept
     }

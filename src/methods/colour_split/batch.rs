@@ -44,7 +44,7 @@ impl Batch for Tiles<'_> {
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
         let Tiles { plan, backend, .. } = *self;
         let (task, slots) = self.tiles[task].clone();
-        let tile = Tile { plan, unit: &plan.units[task.unit], slots, backend };
-        plan.with_scratch(|scratch| Ok(tile.count(&self.lists, scratch, stop)?.value))
+        let tile = Tile { plan, unit: &plan.units[task.unit], slots, lists: &self.lists, backend, stop };
+        plan.with_scratch(|scratch| tile.count(scratch))
     }
 }

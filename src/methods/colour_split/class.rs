@@ -1,7 +1,5 @@
 //! The row sets and column sets with one number of black queens.
 
-use std::ops::Range;
-
 use super::geometry::{BLACK, EVEN, Geometry, HalfSet, ODD, WHITE};
 use super::symmetry::{Symmetry, moment, possible_moments};
 
@@ -21,8 +19,8 @@ pub struct Class {
 pub struct HalfRows {
     pub set: HalfSet,
     moment: usize,
-    /// For even rows: the slots of the even and of the odd column sets that have a weight.
-    pub slots: [Range<usize>; 2],
+    /// For even rows: how many of the even and of the odd column sets have a weight.
+    pub slots: [usize; 2],
 }
 
 impl Class {
@@ -45,27 +43,23 @@ impl Class {
                 .filter(move |set| set & !black_reach == 0 && (set ^ all) & !white_reach == 0)
         };
         let reach = |parity| [BLACK, WHITE].map(|colour| geometry.reach(colour, parity));
-        let order = |set: &HalfSet| set ^ symmetry.order_mask();
 
         let columns = [EVEN, ODD].map(|parity| {
             let sets = sets(parity, reach(parity).map(|(_, columns)| columns));
             let mut sets: Vec<_> =
                 sets.filter(|&set| symmetry.keeps_columns(parity, set)).collect();
-            sets.sort_by_key(order);
+            sets.sort_by_key(|&set| symmetry.column_key(set));
             sets
         });
         let slots = |parity: usize, even_rows| {
-            let (least, greatest) = symmetry.weighted_columns(parity, even_rows);
-            let sets = &columns[parity];
-            sets.partition_point(|set| order(set) < least)
-                ..sets.partition_point(|set| order(set) <= greatest)
+            columns[parity].partition_point(|&set| symmetry.column_weight(parity, set, even_rows) > 0)
         };
         let rows = [EVEN, ODD].map(|parity| {
             let half_rows = |set| HalfRows {
                 set,
                 moment: moment(geometry, parity, set),
                 slots: [EVEN, ODD]
-                    .map(|columns| if parity == EVEN { slots(columns, set) } else { 0..0 }),
+                    .map(|columns| if parity == EVEN { slots(columns, set) } else { 0 }),
             };
             let sets = sets(parity, reach(parity).map(|(rows, _)| rows));
             sets.filter(|&set| parity == ODD || symmetry.keeps_even_rows(set))
@@ -83,11 +77,9 @@ impl Class {
         if possible { symmetry.row_weight(even.set, odd.set) } else { 0 }
     }
 
-    /// The slots of one parity that have a weight with any of these even rows.
-    pub fn slots(&self, parity: usize, even_rows: impl Iterator<Item = usize>) -> Range<usize> {
-        // The ranges are nested, so the longest holds them all.
-        let slots = even_rows.map(|even| self.rows[EVEN][even].slots[parity].clone());
-        slots.max_by_key(|slots| slots.len()).unwrap_or_default()
+    /// How many slots of one parity have a weight with any of these even rows.
+    pub fn slots(&self, parity: usize, even_rows: impl Iterator<Item = usize>) -> usize {
+        even_rows.map(|even| self.rows[EVEN][even].slots[parity]).max().unwrap_or(0)
     }
 }
 

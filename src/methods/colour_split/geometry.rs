@@ -76,12 +76,12 @@ impl Geometry {
     /// A colour's quarter on the columns of one parity, when black takes `black_rows` of the
     /// quarter's rows.
     pub fn quarter(&self, colour: usize, columns: usize, black_rows: HalfSet) -> Quarter {
-        let parity = columns ^ colour;
+        let (size, parity) = (self.size, columns ^ colour);
         let row = |bit: usize| {
             let line = self.lines[parity][bit];
             let mut diagonals = [0; MAX_WIDTH + 1];
             for (square, &column) in diagonals.iter_mut().zip(&self.lines[columns]) {
-                *square = 1 << ((line + column) / 2) | 1 << (32 + (line + 31 - column) / 2);
+                *square = 1 << ((line + column) / 2) | 1 << (size + (line + size - 1 - column) / 2);
             }
             Row { bit, line, allowed: self.allowed[line][columns], diagonals }
         };
@@ -106,12 +106,42 @@ pub struct Row {
     pub line: usize,
     pub allowed: HalfSet,
     /// For each column, the square's two diagonals. Within a colour, r + c and r − c each have one
-    /// parity, so (r + c) / 2 and 32 + (r − c + 31) / 2 number them in one 64-bit mask.
+    /// parity, so (r + c) / 2 and n + (r − c + n − 1) / 2 number them in the low 2n bits of a mask.
     pub diagonals: [u64; MAX_WIDTH + 1],
+}
+
+impl Row {
+    /// The columns in which a queen may join `prefix`.
+    #[inline(always)]
+    pub fn free(&self, prefix: Prefix) -> HalfSet {
+        let mut clear = 0;
+        for (column, square) in self.diagonals.iter().enumerate() {
+            clear |= HalfSet::from(square & prefix.diagonals == 0) << column;
+        }
+        clear & self.allowed & !prefix.columns
+    }
+
+    /// The bits of a square's two diagonals.
+    #[inline(always)]
+    pub fn diagonal_numbers(&self, column: usize) -> [u8; 2] {
+        let diagonals = self.diagonals[column];
+        [diagonals.trailing_zeros() as u8, 63u32.wrapping_sub(diagonals.leading_zeros()) as u8]
+    }
+}
+
+/// The queens in the first rows of a quarter.
+#[derive(Clone, Copy, Default)]
+pub struct Prefix {
+    pub columns: HalfSet,
+    pub diagonals: u64,
+}
+
+impl Prefix {
+    #[inline(always)]
+    pub fn with(self, column: usize, diagonals: u64) -> Self {
+        Prefix { columns: self.columns | 1 << column, diagonals: self.diagonals | diagonals }
+    }
 }
 
 /// Fills lists up to whole chunks. It has every bit, so it clashes with everything.
 pub const PADDING: u64 = u64::MAX;
-
-/// A bit that no square has, and so only [`PADDING`].
-pub const PADDING_BIT: usize = 31;

@@ -1,7 +1,5 @@
 //! The quarter on even columns: the diagonals of each of its placements, by column set.
 
-use std::ops::Range;
-
 use super::geometry::{HalfSet, PADDING, Quarter};
 use crate::board::bits;
 use crate::plan::{Stop, Work};
@@ -19,10 +17,11 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    /// The chunks of neighbouring lanes.
-    pub fn chunks(&self, slots: Range<usize>) -> &[Chunk] {
-        let start = |slot| self.starts[slot - self.first_slot];
-        &self.items.as_chunks().0[start(slots.start)..start(slots.end)]
+    /// A slot's placements, without the padding.
+    pub fn lane(&self, slot: usize) -> &[u64] {
+        let start = |slot| 8 * self.starts[slot - self.first_slot];
+        let items = &self.items[start(slot)..start(slot + 1)];
+        &items[..items.iter().rposition(|&item| item != PADDING).map_or(0, |last| last + 1)]
     }
 
     pub fn bytes(&self) -> usize {
@@ -109,7 +108,7 @@ pub fn append_clear<V: Vectors>(
 ) -> usize {
     let out = room(out, end + 8 * chunks.len());
     for chunk in chunks {
-        end += vectors.keep_clear(chunk, mask, add, chunk_at(out, end));
+        end += vectors.keep_clear(chunk, mask, add, chunk_at(out, end)).count_ones() as usize;
     }
     end
 }

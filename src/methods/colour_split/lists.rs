@@ -8,7 +8,7 @@ use super::ColourSplit;
 use super::geometry::{BLACK, EVEN, HalfSet, ODD, Quarter, WHITE};
 use super::lanes::{Lanes, MakeLanes};
 use super::model;
-use super::tree::{MakeTree, Tree};
+use super::dense::{MakeTree, Tree};
 use super::units::Unit;
 use crate::plan::{Stop, Work};
 use crate::simd::Backend;
@@ -27,8 +27,9 @@ impl ListId {
     /// The lists of a unit, each with the slots that the unit needs of it.
     pub fn of(plan: &ColourSplit, unit: &Unit) -> impl Iterator<Item = (ListId, Range<usize>)> {
         let quarters = [(BLACK, EVEN), (WHITE, EVEN), (BLACK, ODD), (WHITE, ODD)];
-        quarters.into_iter().flat_map(move |(colour, columns)| {
-            let slots = plan.classes[unit.class].slots(columns, unit.rows[EVEN].clone());
+        let sparse = model::sparse_colour(plan, unit.class);
+        quarters.into_iter().filter(move |&(colour, _)| Some(colour) != sparse).flat_map(move |(colour, columns)| {
+            let slots = 0..plan.classes[unit.class].slots(columns, unit.rows[EVEN].clone());
             let id = move |half| ListId { class: unit.class, colour, columns, half };
             unit.rows[columns ^ colour].clone().map(move |half| (id(half), slots.clone()))
         })
@@ -64,21 +65,29 @@ impl Recipe {
     }
 
     pub fn make(&self, plan: &ColourSplit, backend: Backend, stop: &Stop) -> Work<List> {
-        let ListId { class, colour, columns, .. } = self.id;
+        if self.id.columns == EVEN {
+            return self.lanes(plan, backend, stop).map(List::Lanes);
+        }
+        let (quarter, sets) = (&self.quarter(plan), self.sets(plan));
+        backend.run(MakeTree { quarter, sets, stop }).map(List::Tree)
+    }
+
+    pub fn lanes(&self, plan: &ColourSplit, backend: Backend, stop: &Stop) -> Work<Lanes> {
+        let (quarter, sets, first_slot) = (&self.quarter(plan), self.sets(plan), self.slots.start);
+        backend.run(MakeLanes { quarter, sets, first_slot, stop })
+    }
+
+    pub fn quarter(&self, plan: &ColourSplit) -> Quarter {
         let mut quarter = self.id.quarter(plan);
         quarter.rows.iter_mut().zip(&self.trunk).for_each(|(row, columns)| row.allowed &= columns);
-        let share = |set: HalfSet| plan.geometry.share(colour, columns, set);
+        quarter
+    }
+
+    /// The colour's own column sets, in the order of their slots.
+    pub fn sets(&self, plan: &ColourSplit) -> Vec<HalfSet> {
+        let ListId { class, colour, columns, .. } = self.id;
         let sets = plan.classes[class].columns[columns][self.slots.clone()].iter();
-        let sets = sets.map(|&set| share(set)).collect();
-        let (quarter, first_slot) = (&quarter, self.slots.start);
-        if columns == EVEN {
-            return backend.run(MakeLanes { quarter, sets, first_slot, stop }).map(List::Lanes);
-        }
-        let suffix = model::suffix_rows(plan, class, colour);
-        let order_mask = share(plan.symmetry.order_mask());
-        backend
-            .run(MakeTree { quarter, suffix, sets, order_mask, first_slot, stop })
-            .map(List::Tree)
+        sets.map(|&set| plan.geometry.share(colour, columns, set)).collect()
     }
 }
 

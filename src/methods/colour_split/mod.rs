@@ -15,19 +15,17 @@
 //! [`lanes`] and those of the other as a [`tree`], and their [`join`] gives the colour's table.
 
 mod batch;
-mod block;
 mod class;
+mod dense;
 mod geometry;
-mod join;
 mod lanes;
-mod leaf;
 mod lists;
 mod model;
 mod plain;
-mod product;
+mod sparse;
 mod symmetry;
 mod tile;
-mod tree;
+mod transpose;
 mod units;
 
 use std::ops::Range;

@@ -100,25 +100,11 @@ impl Symmetry {
         }
     }
 
-    /// Column sets are filed in the order of `set ^ order_mask()`. In that order the sets that a
-    /// row set gives a weight are contiguous, and adding the same columns to two sets keeps them in
-    /// order.
-    pub fn order_mask(&self) -> HalfSet {
+    /// Column sets are filed in the order of this key, so that those with a weight come first.
+    pub fn column_key(&self, columns: HalfSet) -> HalfSet {
         match self {
-            Symmetry::EvenSize { all } => all ^ all >> 1,
-            _ => 0,
-        }
-    }
-
-    /// The least and the greatest `set ^ order_mask()` of the kept column sets that have a weight.
-    pub fn weighted_columns(&self, parity: usize, even_rows: HalfSet) -> (HalfSet, HalfSet) {
-        match self {
-            Symmetry::EvenSize { all } => {
-                let key = even_rows.min(even_rows ^ all);
-                (key ^ all ^ self.order_mask(), key ^ self.order_mask())
-            }
-            Symmetry::OddSize { .. } if parity == EVEN => (0, even_rows),
-            _ => (0, HalfSet::MAX),
+            Symmetry::EvenSize { all } => columns.min(columns ^ all),
+            _ => columns,
         }
     }
 }

@@ -56,7 +56,7 @@ pub fn units(size: usize, classes: &[Class], symmetry: &Symmetry) -> Vec<Unit> {
                 let row_sets =
                     rows[ODD].clone().filter(|&odd| class.weight(symmetry, even, odd) > 0);
                 let [even_slots, odd_slots] = &class.rows[EVEN][even].slots;
-                row_sets.count() as u64 * (even_slots.len() * odd_slots.len()) as u64
+                row_sets.count() as u64 * (even_slots * odd_slots) as u64
             };
             let entries = rows[EVEN].clone().map(entries).sum();
             if entries > 0 {

@@ -1,0 +1,203 @@
+//! The inner loops of the sparse join: at a leaf, each block of the pool meets the suffixes.
+
+use fearless_simd::prelude::*;
+
+use super::suffix::{SUFFIX, Suffix, cell};
+use super::{Match, Pool};
+use crate::board::bits;
+use crate::methods::colour_split::transpose::{Taken, transpose};
+use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, PADDING, Prefix, Quarter};
+use crate::methods::colour_split::lanes::{Chunk, append_clear, pad, room};
+use crate::plan::Work;
+use crate::simd::{MAX_BYTES, Vectors};
+
+const NO_SLOT: u16 = u16::MAX;
+
+/// Matches are reported about this many at a time, so that their look-ups miss the cache together.
+const REPORT: usize = 512;
+
+/// A suffix as a leaf keeps it: four cells, a slot, a partner and a key, from the low bits up.
+#[derive(Clone, Copy)]
+struct Step(u64);
+
+impl Step {
+    const KEY_SHIFT: u32 = 52;
+    /// The top bit of the slot, which no slot has.
+    const ONLY_PADDING: u64 = 1 << 47;
+
+    #[inline(always)]
+    fn new(suffix: &Suffix, slot: u16, key: u16) -> Self {
+        let cells = u64::from(u32::from_le_bytes(suffix.cells));
+        let partner = u64::from(suffix.partner);
+        Step(cells | u64::from(slot) << 32 | partner << 48 | u64::from(key) << Self::KEY_SHIFT)
+    }
+
+    #[inline(always)]
+    fn cell(self, queen: usize) -> usize {
+        usize::from((self.0 >> (8 * queen)) as u8)
+    }
+
+    #[inline(always)]
+    fn matched(self, lane: u16) -> Match {
+        Match { lane, partner: (self.0 >> 48) as u16 & 15, slot: (self.0 >> 32) as u16 }
+    }
+}
+
+#[derive(Default)]
+pub struct SweepScratch {
+    /// The slot of each column set.
+    slots: Vec<u16>,
+    /// The leaf's free squares: the cell and the two diagonals of each.
+    squares: Vec<[u8; 3]>,
+    /// The leaf's steps, those that avoid a block's common diagonals, and those that match in it.
+    steps: Vec<u64>,
+    live: Vec<u64>,
+    hits: Vec<u64>,
+    matches: Vec<Match>,
+}
+
+pub struct Sweep<'a, V: Vectors> {
+    vectors: V,
+    pool: &'a Pool,
+    report: &'a mut dyn FnMut(&[Match]) -> Work<()>,
+    scratch: &'a mut SweepScratch,
+    taken: Box<Taken<V>>,
+    /// For each square, the block's placements that leave it free.
+    cells: Box<[V::u64s; 256]>,
+}
+
+impl<'a, V: Vectors> Sweep<'a, V> {
+    /// A block has one placement for each bit of a vector.
+    const BLOCK: usize = 8 * V::BYTES;
+
+    #[inline(always)]
+    pub fn new(
+        vectors: V,
+        pool: &'a Pool,
+        width: usize,
+        sets: &[HalfSet],
+        report: &'a mut dyn FnMut(&[Match]) -> Work<()>,
+        scratch: &'a mut SweepScratch,
+    ) -> Self {
+        scratch.slots.clear();
+        scratch.slots.resize(1 << width, NO_SLOT);
+        (0..).zip(sets).for_each(|(slot, &set)| scratch.slots[usize::from(set)] = slot);
+        let zero = V::u64s::splat(vectors, 0);
+        Sweep { vectors, pool, report, scratch, taken: Box::new([zero; _]), cells: Box::new([zero; _]) }
+    }
+
+    /// Finds the matches of `chunks` with the `suffixes` of a whole prefix.
+    #[inline(always)]
+    pub fn leaf(
+        &mut self,
+        prefix: Prefix,
+        partners: &[Quarter],
+        chunks: &[Chunk],
+        suffixes: &[Suffix],
+    ) -> Work<()> {
+        let steps = self.list_steps(prefix, suffixes);
+        if steps == 0 {
+            return Ok(());
+        }
+        self.list_squares(prefix, partners);
+        let mut last = [PADDING; 8 * MAX_BYTES];
+        for mut block in chunks.as_flattened().chunks(Self::BLOCK) {
+            if block.len() < Self::BLOCK {
+                last[..block.len()].copy_from_slice(block);
+                block = &last[..Self::BLOCK];
+            }
+            self.block(block, steps);
+            if self.scratch.matches.len() >= REPORT {
+                self.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> Work<()> {
+        (self.report)(&self.scratch.matches)?;
+        self.scratch.matches.clear();
+        Ok(())
+    }
+
+    /// Keeps the suffixes that complete a wanted column set. Returns their length in chunks.
+    #[inline(always)]
+    fn list_steps(&mut self, prefix: Prefix, suffixes: &[Suffix]) -> usize {
+        let (steps, mut len) = (room(&mut self.scratch.steps, suffixes.len()), 0);
+        let slots = &self.scratch.slots[..];
+        for suffix in suffixes {
+            let slot = slots[usize::from(prefix.columns | suffix.columns)];
+            steps[len] = Step::new(suffix, slot, self.pool.key(suffix.diagonals)).0;
+            len += usize::from(slot != NO_SLOT);
+        }
+        pad(&mut self.scratch.steps, len) / 8
+    }
+
+    #[inline(always)]
+    fn list_squares(&mut self, prefix: Prefix, partners: &[Quarter]) {
+        self.scratch.squares.clear();
+        let mut seen = [false; MAX_WIDTH];
+        for row in partners.iter().flat_map(|partner| &partner.rows[partner.rows.len() - SUFFIX..]) {
+            if !std::mem::replace(&mut seen[row.bit], true) {
+                self.scratch.squares.extend(bits(row.free(prefix).into()).map(|column| {
+                    let [sum, difference] = row.diagonal_numbers(column);
+                    [cell(row, column), sum, difference]
+                }));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn block(&mut self, block: &[u64], steps: usize) {
+        let SweepScratch { squares, steps: all_steps, live, hits, matches, .. } = self.scratch;
+        let (vectors, taken, cells) = (self.vectors, &mut *self.taken, &mut *self.cells);
+        let mut common = V::u64s::splat(vectors, !0);
+        transpose::<V>(
+            #[inline(always)]
+            |group| {
+                let mut rows = [common; 8];
+                let items = &block[group * V::BYTES..][..V::BYTES];
+                for (row, items) in rows.iter_mut().zip(items.chunks_exact(V::u64s::LEN)) {
+                    *row = V::u64s::from_slice(vectors, items);
+                    common &= *row;
+                }
+                rows
+            },
+            taken,
+        );
+        let common = common.as_slice().iter().fold(!0, |all, word| all & word);
+        for &[cell, sum, difference] in &squares[..] {
+            cells[usize::from(cell)] =
+                !(taken[usize::from(sum) % 64] | taken[usize::from(difference) % 64]);
+        }
+
+        let common = u64::from(self.pool.key(common)) << Step::KEY_SHIFT | Step::ONLY_PADDING;
+        let len = append_clear(vectors, &all_steps.as_chunks().0[..steps], common, 0, live, 0);
+
+        // The hot loop. It only notes which words have a match, so it has no branch.
+        let (hits, mut found) = (room(hits, len), 0);
+        for (index, &step) in live[..len].iter().enumerate() {
+            let step = Step(step);
+            let fits = (cells[step.cell(0)] & cells[step.cell(1)])
+                & (cells[step.cell(2)] & cells[step.cell(3)]);
+            let words = V::nonzero_words(fits);
+            hits[found] = (index as u64) << 8 | u64::from(words);
+            found += usize::from(words != 0);
+        }
+
+        let lane_shift = self.pool.diagonal_bits();
+        for &hit in &hits[..found] {
+            let (step, mut words) = (Step(live[(hit >> 8) as usize]), hit as u8);
+            while words != 0 {
+                let word = words.trailing_zeros() as usize % V::u64s::LEN;
+                words &= words - 1;
+                let mut fits = (0..SUFFIX).fold(!0, |fits, queen| fits & cells[step.cell(queen)][word]);
+                while fits != 0 {
+                    let item = block[fits.trailing_zeros() as usize * V::u64s::LEN + word];
+                    fits &= fits - 1;
+                    matches.push(step.matched((item >> lane_shift) as u16));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! One task of the colour split: a unit's row sets, on one tile of even column sets.
+//!
+//! A colour's lanes depend on the rows of its own parity, its *half*, and its quarter on odd columns
+//! on the other rows. So one half joins with all the other halves of the unit at once. The lighter
+//! colour, the one with fewer queens, goes first and fills a table for each row set. The heavier
+//! one is then weighed against those tables, in which a column set is filed under black's columns.
+
+mod matches;
+mod products;
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::class::Class;
+use super::dense::{Join, JoinScratch, Partner};
+use super::geometry::{EVEN, ODD};
+use super::lists::Lists;
+use super::sparse::{Pool, SparseScratch};
+use super::units::Unit;
+use super::{ColourSplit, model};
+use crate::plan::{Stop, Work};
+use crate::simd::{Aligned, Backend};
+
+/// A thread's working memory. Between tasks both sets of tables are all zero.
+#[derive(Default)]
+pub struct Scratch {
+    lighter: Aligned<u16>,
+    heavier: Aligned<u16>,
+    dense: JoinScratch,
+    pool: Pool,
+    sparse: SparseScratch,
+}
+
+pub struct Tile<'a> {
+    pub plan: &'a ColourSplit,
+    pub unit: &'a Unit,
+    /// The slots of its even column sets.
+    pub slots: Range<usize>,
+    pub lists: &'a Lists<'a>,
+    pub backend: Backend,
+    pub stop: &'a Stop,
+}
+
+/// Cuts a unit's even column sets into as few tiles as vectors of `bytes` need, equally wide.
+pub fn tiles(plan: &ColourSplit, unit: &Unit, bytes: usize) -> impl Iterator<Item = Range<usize>> {
+    let slots = plan.classes[unit.class].slots(EVEN, unit.rows[EVEN].clone());
+    let tiles = slots.div_ceil(bytes);
+    let edge = move |tile: usize| slots * tile / tiles;
+    (0..tiles).map(move |tile| edge(tile)..edge(tile + 1))
+}
+
+/// A row set, from a colour's half and the other one.
+fn row_set(colour: usize, half: usize, other: usize) -> [usize; 2] {
+    if colour == EVEN { [half, other] } else { [other, half] }
+}
+
+impl Tile<'_> {
+    /// The tile's share of its unit's value.
+    pub fn count(&self, scratch: &mut Scratch) -> Work<u128> {
+        let heavier = model::heavier_colour(self.plan, self.unit.class);
+        let (halves, others) = (&self.unit.rows[heavier ^ 1], &self.unit.rows[heavier]);
+        let half_len = others.len() * self.table_len();
+        let lighter = scratch.lighter.first(halves.len() * half_len);
+        for (half, tables) in halves.clone().zip(lighter.chunks_exact_mut(half_len)) {
+            self.join(heavier ^ 1, half, tables, &mut scratch.dense)?;
+        }
+        if model::sparse_colour(self.plan, self.unit.class).is_some() {
+            self.weigh_matches(heavier, lighter, &mut scratch.pool, &mut scratch.sparse)
+        } else {
+            let tables = scratch.heavier.first(halves.len() * self.table_len());
+            self.weigh_tables(heavier, lighter, tables, &mut scratch.dense)
+        }
+    }
+
+    fn class(&self) -> &Class {
+        &self.plan.classes[self.unit.class]
+    }
+
+    /// How many odd column sets there are. Each has a row in every table.
+    fn table_slots(&self) -> usize {
+        self.class().slots(ODD, self.unit.rows[EVEN].clone())
+    }
+
+    fn table_len(&self) -> usize {
+        self.table_slots() * self.backend.bytes()
+    }
+
+    /// The tile's slots that a row set needs.
+    fn lanes(&self, [even, odd]: [usize; 2]) -> Range<usize> {
+        if self.class().weight(&self.plan.symmetry, even, odd) == 0 {
+            return 0..0;
+        }
+        self.slots.start..self.slots.end.min(self.class().rows[EVEN][even].slots[EVEN])
+    }
+
+    /// The tile's slots that any row set with this half of a colour needs.
+    fn lanes_of_half(&self, colour: usize, half: usize) -> Range<usize> {
+        // The ranges are nested, so the longest holds them all.
+        let others = self.unit.rows[colour ^ 1].clone();
+        let lanes = others.map(|other| self.lanes(row_set(colour, half, other)));
+        lanes.max_by_key(|lanes| lanes.len()).unwrap_or_default()
+    }
+
+    /// The factor of a slot of black's columns, in row sets with these even rows.
+    fn column_weight(&self, parity: usize, slot: usize, even: usize) -> u8 {
+        let class = self.class();
+        let (columns, rows) = (class.columns[parity][slot], class.rows[EVEN][even].set);
+        self.plan.symmetry.column_weight(parity, columns, rows)
+    }
+
+    /// Adds one colour's counts to `tables`: one for each row set with this half of that colour.
+    fn join(
+        &self,
+        colour: usize,
+        half: usize,
+        tables: &mut [u16],
+        scratch: &mut JoinScratch,
+    ) -> Work<()> {
+        let Tile { lists, stop, .. } = *self;
+        let slots = self.lanes_of_half(colour, half);
+        if slots.is_empty() {
+            return Ok(());
+        }
+        let others = self.unit.rows[colour ^ 1].clone();
+        let mut partners = Vec::new();
+        for (other, table) in others.zip(tables.chunks_exact_mut(self.table_len())) {
+            let rows = row_set(colour, half, other);
+            if !self.lanes(rows).is_empty() {
+                let slots = self.class().rows[EVEN][rows[EVEN]].slots[ODD];
+                let tree = lists.tree(self.unit.class, colour, other, stop)?;
+                partners.push(Partner { tree, slots, table });
+            }
+        }
+        let (lanes, origin) = (lists.lanes(self.unit.class, colour, half, stop)?, self.slots.start);
+        self.backend.run(Join { lanes, slots, origin, partners: &mut partners, scratch, stop })
+    }
+}
