@@ -28,7 +28,7 @@ pub use counter::{Branch, Count, Counter};
 pub use error::Error;
 pub use methods::symmetric::{Classes, Symmetry};
 pub use methods::{Method, Solutions};
-pub use run::{MAX_THREADS, Progress, default_threads};
+pub use run::{Estimate, Interval, MAX_THREADS, Progress, Sampling, default_threads};
 pub use simd::Simd;
 
 /// Q(n), the number of solutions of the n × n board, by the fastest method on every core.

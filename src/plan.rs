@@ -37,13 +37,20 @@ pub(crate) trait Plan: Send + Sync {
     /// Sets up one batch of a schedule. This is quick: the work is in the batch's jobs.
     fn open(&self, units: &[usize], backend: Backend) -> Box<dyn Batch + '_>;
 
-    /// How many strata the work is divided into for probing.
-    fn strata(&self) -> usize {
-        1
+    /// The strata into which the work is divided for probing: each one's share of the probes, which
+    /// is zero only if it has no work.
+    fn strata(&self) -> Vec<f64> {
+        vec![1.0]
     }
 
     /// Does a small random piece of a stratum's work, and scales it up by its probability.
     fn probe(&self, stratum: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe>;
+
+    /// The share of a stratum's [`list_seconds`](Probe::list_seconds) that `schedule` spends, since
+    /// the units of a batch share their lists.
+    fn list_share(&self, _schedule: &Schedule, _stratum: usize) -> f64 {
+        0.0
+    }
 
     /// Whether the kernel and an independent, plain search agree on a random piece of `unit`.
     fn spot_check(&self, unit: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool>;
@@ -102,6 +109,8 @@ pub(crate) struct Probe {
     pub count: f64,
     /// Core time apart from the making of lists.
     pub seconds: f64,
+    /// The time for lists if each unit made its own.
+    pub list_seconds: f64,
 }
 
 /// The signal that ends a run early. Kernels look at it many times a second.

@@ -24,6 +24,12 @@ pub(crate) fn resources(threads: Option<usize>, memory: Option<u64>) -> Result<R
     Ok(Resources { threads, memory: free_memory().min(memory.unwrap_or(u64::MAX)) })
 }
 
+/// A pool of the run's own, so that rayon's global one stays as the caller set it.
+pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|cause| Error::ThreadStart { threads, cause: cause.to_string() })
+}
+
 /// The bytes that the machine and the container can still give, or no limit where that is unknown.
 fn free_memory() -> u64 {
     let mut system = System::new();

@@ -8,12 +8,10 @@ use std::time::{Duration, Instant};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::jobs::{Jobs, Step};
+use super::{TICK, thread_pool};
 use crate::Error;
 use crate::plan::{Plan, Resources, Schedule, Stop, Task, Work};
 use crate::simd::Backend;
-
-/// How often the caller hears of progress, and its cancel flag is read.
-const TICK: Duration = Duration::from_millis(100);
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +78,10 @@ impl<'a> Runner<'a> {
         self.schedule.threads
     }
 
+    pub fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
     /// Computes the units and returns the sum of their values.
     ///
     /// `observe` runs on the calling thread. If it fails, or `cancel` is set, the run stops within
@@ -89,10 +91,7 @@ impl<'a> Runner<'a> {
         cancel: Option<&AtomicBool>,
         observe: &mut dyn FnMut(Event) -> Result<(), Error>,
     ) -> Result<u128, Error> {
-        let threads = self.threads();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool =
-            pool.map_err(|cause| Error::ThreadStart { threads, cause: cause.to_string() })?;
+        let pool = thread_pool(self.threads())?;
         let (stop, mut outcome) = (Stop::default(), Ok(()));
         let (sender, receiver) = channel();
         let total = pool.in_place_scope(|scope| {

@@ -1,11 +1,130 @@
-//! `queens estimate`.
+//! `queens estimate`: what a count will find and take, from random probes.
 
-use crate::failure::{Failure, Outcome};
+use std::io::{Write, stdout};
+use std::time::Duration;
 
-/// Not built yet
+use bytesize::ByteSize;
+use queens::{Board, Estimate, Interval, Sampling, published};
+use serde_json::json;
+
+use crate::board_options::BoardOptions;
+use crate::failure::Outcome;
+use crate::human;
+use crate::options::{FormatOptions, RunOptions, parse_in_range};
+
+const MOST_SAMPLES: usize = 10_000_000;
+
+/// Estimate a count, its time and its memory, without counting
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  queens estimate 25                        Probe for 20 seconds
+  queens estimate 28 --threads 192          The time and the memory on a larger machine
+  queens estimate 24 --samples 500 --seed 1 The same estimated count every time")]
+pub struct Args {
+    #[command(flatten)]
+    board: BoardOptions,
 
-pub fn run(_args: Args) -> Outcome {
-    Err(Failure::usage("estimate is not built yet"))
+    #[command(flatten)]
+    run: RunOptions,
+
+    /// How long to probe, such as 5s or 2min
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = parse_budget)]
+    budget: Duration,
+
+    /// Take this many probes instead, however long they take
+    #[arg(long, value_name = "K", conflicts_with = "budget", value_parser = parse_samples)]
+    #[arg(allow_negative_numbers = true)]
+    samples: Option<usize>,
+
+    /// Choose the probes by this number [default: a random one]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    format: FormatOptions,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let board = args.board.board()?;
+    let sampling = args.samples.map_or(Sampling::budget(args.budget), Sampling::samples);
+    let sampling = args.seed.map_or(sampling, |seed| sampling.seed(seed));
+    let estimate = args.run.counter(board.clone()).estimate(sampling)?;
+    let report = if args.format.json() { as_json } else { as_text };
+    Ok(writeln!(stdout(), "{}", report(&board, &estimate))?)
+}
+
+/// The published count of an open board, and the reported one.
+fn known(board: &Board) -> [Option<u128>; 2] {
+    [published::solutions, published::reported_solutions]
+        .map(|table| table(board.size()).filter(|_| board.is_open()))
+}
+
+fn as_text(board: &Board, estimate: &Estimate) -> String {
+    let Estimate { solutions, core_seconds, method, simd, seed, .. } = *estimate;
+    let range = |Interval { value, low, high, .. }, show: &dyn Fn(f64) -> String| {
+        format!("about {} (95%: {} to {})", show(value), show(low), show(high))
+    };
+    let number =
+        |value: f64| if value < 1e4 { format!("{value:.0}") } else { format!("{value:.2e}") };
+    let mut lines = vec![
+        format!(
+            "An estimate, not a count: n = {}, {method}, {simd}, {}, seed {seed}",
+            board.size(),
+            human::plural(estimate.samples, "probe"),
+        ),
+        format!("solutions  {}", range(solutions, &number)),
+    ];
+    for (name, count) in ["published", "reported "].into_iter().zip(known(board)) {
+        lines.extend(count.map(|count| format!("{name}  {count}")));
+    }
+    let threads = estimate.threads;
+    lines.extend([
+        format!("core time  {}", range(core_seconds, &human::time)),
+        format!(
+            "wall time  {} on {}",
+            range(core_seconds, &|seconds| human::time(seconds / threads as f64)),
+            human::plural(threads, "thread"),
+        ),
+        format!(
+            "memory     up to {} for lists and tables",
+            ByteSize(estimate.memory).display().si()
+        ),
+    ]);
+    lines.join("\n")
+}
+
+fn as_json(board: &Board, estimate: &Estimate) -> String {
+    let Estimate { solutions, core_seconds, .. } = estimate;
+    let [published, reported] = known(board).map(|count| count.map(|count| count.to_string()));
+    let object = json!({
+        "n": board.size(),
+        "estimate": true,
+        "count": solutions.value,
+        "count_low": solutions.low,
+        "count_high": solutions.high,
+        "core_seconds": core_seconds.value,
+        "core_seconds_low": core_seconds.low,
+        "core_seconds_high": core_seconds.high,
+        "list_seconds": estimate.list_seconds,
+        "wall_seconds": core_seconds.value / estimate.threads as f64,
+        "memory_bytes": estimate.memory,
+        "method": estimate.method.name(),
+        "threads": estimate.threads,
+        "simd": estimate.simd.name(),
+        "samples": estimate.samples,
+        "seed": estimate.seed,
+        "published": published,
+        "reported": reported,
+    });
+    object.to_string()
+}
+
+fn parse_budget(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text.trim())
+        .map_err(|_| "give a time with its unit, such as 5s or 2min")
+}
+
+fn parse_samples(text: &str) -> Result<usize, String> {
+    parse_in_range(text, "the number of samples", 1..=MOST_SAMPLES)
 }

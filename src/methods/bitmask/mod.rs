@@ -191,6 +191,7 @@ impl Plan for BitmaskPlan {
         Ok(Probe {
             count: scale * solutions as f64,
             seconds: scale * began.elapsed().as_secs_f64(),
+            list_seconds: 0.0,
         })
     }
 

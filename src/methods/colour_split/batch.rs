@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::ColourSplit;
-use super::lists::{Lists, Recipe};
+use super::lists::{Lists, Recipe, Trunks};
 use super::tile::{Tile, tiles};
 use crate::plan::{Batch, Plan, Stop, Task, Work};
 use crate::simd::Backend;
@@ -24,7 +24,14 @@ impl<'a> Tiles<'a> {
             let task = Task { unit, cost: plan.cost(unit) / tiles.len() as f64 };
             all.extend(tiles.into_iter().map(|slots| (task, slots)));
         }
-        Tiles { plan, lists: Lists::new(plan, recipes, backend), tiles: all, backend }
+        // The longest go first, so that threads finish together. A unit's tiles stay side by side.
+        all.sort_by(|(a, _), (b, _)| b.cost.total_cmp(&a.cost));
+        Tiles {
+            plan,
+            lists: Lists::new(plan, recipes, Trunks::default(), backend),
+            tiles: all,
+            backend,
+        }
     }
 }
 
@@ -44,7 +51,8 @@ impl Batch for Tiles<'_> {
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
         let Tiles { plan, backend, .. } = *self;
         let (task, slots) = self.tiles[task].clone();
-        let tile = Tile { plan, unit: &plan.units[task.unit], slots, lists: &self.lists, backend, stop };
-        plan.with_scratch(|scratch| tile.count(scratch))
+        let tile =
+            Tile { plan, unit: &plan.units[task.unit], slots, lists: &self.lists, backend, stop };
+        plan.with_scratch(|scratch| Ok(tile.count(scratch)?.value))
     }
 }

@@ -52,7 +52,8 @@ impl Class {
             sets
         });
         let slots = |parity: usize, even_rows| {
-            columns[parity].partition_point(|&set| symmetry.column_weight(parity, set, even_rows) > 0)
+            columns[parity]
+                .partition_point(|&set| symmetry.column_weight(parity, set, even_rows) > 0)
         };
         let rows = [EVEN, ODD].map(|parity| {
             let half_rows = |set| HalfRows {

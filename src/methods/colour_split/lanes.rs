@@ -24,6 +24,7 @@ impl Lanes {
         &items[..items.iter().rposition(|&item| item != PADDING).map_or(0, |last| last + 1)]
     }
 
+    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         size_of_val(&self.items[..]) + size_of_val(&self.starts[..])
     }

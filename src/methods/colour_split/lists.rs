@@ -5,10 +5,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::ColourSplit;
+use super::dense::{MakeTree, Tree};
 use super::geometry::{BLACK, EVEN, HalfSet, ODD, Quarter, WHITE};
 use super::lanes::{Lanes, MakeLanes};
-use super::model;
-use super::dense::{MakeTree, Tree};
 use super::units::Unit;
 use crate::plan::{Stop, Work};
 use crate::simd::Backend;
@@ -27,27 +26,34 @@ impl ListId {
     /// The lists of a unit, each with the slots that the unit needs of it.
     pub fn of(plan: &ColourSplit, unit: &Unit) -> impl Iterator<Item = (ListId, Range<usize>)> {
         let quarters = [(BLACK, EVEN), (WHITE, EVEN), (BLACK, ODD), (WHITE, ODD)];
-        let sparse = model::sparse_colour(plan, unit.class);
-        quarters.into_iter().filter(move |&(colour, _)| Some(colour) != sparse).flat_map(move |(colour, columns)| {
+        let dense = move |&(colour, _): &_| {
+            plan.models[unit.class].dense_colours().any(|dense| dense == colour)
+        };
+        quarters.into_iter().filter(dense).flat_map(move |(colour, columns)| {
             let slots = 0..plan.classes[unit.class].slots(columns, unit.rows[EVEN].clone());
             let id = move |half| ListId { class: unit.class, colour, columns, half };
             unit.rows[columns ^ colour].clone().map(move |half| (id(half), slots.clone()))
         })
     }
 
-    pub fn quarter(self, plan: &ColourSplit) -> Quarter {
+    /// The quarter, with its first rows confined to the columns of `trunk`.
+    pub fn quarter(self, plan: &ColourSplit, trunk: &[HalfSet]) -> Quarter {
         let rows = &plan.classes[self.class].rows[self.columns ^ self.colour][self.half];
-        plan.geometry.quarter(self.colour, self.columns, rows.set)
+        let mut quarter = plan.geometry.quarter(self.colour, self.columns, rows.set);
+        quarter.rows.iter_mut().zip(trunk).for_each(|(row, columns)| row.allowed &= columns);
+        quarter
     }
 }
+
+/// For each colour, the columns that its first rows on odd columns are confined to. Only a probe
+/// confines any.
+pub type Trunks = [Vec<HalfSet>; 2];
 
 /// What goes into a list.
 #[derive(Clone)]
 pub struct Recipe {
     pub id: ListId,
     pub slots: Range<usize>,
-    /// The columns that the first rows are confined to. Only a probe confines any.
-    pub trunk: Vec<HalfSet>,
 }
 
 impl Recipe {
@@ -61,26 +67,27 @@ impl Recipe {
                 *known = slots;
             }
         }
-        needed.into_iter().map(|(id, slots)| Recipe { id, slots, trunk: Vec::new() }).collect()
-    }
-
-    pub fn make(&self, plan: &ColourSplit, backend: Backend, stop: &Stop) -> Work<List> {
-        if self.id.columns == EVEN {
-            return self.lanes(plan, backend, stop).map(List::Lanes);
-        }
-        let (quarter, sets) = (&self.quarter(plan), self.sets(plan));
-        backend.run(MakeTree { quarter, sets, stop }).map(List::Tree)
+        needed.into_iter().map(|(id, slots)| Recipe { id, slots }).collect()
     }
 
     pub fn lanes(&self, plan: &ColourSplit, backend: Backend, stop: &Stop) -> Work<Lanes> {
-        let (quarter, sets, first_slot) = (&self.quarter(plan), self.sets(plan), self.slots.start);
-        backend.run(MakeLanes { quarter, sets, first_slot, stop })
+        let (quarter, first_slot) = (&self.id.quarter(plan, &[]), self.slots.start);
+        backend.run(MakeLanes { quarter, sets: self.sets(plan), first_slot, stop })
     }
 
-    pub fn quarter(&self, plan: &ColourSplit) -> Quarter {
-        let mut quarter = self.id.quarter(plan);
-        quarter.rows.iter_mut().zip(&self.trunk).for_each(|(row, columns)| row.allowed &= columns);
-        quarter
+    /// The slots must start at 0.
+    pub fn tree(
+        &self,
+        plan: &ColourSplit,
+        trunk: &[HalfSet],
+        backend: Backend,
+        stop: &Stop,
+    ) -> Work<Tree> {
+        backend.run(MakeTree {
+            quarter: &self.id.quarter(plan, trunk),
+            sets: self.sets(plan),
+            stop,
+        })
     }
 
     /// The colour's own column sets, in the order of their slots.
@@ -96,26 +103,23 @@ pub enum List {
     Tree(Tree),
 }
 
-impl List {
-    pub fn bytes(&self) -> usize {
-        match self {
-            List::Lanes(lanes) => lanes.bytes(),
-            List::Tree(tree) => tree.bytes(),
-        }
-    }
-}
-
 pub struct Lists<'a> {
     plan: &'a ColourSplit,
     backend: Backend,
+    pub trunks: Trunks,
     lists: Vec<(Recipe, OnceLock<Work<List>>)>,
 }
 
 impl<'a> Lists<'a> {
     /// `recipes` must be in the order of their names.
-    pub fn new(plan: &'a ColourSplit, recipes: Vec<Recipe>, backend: Backend) -> Self {
+    pub fn new(
+        plan: &'a ColourSplit,
+        recipes: Vec<Recipe>,
+        trunks: Trunks,
+        backend: Backend,
+    ) -> Self {
         let lists = recipes.into_iter().map(|recipe| (recipe, OnceLock::new())).collect();
-        Lists { plan, backend, lists }
+        Lists { plan, backend, trunks, lists }
     }
 
     pub fn len(&self) -> usize {
@@ -124,7 +128,14 @@ impl<'a> Lists<'a> {
 
     pub fn get(&self, index: usize, stop: &Stop) -> Work<&List> {
         let (recipe, list) = &self.lists[index];
-        let list = list.get_or_init(|| recipe.make(self.plan, self.backend, stop));
+        let list = list.get_or_init(|| match recipe.id {
+            ListId { columns: EVEN, .. } => {
+                recipe.lanes(self.plan, self.backend, stop).map(List::Lanes)
+            }
+            ListId { colour, .. } => {
+                recipe.tree(self.plan, &self.trunks[colour], self.backend, stop).map(List::Tree)
+            }
+        });
         list.as_ref().map_err(|&stopped| stopped)
     }
 

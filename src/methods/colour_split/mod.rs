@@ -12,9 +12,11 @@
 //!
 //! Each colour splits again, into a quarter on even columns and one on odd columns. Those share no
 //! row and no column, so they can clash only by diagonal. The placements of one are listed as
-//! [`lanes`] and those of the other as a [`tree`], and their [`join`] gives the colour's table.
+//! [`lanes`], and joined with those of the other: by the [`dense`] join, which fills the colour's
+//! table, or by the [`sparse`] one where that table would be mostly zero.
 
 mod batch;
+mod check;
 mod class;
 mod dense;
 mod geometry;
@@ -22,8 +24,12 @@ mod lanes;
 mod lists;
 mod model;
 mod plain;
+mod probe;
+mod schedule;
 mod sparse;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod transpose;
 mod units;
@@ -33,11 +39,12 @@ use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;
 
-use crate::plan::*;
+use crate::plan::{Batch, Plan, Probe, Resources, Schedule, Stop, Work};
 use crate::simd::Backend;
 use crate::{Board, Error};
 use class::Class;
 use geometry::{EVEN, Geometry, ODD};
+use model::Model;
 use symmetry::Symmetry;
 use tile::Scratch;
 use units::Unit;
@@ -54,6 +61,8 @@ pub(crate) struct ColourSplit {
     allowed: Vec<u32>,
     symmetry: Symmetry,
     classes: Vec<Class>,
+    /// One for each class.
+    models: Vec<Model>,
     units: Vec<Unit>,
     /// A table entry this large may have saturated. Tests lower it.
     saturation: u16,
@@ -69,6 +78,7 @@ impl ColourSplit {
         let classes = Class::all(&geometry, &symmetry);
         ColourSplit {
             units: units::units(geometry.size, &classes, &symmetry),
+            models: classes.iter().map(|class| Model::new(&geometry, class)).collect(),
             geometry,
             allowed: board.allowed(),
             symmetry,
@@ -122,38 +132,31 @@ impl Plan for ColourSplit {
     }
 
     fn cost(&self, unit: usize) -> f64 {
-        self.units[unit].entries as f64 * 4e-9
+        let unit = &self.units[unit];
+        unit.entries as f64 * self.models[unit.class].entry_seconds
     }
 
     fn schedule(&self, units: &[usize], resources: Resources) -> Result<Schedule, Error> {
-        let batches = units
-            .chunk_by(|&a, &b| self.units[a].class == self.units[b].class)
-            .map(|u| u.to_vec())
-            .collect();
-        Ok(Schedule { batches, open_batches: 2, threads: resources.threads, memory: 0 })
+        schedule::schedule(self, units, resources)
     }
 
     fn open(&self, units: &[usize], backend: Backend) -> Box<dyn Batch + '_> {
         Box::new(batch::Tiles::new(self, units, backend))
     }
 
-    fn probe(
-        &self,
-        _stratum: usize,
-        _rng: &mut Rng,
-        _backend: Backend,
-        _stop: &Stop,
-    ) -> Work<Probe> {
-        Err(Stopped)
+    fn strata(&self) -> Vec<f64> {
+        probe::strata(self)
     }
 
-    fn spot_check(
-        &self,
-        _unit: usize,
-        _rng: &mut Rng,
-        _backend: Backend,
-        _stop: &Stop,
-    ) -> Work<bool> {
-        Err(Stopped)
+    fn probe(&self, class: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe> {
+        probe::probe(self, class, rng, backend, stop)
+    }
+
+    fn list_share(&self, schedule: &Schedule, class: usize) -> f64 {
+        schedule::list_share(self, schedule, class)
+    }
+
+    fn spot_check(&self, unit: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
+        check::spot_check(self, unit, rng, backend, stop)
     }
 }

@@ -1,22 +1,101 @@
-use super::ColourSplit;
-use super::geometry::*;
-pub fn suffix_rows(plan: &ColourSplit, class: usize, colour: usize) -> usize {
-    let _ = (plan, class, colour);
-    std::env::var("SUF").map_or(4, |s| s.parse().unwrap())
-}
-pub fn queens(plan: &ColourSplit, class: usize, colour: usize, columns: usize) -> usize {
-    let black = plan.classes[class].black[columns];
-    if colour == BLACK { black } else { plan.geometry.width(columns) - black }
+//! What a class is expected to cost in time and memory, and which join suits it.
+//!
+//! Nothing here affects a unit's value, so all of it may be tuned.
+
+use super::class::Class;
+use super::geometry::{BLACK, EVEN, Geometry, ODD, Quarter, WHITE};
+use super::sparse;
+
+/// The heavier colour is joined sparsely when it has at least this many more queens. It then has
+/// about one placement for every ten entries of its table, or fewer.
+const SPARSE_EXCESS: usize = 6;
+
+/// The measured time of a table entry, over the geometric mean of the lengths of its two lists.
+const DENSE_SECONDS: f64 = 5e-11;
+const SPARSE_SECONDS: f64 = 2e-11;
+/// The time of an entry even if its lists are empty.
+const LEAST_SECONDS: f64 = 2e-10;
+
+/// Covers the error of [`placements`], and the lanes' unequal lengths.
+const MARGIN: f64 = 1.3;
+
+pub struct Model {
+    /// The colour with more queens, and how many more it has.
+    pub heavier: usize,
+    pub excess: usize,
+    /// Whether that colour takes the sparse join, which needs no shared lists.
+    pub sparse: bool,
+    /// By colour and parity of columns: a quarter's queens, and its placements on one column set,
+    /// for the half set that has the most.
+    pub queens: [[usize; 2]; 2],
+    pub placements: [[f64; 2]; 2],
+    /// The time of one entry of both colours.
+    pub entry_seconds: f64,
 }
 
-pub fn heavier_colour(plan: &ColourSplit, class: usize) -> usize {
-    let [even, odd] = plan.classes[class].black;
-    if 2 * (even + odd) > plan.geometry.size { BLACK } else { WHITE }
+impl Model {
+    pub fn new(geometry: &Geometry, class: &Class) -> Self {
+        let white = [EVEN, ODD].map(|parity| geometry.width(parity) - class.black[parity]);
+        let queens = [class.black, white];
+        let [in_black, in_white] = queens.map(|[even, odd]| even + odd);
+        let heavier = if in_black > in_white { BLACK } else { WHITE };
+        let excess = in_black.abs_diff(in_white);
+        let sparse = excess >= SPARSE_EXCESS && queens[heavier][ODD] >= sparse::SUFFIX;
+
+        let most = |colour: usize, columns: usize| {
+            // Half sets differ by tens of percent, so a few of them will do.
+            let halves = &class.rows[columns ^ colour];
+            let sample = halves.iter().step_by(halves.len().div_ceil(16));
+            let quarters = sample.map(|half| geometry.quarter(colour, columns, half.set));
+            let most = quarters.map(|quarter| placements(&quarter)).fold(0.0, f64::max);
+            most / choose(geometry.width(columns), queens[colour][columns])
+        };
+        let placements = [BLACK, WHITE].map(|colour| [most(colour, EVEN), most(colour, ODD)]);
+        let seconds = |colour: usize| {
+            let scale = if sparse && colour == heavier { SPARSE_SECONDS } else { DENSE_SECONDS };
+            LEAST_SECONDS + scale * (placements[colour][EVEN] * placements[colour][ODD]).sqrt()
+        };
+        let entry_seconds = seconds(BLACK) + seconds(WHITE);
+        Model { heavier, excess, sparse, queens, placements, entry_seconds }
+    }
+
+    /// The colours that take the dense join.
+    pub fn dense_colours(&self) -> impl Iterator<Item = usize> + use<> {
+        [self.heavier ^ 1, self.heavier].into_iter().take(if self.sparse { 1 } else { 2 })
+    }
+
+    /// The most that a quarter's list takes for `slots` column sets.
+    pub fn list_bytes(&self, colour: usize, columns: usize, slots: usize) -> f64 {
+        let placements = MARGIN * self.placements[colour][columns];
+        if columns == EVEN {
+            // Each lane has its start and its padding.
+            return slots as f64 * (8.0 * placements + 72.0);
+        }
+        // A word for each suffix and at most one for each run. Nodes do not depend on the slots.
+        let prefix = self.queens[colour][ODD].saturating_sub(super::dense::SUFFIX);
+        let width = self.queens[BLACK][ODD] + self.queens[WHITE][ODD];
+        let nodes: f64 = (0..prefix).map(|row| (width - row) as f64).product();
+        slots as f64 * 4.0 * placements + 128.0 * nodes + 4096.0
+    }
 }
-pub fn sparse_colour(plan: &ColourSplit, class: usize) -> Option<usize> {
-    static T: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-    let t = *T.get_or_init(|| std::env::var("EX").map_or(6, |s| s.parse().unwrap()));
-    let colour = heavier_colour(plan, class);
-    let [lanes, tree] = [EVEN, ODD].map(|columns| queens(plan, class, colour, columns));
-    (tree >= 4 && 2 * (lanes + tree) >= plan.geometry.size + t).then_some(colour)
+
+/// About how many placements a quarter has: its ways to choose distinct columns, times the chance
+/// that no two queens share a diagonal, taking the pairs of rows as independent.
+fn placements(quarter: &Quarter) -> f64 {
+    let (width, mut placements) = (quarter.width as f64, 1.0);
+    for (index, row) in quarter.rows.iter().enumerate() {
+        placements *= f64::from(row.allowed.count_ones()) * (1.0 - index as f64 / width);
+        for other in &quarter.rows[..index] {
+            // The squares that a fixed queen attacks are already not allowed.
+            if row.allowed.count_ones().min(other.allowed.count_ones()) > 1 {
+                let apart = (row.line.abs_diff(other.line) / 2) as f64;
+                placements *= 1.0 - 2.0 * (width - apart).max(0.0) / (width * (width - 1.0));
+            }
+        }
+    }
+    placements
+}
+
+fn choose(all: usize, some: usize) -> f64 {
+    (0..some).map(|taken| (all - taken) as f64 / (taken + 1) as f64).product()
 }

@@ -15,19 +15,20 @@ pub struct Unit {
     pub class: usize,
     /// Indices into the class's even rows and odd rows.
     pub rows: [Range<usize>; 2],
+    /// Its place on its class's Z-order curve.
+    pub cell: usize,
     /// Counts up through the plan, and is equal for units that a shard takes together.
     pub block: usize,
     /// The table entries that have a weight, in one colour, over all its row sets.
     pub entries: u64,
 }
 
-/// The half sets along a unit's side. More of them share more of the join, and fewer need less
-/// memory and keep a unit to minutes.
+/// The most half sets along a unit's side.
+pub const LONGEST_SIDE: usize = 16;
+
+/// More half sets share more of the join, and fewer need less memory and keep a unit to minutes.
 fn side(size: usize) -> usize {
-    if let Ok(side) = std::env::var("SIDE") {
-        return side.parse().unwrap();
-    }
-    if size <= 24 { 16 } else { 8 }
+    if size <= 26 { LONGEST_SIDE } else { LONGEST_SIDE / 2 }
 }
 
 /// A block is a square of 2^this units a side. A shard makes the lists of each of its blocks, so
@@ -35,7 +36,8 @@ fn side(size: usize) -> usize {
 fn block_order(size: usize) -> u32 {
     match size {
         0..=22 => 0,
-        23..=24 => 1,
+        23..=25 => 1,
+        26 => 2,
         _ => 3,
     }
 }
@@ -61,7 +63,7 @@ pub fn units(size: usize, classes: &[Class], symmetry: &Symmetry) -> Vec<Unit> {
             let entries = rows[EVEN].clone().map(entries).sum();
             if entries > 0 {
                 let block = first_block + (cell >> (2 * block_order(size)));
-                units.push(Unit { class: index, rows, block, entries });
+                units.push(Unit { class: index, rows, cell, block, entries });
             }
         }
         first_block += cells;

@@ -41,6 +41,7 @@ pub struct Deal {
     edges: [Places; 2],
 }
 
+/// Places, as a byte and a block. A lane has at most 9! placements, so there are under 2¹⁶ blocks.
 struct Places {
     bytes: [u16; MAX_BYTES],
     blocks: [u16; MAX_BYTES],
@@ -62,7 +63,7 @@ impl Deal {
         }
         let (mut fullest, mut longest) = (0, 0);
         for lens in lens[..V::BYTES].chunks_exact(16) {
-            fullest = fullest.max(lens.iter().map(|len| (len + 7) / 8).sum::<u32>() as usize);
+            fullest = fullest.max(lens.iter().map(|len| len.div_ceil(8)).sum::<u32>() as usize);
             longest = longest.max(lens.iter().fold(0, |longest, &len| len.max(longest)) as usize);
         }
         let blocks = fullest.div_ceil(16).max(longest.div_ceil(16 * MAX_PICKS));
@@ -89,21 +90,21 @@ impl Deal {
                 }
                 real[place + len / 8] = ((1u32 << (len % 8)) - 1) as u8;
                 edges[0][word_of_seat(seat, V::BYTES)] = place as u32;
-                place += (len + 7) / 8;
+                place += len.div_ceil(8);
                 edges[1][word_of_seat(seat, V::BYTES)] = place as u32;
             }
             starts[place..16 * blocks].fill(0);
             real[place..16 * blocks].fill(0);
         }
 
-        // Division by a reciprocal is exact while 16 · blocks² < 2³¹. A lane has at most 9!
-        // placements, which makes at most 45,360 blocks in theory and a few hundred in fact.
-        let reciprocal = u64::from((1u32 << 31).div_ceil(blocks as u32));
+        // The reciprocal is rounded down, so a quotient may come out one too small.
+        let (blocks, reciprocal) = (blocks as u32, (1 << 27) / blocks as u32);
         for (places, edges) in self.edges.iter_mut().zip(&edges) {
-            for word in 0..V::BYTES {
-                let byte = (u64::from(edges[word]) * reciprocal >> 31) as u32;
+            for (word, &place) in edges[..V::BYTES].iter().enumerate() {
+                let byte = (place * reciprocal) >> 27;
+                let byte = byte + u32::from(place - byte * blocks >= blocks);
                 places.bytes[word] = byte as u16;
-                places.blocks[word] = (edges[word] - byte * blocks as u32) as u16;
+                places.blocks[word] = (place - byte * blocks) as u16;
             }
         }
     }

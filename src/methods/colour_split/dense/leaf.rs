@@ -80,13 +80,19 @@ impl<V: Vectors> Leaf<V> {
             self.squares.extend(free.map(|column| row.diagonal_numbers(column)));
             self.cells_of_row[row.bit] = first..self.squares.len() + 1;
         }
-        self.vectors.apart(#[inline(always)] || self.deal.deal(self.vectors, level));
+        self.vectors.apart(
+            #[inline(always)]
+            || self.deal.deal(self.vectors, level),
+        );
         let mut first = 0;
         while first < self.deal.blocks {
             let left = self.deal.blocks - first;
             let together = if left == TOGETHER + 1 { TOGETHER - 1 } else { left.min(TOGETHER) };
             for block in 0..together {
-                self.vectors.apart(#[inline(always)] || self.fill_cells(level, first + block, block));
+                self.vectors.apart(
+                    #[inline(always)]
+                    || self.fill_cells(level, first + block, block),
+                );
             }
             match together {
                 1 => self.meet::<1>(index, partners),
@@ -105,7 +111,8 @@ impl<V: Vectors> Leaf<V> {
         let real = self.deal.transpose(self.vectors, level, dealt, &mut self.taken);
         cells[0] = real;
         for (cell, &[sum, difference]) in cells[1..].iter_mut().zip(&self.squares) {
-            let taken = self.taken[usize::from(sum) % 64] | self.taken[usize::from(difference) % 64];
+            let taken =
+                self.taken[usize::from(sum) % 64] | self.taken[usize::from(difference) % 64];
             *cell = real & !taken.to_bytes();
         }
     }
@@ -125,9 +132,15 @@ impl<V: Vectors> Leaf<V> {
                 }
             }
             if self.deal.picks == 1 {
-                self.vectors.apart(#[inline(always)] || self.step::<BLOCKS, 1>(runs, &mut table[..*slots * V::BYTES]));
+                self.vectors.apart(
+                    #[inline(always)]
+                    || self.step::<BLOCKS, 1>(runs, &mut table[..*slots * V::BYTES]),
+                );
             } else {
-                self.vectors.apart(#[inline(always)] || self.step::<BLOCKS, 2>(runs, &mut table[..*slots * V::BYTES]));
+                self.vectors.apart(
+                    #[inline(always)]
+                    || self.step::<BLOCKS, 2>(runs, &mut table[..*slots * V::BYTES]),
+                );
             }
         }
     }
@@ -163,7 +176,8 @@ impl<V: Vectors> Leaf<V> {
                 let mut sums = [V::u8s::splat(vectors, 0); BLOCKS];
                 for &[first, second] in suffixes {
                     for (sum, Block { pairs, .. }) in sums.iter_mut().zip(&self.blocks) {
-                        *sum += (pairs[0][usize::from(first)] & pairs[1][usize::from(second)]).count_ones();
+                        *sum += (pairs[0][usize::from(first)] & pairs[1][usize::from(second)])
+                            .count_ones();
                     }
                 }
                 for (half, words) in row.chunks_exact_mut(V::BYTES / 2).enumerate() {

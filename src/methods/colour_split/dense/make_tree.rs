@@ -34,8 +34,7 @@ impl Kernel for MakeTree<'_> {
         }
         let attacks: Vec<_> = (0..rows.len()).map(|row| attacks(rows, row, depth)).collect();
         let mut lists = vec![Vec::new(); depth + 1];
-        let len =
-            all_suffixes(&rows[depth..], &attacks[depth..], width, &mut lists[0]);
+        let len = all_suffixes(&rows[depth..], &attacks[depth..], width, &mut lists[0]);
 
         let bit = |index: usize| rows.get(depth + index).map(|row| row.bit as u8);
         let look_ups = [[bit(0), bit(1)], [bit(2), bit(3)]];
@@ -72,12 +71,7 @@ fn attacks(rows: &[Row], from: usize, depth: usize) -> Attacks {
 }
 
 /// Lists the placements of the suffix rows in `out`, padded, and returns how many there are.
-fn all_suffixes(
-    rows: &[Row],
-    attacks: &[Attacks],
-    width: usize,
-    out: &mut Vec<u64>,
-) -> usize {
+fn all_suffixes(rows: &[Row], attacks: &[Attacks], width: usize, out: &mut Vec<u64>) -> usize {
     let mut orders = vec![[0; SUFFIX]];
     for last in 1..rows.len() {
         let swapped = |mut order: [usize; SUFFIX], with: usize| {

@@ -47,7 +47,7 @@ impl Kernel for TakeProducts<'_> {
             }
             largest.store_slice(&mut product.largest[first..][..words]);
             for word in 0..words {
-                let parity = word % 2 ^ usize::from(cfg!(target_endian = "big"));
+                let parity = (word % 2) ^ usize::from(cfg!(target_endian = "big"));
                 let (wrapped, upper) = (wrapped[parity][word / 2], upper[parity][word / 2]);
                 let lower = wrapped.wrapping_sub(upper << 16);
                 product.sums[first + word] = (u64::from(upper) << 16) + u64::from(lower);

@@ -51,6 +51,7 @@ impl Tree {
         Runs(&self.words[self.starts[leaf]..self.starts[leaf + 1]])
     }
 
+    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.words[..])
     }

@@ -117,7 +117,8 @@ impl<V: Vectors> Walk<'_, V> {
                         if kept.is_empty() {
                             continue;
                         }
-                        let len = append_clear(self.vectors, chunks, square, 0, &mut level.items, 0);
+                        let len =
+                            append_clear(self.vectors, chunks, square, 0, &mut level.items, 0);
                         let len = pad(&mut level.items, len);
                         let longer = Branch {
                             partners: first..end,

@@ -20,6 +20,11 @@ pub struct Pool {
 }
 
 impl Pool {
+    /// The most that a pool and its filtered copies take, if its lanes take `lane_bytes` together.
+    pub fn most_bytes(lane_bytes: f64) -> f64 {
+        6.0 * lane_bytes.min(1.25 * (FULL * size_of::<u64>()) as f64)
+    }
+
     /// Empties the pool, for a board of this size.
     pub fn clear(&mut self, size: usize) {
         (self.size, self.lanes) = (size, 0);

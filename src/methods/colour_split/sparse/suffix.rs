@@ -41,7 +41,9 @@ pub fn all(partners: &[Quarter]) -> Vec<Suffix> {
                     columns: suffix.columns | 1 << column,
                     partner,
                 };
-                longer.extend(keep_clear(&shorter, column, square, &mut clear).iter().map(with_queen));
+                longer.extend(
+                    keep_clear(&shorter, column, square, &mut clear).iter().map(with_queen),
+                );
             }
             std::mem::swap(&mut shorter, &mut longer);
         }

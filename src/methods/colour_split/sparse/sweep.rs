@@ -5,9 +5,9 @@ use fearless_simd::prelude::*;
 use super::suffix::{SUFFIX, Suffix, cell};
 use super::{Match, Pool};
 use crate::board::bits;
-use crate::methods::colour_split::transpose::{Taken, transpose};
 use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, PADDING, Prefix, Quarter};
 use crate::methods::colour_split::lanes::{Chunk, append_clear, pad, room};
+use crate::methods::colour_split::transpose::{Taken, transpose};
 use crate::plan::Work;
 use crate::simd::{MAX_BYTES, Vectors};
 
@@ -83,7 +83,14 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         scratch.slots.resize(1 << width, NO_SLOT);
         (0..).zip(sets).for_each(|(slot, &set)| scratch.slots[usize::from(set)] = slot);
         let zero = V::u64s::splat(vectors, 0);
-        Sweep { vectors, pool, report, scratch, taken: Box::new([zero; _]), cells: Box::new([zero; _]) }
+        Sweep {
+            vectors,
+            pool,
+            report,
+            scratch,
+            taken: Box::new([zero; _]),
+            cells: Box::new([zero; _]),
+        }
     }
 
     /// Finds the matches of `chunks` with the `suffixes` of a whole prefix.
@@ -137,7 +144,8 @@ impl<'a, V: Vectors> Sweep<'a, V> {
     fn list_squares(&mut self, prefix: Prefix, partners: &[Quarter]) {
         self.scratch.squares.clear();
         let mut seen = [false; MAX_WIDTH];
-        for row in partners.iter().flat_map(|partner| &partner.rows[partner.rows.len() - SUFFIX..]) {
+        for row in partners.iter().flat_map(|partner| &partner.rows[partner.rows.len() - SUFFIX..])
+        {
             if !std::mem::replace(&mut seen[row.bit], true) {
                 self.scratch.squares.extend(bits(row.free(prefix).into()).map(|column| {
                     let [sum, difference] = row.diagonal_numbers(column);
@@ -191,7 +199,8 @@ impl<'a, V: Vectors> Sweep<'a, V> {
             while words != 0 {
                 let word = words.trailing_zeros() as usize % V::u64s::LEN;
                 words &= words - 1;
-                let mut fits = (0..SUFFIX).fold(!0, |fits, queen| fits & cells[step.cell(queen)][word]);
+                let mut fits =
+                    (0..SUFFIX).fold(!0, |fits, queen| fits & cells[step.cell(queen)][word]);
                 while fits != 0 {
                     let item = block[fits.trailing_zeros() as usize * V::u64s::LEN + word];
                     fits &= fits - 1;

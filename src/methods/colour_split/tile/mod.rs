@@ -11,13 +11,13 @@ mod products;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::ColourSplit;
 use super::class::Class;
 use super::dense::{Join, JoinScratch, Partner};
 use super::geometry::{EVEN, ODD};
 use super::lists::Lists;
 use super::sparse::{Pool, SparseScratch};
 use super::units::Unit;
-use super::{ColourSplit, model};
 use crate::plan::{Stop, Work};
 use crate::simd::{Aligned, Backend};
 
@@ -41,6 +41,12 @@ pub struct Tile<'a> {
     pub stop: &'a Stop,
 }
 
+/// A tile's share of its unit's value, and the time that each colour took.
+pub struct TileCount {
+    pub value: u128,
+    pub times: [Duration; 2],
+}
+
 /// Cuts a unit's even column sets into as few tiles as vectors of `bytes` need, equally wide.
 pub fn tiles(plan: &ColourSplit, unit: &Unit, bytes: usize) -> impl Iterator<Item = Range<usize>> {
     let slots = plan.classes[unit.class].slots(EVEN, unit.rows[EVEN].clone());
@@ -55,21 +61,24 @@ fn row_set(colour: usize, half: usize, other: usize) -> [usize; 2] {
 }
 
 impl Tile<'_> {
-    /// The tile's share of its unit's value.
-    pub fn count(&self, scratch: &mut Scratch) -> Work<u128> {
-        let heavier = model::heavier_colour(self.plan, self.unit.class);
+    pub fn count(&self, scratch: &mut Scratch) -> Work<TileCount> {
+        let (began, model) = (Instant::now(), &self.plan.models[self.unit.class]);
+        let heavier = model.heavier;
         let (halves, others) = (&self.unit.rows[heavier ^ 1], &self.unit.rows[heavier]);
         let half_len = others.len() * self.table_len();
         let lighter = scratch.lighter.first(halves.len() * half_len);
         for (half, tables) in halves.clone().zip(lighter.chunks_exact_mut(half_len)) {
             self.join(heavier ^ 1, half, tables, &mut scratch.dense)?;
         }
-        if model::sparse_colour(self.plan, self.unit.class).is_some() {
-            self.weigh_matches(heavier, lighter, &mut scratch.pool, &mut scratch.sparse)
+        let mut times = [began.elapsed(); 2];
+        let value = if model.sparse {
+            self.weigh_matches(heavier, lighter, &mut scratch.pool, &mut scratch.sparse)?
         } else {
             let tables = scratch.heavier.first(halves.len() * self.table_len());
-            self.weigh_tables(heavier, lighter, tables, &mut scratch.dense)
-        }
+            self.weigh_tables(heavier, lighter, tables, &mut scratch.dense)?
+        };
+        times[heavier] = began.elapsed() - times[heavier];
+        Ok(TileCount { value, times })
     }
 
     fn class(&self) -> &Class {

@@ -21,7 +21,9 @@ impl Tile<'_> {
         for (index, half) in halves.clone().enumerate() {
             self.join(colour, half, heavier, scratch)?;
             let lighter = lighter.chunks_exact_mut(table_len).skip(index).step_by(halves.len());
-            for (other, tables) in others.clone().zip(lighter.zip(heavier.chunks_exact_mut(table_len))) {
+            for (other, tables) in
+                others.clone().zip(lighter.zip(heavier.chunks_exact_mut(table_len)))
+            {
                 let rows = row_set(colour, half, other);
                 if !self.lanes(rows).is_empty() {
                     value += self.value(rows, tables.into())?;
@@ -38,7 +40,9 @@ impl Tile<'_> {
 
         // The last odd column sets may weigh less than the others.
         let end = self.class().rows[EVEN][rows[EVEN]].slots[ODD];
-        let edge = (0..end).rposition(|slot| weight(ODD, slot) == weight(ODD, 0)).map_or(0, |last| last + 1);
+        let edge = (0..end)
+            .rposition(|slot| weight(ODD, slot) == weight(ODD, 0))
+            .map_or(0, |last| last + 1);
         let mut value = 0;
         for slots in [0..edge, edge..end].into_iter().filter(|slots| !slots.is_empty()) {
             let words = slots.start * bytes..slots.end * bytes;

@@ -1,0 +1,88 @@
+//! Checks entries of a colour's table against plain backtracking, for audits.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use super::ColourSplit;
+use super::dense::{Join, JoinScratch, Partner, word_of_lane};
+use super::geometry::{BLACK, EVEN, ODD, WHITE};
+use super::lists::{ListId, Recipe};
+use super::sparse::{Match, Pool, SparseJoin, SparseScratch};
+use crate::plan::{Stop, Work};
+use crate::simd::Backend;
+
+/// The lanes that one check joins, which a pool can always take.
+const LANES: usize = 16;
+
+/// Joins a few lanes of a random row set of `unit` in each colour. Compares a random entry, and
+/// also the largest, because most entries of a heavy colour are zero.
+pub fn spot_check(
+    plan: &ColourSplit,
+    unit: usize,
+    rng: &mut Rng,
+    backend: Backend,
+    stop: &Stop,
+) -> Work<bool> {
+    let unit = &plan.units[unit];
+    let rows = unit.rows.clone().map(|halves| rng.usize(halves));
+    let all_lanes = plan.classes[unit.class].columns[EVEN].len();
+    let first = rng.usize(..all_lanes) / LANES * LANES;
+    let lanes = first..all_lanes.min(first + LANES);
+    for colour in [BLACK, WHITE] {
+        let table = table(plan, unit.class, colour, rows, lanes.clone(), backend, stop)?;
+        let largest = (0..table.len()).max_by_key(|&entry| table[entry]).unwrap_or(0);
+        for entry in [rng.usize(..table.len()), largest] {
+            let slots = [first + entry % lanes.len(), entry / lanes.len()];
+            let plain = plan.plain_entry(unit.class, colour, rows, slots, stop)?;
+            if u64::from(table[entry]) != plain.min(u16::MAX.into()) {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// A colour's entries for at most [`LANES`] lanes, by the join that a run uses: a row of them for
+/// each odd column set.
+pub fn table(
+    plan: &ColourSplit,
+    class: usize,
+    colour: usize,
+    rows: [usize; 2],
+    slots: Range<usize>,
+    backend: Backend,
+    stop: &Stop,
+) -> Work<Vec<u16>> {
+    let id = |columns: usize| ListId { class, colour, columns, half: rows[columns ^ colour] };
+    let odd_slots = plan.classes[class].columns[ODD].len();
+    let lanes = &Recipe { id: id(EVEN), slots: slots.clone() }.lanes(plan, backend, stop)?;
+    let odd = Recipe { id: id(ODD), slots: 0..odd_slots };
+
+    if plan.models[class].dense_colours().any(|dense| dense == colour) {
+        let (bytes, width) = (backend.bytes(), slots.len());
+        let (tree, mut words) = (&odd.tree(plan, &[], backend, stop)?, vec![0; odd_slots * bytes]);
+        let partners = &mut [Partner { tree, slots: odd_slots, table: &mut words }];
+        let scratch = &mut JoinScratch::default();
+        backend.run(Join { lanes, origin: slots.start, slots, partners, scratch, stop })?;
+        let entry =
+            |entry: usize| words[entry / width * bytes + word_of_lane(entry % width, bytes)];
+        return Ok((0..odd_slots * width).map(entry).collect());
+    }
+
+    let (mut pool, mut table) = (Pool::default(), vec![0u16; odd_slots * slots.len()]);
+    pool.clear(plan.geometry.size);
+    slots.clone().for_each(|slot| pool.add(lanes.lane(slot)));
+    pool.sort();
+    let report = &mut |matches: &[Match]| {
+        for found in matches {
+            let entry = &mut table[usize::from(found.slot) * slots.len() + usize::from(found.lane)];
+            *entry = entry.saturating_add(1);
+        }
+        Ok(())
+    };
+    let (partners, sets) = (&[odd.id.quarter(plan, &[])], &odd.sets(plan));
+    let scratch = &mut SparseScratch::default();
+    backend.run(SparseJoin { pool: &pool, partners, sets, report, scratch, stop })?;
+    Ok(table)
+}

@@ -1,0 +1,174 @@
+//! Cuts units into batches that fit in memory and keep every thread busy.
+//!
+//! The units of a class follow the Z-order curve, so each square of 2^k units a side is a stretch
+//! of them. Doubling a square's side doubles its lists and halves their share of the time.
+
+use std::ops::Range;
+
+use super::ColourSplit;
+use super::geometry::{EVEN, ODD};
+use super::sparse::Pool;
+use super::units::Unit;
+use crate::Error;
+use crate::plan::{Resources, Schedule};
+use crate::simd::MAX_BYTES;
+
+/// Memory allowing, a batch grows to this many tasks a thread, and to this many units.
+const TASKS_A_THREAD: usize = 16;
+const ENOUGH_UNITS: usize = 16;
+/// A batch whose lists take less than this grows in any case.
+const SMALL_BYTES: f64 = 24e6;
+/// No class has more than 2^this units a side.
+const LARGEST_ORDER: u32 = 10;
+/// A thread's stack, pair tables and suffixes.
+const THREAD_BYTES: f64 = 8e6;
+
+/// What some units need.
+#[derive(Clone, Copy, Default)]
+pub struct Need {
+    /// Their lists together, and the largest of them.
+    pub lists: f64,
+    largest: f64,
+    tasks: usize,
+}
+
+impl Need {
+    /// Of units of one class, counted as the whole rectangle around them.
+    pub fn of(plan: &ColourSplit, units: &[usize]) -> Need {
+        let class = plan.units[units[0]].class;
+        let around = |parity: usize| -> Range<usize> {
+            let sides = units.iter().map(|&unit| plan.units[unit].rows[parity].clone());
+            sides.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
+        };
+        let (rows, model) = ([around(EVEN), around(ODD)], &plan.models[class]);
+        let slots = [EVEN, ODD].map(|parity| plan.classes[class].slots(parity, rows[EVEN].clone()));
+        let mut need =
+            Need { tasks: units.len() * slots[EVEN].div_ceil(MAX_BYTES), ..Need::default() };
+        for colour in model.dense_colours() {
+            for columns in [EVEN, ODD] {
+                let bytes = model.list_bytes(colour, columns, slots[columns]);
+                need.lists += bytes * rows[columns ^ colour].len() as f64;
+                need.largest = need.largest.max(bytes);
+            }
+        }
+        need
+    }
+
+    fn and(self, other: Need) -> Need {
+        let (lists, tasks) = (self.lists + other.lists, self.tasks + other.tasks);
+        Need { lists, largest: self.largest.max(other.largest), tasks }
+    }
+}
+
+/// A thread's tables, and its copies of a tile's lanes.
+fn thread_bytes(plan: &ColourSplit, unit: &Unit) -> f64 {
+    let (model, [evens, odds]) = (&plan.models[unit.class], &unit.rows);
+    let slots = plan.classes[unit.class].slots(ODD, evens.clone());
+    let tables = (evens.len() + 1) * (odds.len() + 1) * slots * MAX_BYTES * size_of::<u16>();
+    let tile = model.list_bytes(model.heavier, EVEN, MAX_BYTES);
+    let pool = if model.sparse {
+        Pool::most_bytes(tile * evens.len().max(odds.len()) as f64)
+    } else {
+        0.0
+    };
+    // Buffers keep an eighth in hand. A sparse colour makes its tile from longer lists of subsets.
+    THREAD_BYTES + 1.125 * tables as f64 + pool + tile * if model.sparse { 6.0 } else { 3.0 }
+}
+
+struct Shape {
+    threads: usize,
+    open_batches: usize,
+    thread_bytes: f64,
+    memory: f64,
+}
+
+impl Shape {
+    /// A list takes up to three times its size while it is being made.
+    fn bytes(&self, batch: Need) -> f64 {
+        let in_the_making = 2.0 * batch.lists.min(self.threads as f64 * batch.largest);
+        self.open_batches as f64 * batch.lists
+            + in_the_making
+            + self.threads as f64 * self.thread_bytes
+    }
+
+    fn wants_more(&self, batch: Need, units: usize) -> bool {
+        units < ENOUGH_UNITS || batch.tasks < TASKS_A_THREAD * self.threads
+    }
+
+    /// Adds a square of 2^`order` units a side as one batch, or else its four quarters.
+    fn cut(
+        &self,
+        plan: &ColourSplit,
+        units: &[usize],
+        order: u32,
+        out: &mut Vec<(Vec<usize>, Need)>,
+    ) {
+        let need = Need::of(plan, units);
+        let quarter = Need { tasks: need.tasks / 4, ..need };
+        let wanted = need.lists <= SMALL_BYTES || self.wants_more(quarter, units.len() / 4);
+        if units.len() > 1 && !(wanted && self.bytes(need) <= self.memory) {
+            let square = |unit: usize| plan.units[unit].cell >> (2 * (order - 1));
+            for units in units.chunk_by(|&a, &b| square(a) == square(b)) {
+                self.cut(plan, units, order - 1, out);
+            }
+            return;
+        }
+        // A batch with too few tasks for the threads, such as a small class, takes in the next.
+        match out.last_mut() {
+            Some((last, so_far))
+                if so_far.tasks < TASKS_A_THREAD * self.threads
+                    && self.bytes(so_far.and(need)) <= self.memory =>
+            {
+                last.extend(units);
+                *so_far = so_far.and(need);
+            }
+            _ => out.push((units.to_vec(), need)),
+        }
+    }
+}
+
+pub fn schedule(
+    plan: &ColourSplit,
+    units: &[usize],
+    resources: Resources,
+) -> Result<Schedule, Error> {
+    let thread_bytes =
+        units.iter().map(|&unit| thread_bytes(plan, &plan.units[unit])).fold(0.0, f64::max);
+    let most = |a: Need, b: Need| Need {
+        lists: a.lists.max(b.lists),
+        largest: a.largest.max(b.largest),
+        tasks: 0,
+    };
+    let one_unit = units.iter().map(|&unit| Need::of(plan, &[unit])).fold(Need::default(), most);
+
+    // When memory is short, give up the overlap of batches first, and then threads.
+    let memory = resources.memory as f64;
+    let shape = |threads, open_batches| Shape { threads, open_batches, thread_bytes, memory };
+    let mut shapes =
+        (1..=resources.threads).rev().flat_map(|threads| [shape(threads, 2), shape(threads, 1)]);
+    let Some(shape) = shapes.find(|shape| shape.bytes(one_unit) <= memory) else {
+        let needed = shape(1, 1).bytes(one_unit).ceil() as u64;
+        return Err(Error::Memory { needed, available: resources.memory });
+    };
+
+    let mut batches = Vec::new();
+    for units in units.chunk_by(|&a, &b| plan.units[a].class == plan.units[b].class) {
+        shape.cut(plan, units, LARGEST_ORDER, &mut batches);
+    }
+    let shape = Shape { open_batches: shape.open_batches.min(batches.len()).max(1), ..shape };
+    let memory = batches.iter().map(|&(_, need)| shape.bytes(need)).fold(0.0, f64::max) as u64;
+    let batches = batches.into_iter().map(|(units, _)| units).collect();
+    Ok(Schedule { batches, open_batches: shape.open_batches, threads: shape.threads, memory })
+}
+
+/// The lists that `schedule` makes for a class, as a share of those that its units would make alone.
+pub fn list_share(plan: &ColourSplit, schedule: &Schedule, class: usize) -> f64 {
+    let (mut shared, mut alone) = (0.0, 0.0);
+    let same_class = |&a: &usize, &b: &usize| plan.units[a].class == plan.units[b].class;
+    let squares = schedule.batches.iter().flat_map(|batch| batch.chunk_by(same_class));
+    for units in squares.filter(|units| plan.units[units[0]].class == class) {
+        shared += Need::of(plan, units).lists;
+        alone += units.iter().map(|&unit| Need::of(plan, &[unit]).lists).sum::<f64>();
+    }
+    if alone > 0.0 { (shared / alone).min(1.0) } else { 0.0 }
+}
