@@ -91,10 +91,7 @@ impl Counter<'_> {
     pub fn estimate(self, sampling: Sampling) -> Result<Estimate, Error> {
         let began = Instant::now();
         let method = self.method.resolve(&self.board);
-        if !matches!(method, Method::Bitmask | Method::ColourSplit) {
-            let reason = format!("{method} cannot be estimated; use bitmask or colour-split");
-            return Err(Error::Unsupported(reason));
-        }
+        method.require_fast("an estimate")?;
         let (plan, backend) = (&*method.plan(&self.board)?, Backend::choose(self.simd)?);
         let threads = resources(self.threads, None)?.threads;
         let resources = Resources { threads, memory: self.memory.unwrap_or(u64::MAX) };

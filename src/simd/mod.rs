@@ -3,6 +3,8 @@
 
 mod aligned;
 mod vectors;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::fmt;
 

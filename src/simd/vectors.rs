@@ -55,19 +55,26 @@ pub(crate) trait Vectors: Simd {
         values.compress(keep).store_slice(out);
     }
 
-    /// Writes `item | add`, for each item that has no bit of `mask`, to the front of `out`, and
-    /// anything to the rest of it. Returns a mask of those items.
+    /// A mask of the items that have none of `bits`.
     #[inline(always)]
-    fn keep_clear(self, items: &[u64; 8], mask: u64, add: u64, out: &mut [u64; 8]) -> u8 {
-        let (mut kept, words) = (0u8, Self::u64s::LEN);
+    fn clear(self, items: &[u64; 8], bits: u64) -> u8 {
+        let (mut clear, words) = (0, Self::u64s::LEN);
         for (index, items) in items.chunks_exact(words).enumerate() {
             let items = Self::u64s::from_slice(self, items);
-            let clear = (items & mask).simd_eq(0);
-            let start = (kept.count_ones() as usize).min(index * words);
-            (items | add).compress(clear).store_slice(&mut out[start..start + words]);
-            kept |= (clear.to_bitmask() as u8) << (index * words);
+            clear |= (items & bits).simd_eq(0).to_bitmask() << (index * words);
         }
-        kept
+        clear as u8
+    }
+
+    /// Writes `item | add`, for each item that `kept` selects, to the front of `out`, and anything
+    /// to the rest of it.
+    #[inline(always)]
+    fn keep(self, items: &[u64; 8], kept: u8, add: u64, out: &mut [u64; 8]) {
+        let mut len = 0;
+        for (index, item) in items.iter().enumerate() {
+            out[len] = item | add;
+            len += usize::from(kept >> index & 1);
+        }
     }
 
     /// Swaps the high fields of `a` with the low fields of `b`. Fields have `shift` bits, and `low`
@@ -93,22 +100,10 @@ pub(crate) trait Vectors: Simd {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-impl Vectors for fearless_simd::Avx512 {
-    /// Here a select of bits is one instruction.
-    #[inline(always)]
-    fn swap_fields(a: Self::u64s, b: Self::u64s, shift: u32, low: u64) -> (Self::u64s, Self::u64s) {
-        (a & low | b << shift & !low, a >> shift & low | b & !low)
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-impl Vectors for fearless_simd::Avx2 {}
-
 #[cfg(target_arch = "aarch64")]
 impl Vectors for fearless_simd::Neon {}
 
-/// The library's own compress goes byte by byte here. These write every element and advance only
+/// The library's own compress goes byte by byte here. This writes every element and advances only
 /// past the kept ones, which needs no branch.
 impl Vectors for Fallback {
     #[inline(always)]
@@ -123,16 +118,5 @@ impl Vectors for Fallback {
             out[kept] = value;
             kept += (keep.to_bitmask() >> lane & 1) as usize;
         }
-    }
-
-    #[inline(always)]
-    fn keep_clear(self, items: &[u64; 8], mask: u64, add: u64, out: &mut [u64; 8]) -> u8 {
-        let (mut kept, mut len) = (0, 0);
-        for (index, item) in items.iter().enumerate() {
-            out[len] = item | add;
-            len += usize::from(item & mask == 0);
-            kept |= u8::from(item & mask == 0) << index;
-        }
-        kept
     }
 }

@@ -9,8 +9,12 @@ use crate::simd::{Kernel, Vectors};
 pub type Chunk = [u64; 8];
 
 /// One list, or *lane*, for each slot of a range. Each is padded to whole chunks.
+#[derive(Default)]
 pub struct Lanes {
+    /// Anything may follow the last lane.
     items: Vec<u64>,
+    /// Room for the lists of one row less.
+    shorter: Vec<u64>,
     first_slot: usize,
     /// Where each lane starts, in chunks, and where the last one ends.
     starts: Vec<usize>,
@@ -22,6 +26,13 @@ impl Lanes {
         let start = |slot| 8 * self.starts[slot - self.first_slot];
         let items = &self.items[start(slot)..start(slot + 1)];
         &items[..items.iter().rposition(|&item| item != PADDING).map_or(0, |last| last + 1)]
+    }
+
+    /// Gives up the room that only the making of lanes needs.
+    pub fn shrink(&mut self) {
+        self.shorter = Vec::new();
+        self.items.truncate(8 * self.starts.last().unwrap_or(&0));
+        self.items.shrink_to_fit();
     }
 
     #[cfg(test)]
@@ -39,42 +50,43 @@ pub struct MakeLanes<'a> {
     pub quarter: &'a Quarter,
     pub sets: Vec<HalfSet>,
     pub first_slot: usize,
+    /// Takes the result, in the memory that it has.
+    pub lanes: &'a mut Lanes,
     pub stop: &'a Stop,
 }
 
 impl Kernel for MakeLanes<'_> {
-    type Output = Work<Lanes>;
+    type Output = Work<()>;
 
     #[inline(always)]
-    fn run<V: Vectors>(self, vectors: V) -> Work<Lanes> {
-        let MakeLanes { quarter, sets, first_slot, stop } = self;
+    fn run<V: Vectors>(self, vectors: V) -> Work<()> {
+        let MakeLanes { quarter, sets, first_slot, lanes, stop } = self;
         let needed = needed_sets(quarter, &sets);
         // Where each set's list lies among those of its size, in chunks.
-        let mut lists = vec![0..0; 1 << quarter.width];
-        lists[0] = 0..1;
-        let mut items = vec![PADDING; 8];
-        items[0] = 0;
+        let (mut lists, mut end) = (vec![(0, 0); 1 << quarter.width], 8);
+        lists[0] = (0, 1);
+        room(&mut lanes.items, 1)[0] = 0;
+        pad(&mut lanes.items, 1);
 
         for (row, sets) in quarter.rows.iter().zip(needed.iter().rev()) {
-            let (mut longer, mut end) = (Vec::new(), 0);
+            std::mem::swap(&mut lanes.items, &mut lanes.shorter);
+            end = 0;
             for &set in sets {
                 stop.check()?;
                 let start = end;
                 for column in bits((set & row.allowed).into()) {
-                    let shorter =
-                        &items.as_chunks().0[lists[usize::from(set ^ 1 << column)].clone()];
-                    let square = row.diagonals[column];
-                    end = append_clear(vectors, shorter, square, square, &mut longer, end);
+                    let (from, to) = lists[usize::from(set ^ 1 << column)];
+                    let (shorter, square) =
+                        (&lanes.shorter.as_chunks().0[from..to], row.diagonals[column]);
+                    end = append_clear(vectors, shorter, square, square, &mut lanes.items, end);
                 }
-                end = pad(&mut longer, end);
-                lists[usize::from(set)] = start / 8..end / 8;
+                end = pad(&mut lanes.items, end);
+                lists[usize::from(set)] = (start / 8, end / 8);
             }
-            longer.truncate(end);
-            longer.shrink_to_fit();
-            items = longer;
         }
-        let starts = sets.iter().map(|&set| lists[usize::from(set)].start);
-        Ok(Lanes { starts: starts.chain([items.len() / 8]).collect(), first_slot, items })
+        let starts = sets.iter().map(|&set| lists[usize::from(set)].0);
+        (lanes.starts, lanes.first_slot) = (starts.chain([end / 8]).collect(), first_slot);
+        Ok(())
     }
 }
 
@@ -109,7 +121,9 @@ pub fn append_clear<V: Vectors>(
 ) -> usize {
     let out = room(out, end + 8 * chunks.len());
     for chunk in chunks {
-        end += vectors.keep_clear(chunk, mask, add, chunk_at(out, end)).count_ones() as usize;
+        let kept = vectors.clear(chunk, mask);
+        vectors.keep(chunk, kept, add, chunk_at(out, end));
+        end += kept.count_ones() as usize;
     }
     end
 }

@@ -71,8 +71,22 @@ impl Recipe {
     }
 
     pub fn lanes(&self, plan: &ColourSplit, backend: Backend, stop: &Stop) -> Work<Lanes> {
+        let mut lanes = Lanes::default();
+        self.remake(&mut lanes, plan, backend, stop)?;
+        lanes.shrink();
+        Ok(lanes)
+    }
+
+    /// Makes lanes in the memory of others, which spares the system finding pages for them.
+    pub fn remake(
+        &self,
+        lanes: &mut Lanes,
+        plan: &ColourSplit,
+        backend: Backend,
+        stop: &Stop,
+    ) -> Work<()> {
         let (quarter, first_slot) = (&self.id.quarter(plan, &[]), self.slots.start);
-        backend.run(MakeLanes { quarter, sets: self.sets(plan), first_slot, stop })
+        backend.run(MakeLanes { quarter, sets: self.sets(plan), first_slot, lanes, stop })
     }
 
     /// The slots must start at 0.

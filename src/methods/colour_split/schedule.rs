@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::ColourSplit;
 use super::geometry::{EVEN, ODD};
 use super::sparse::Pool;
-use super::units::Unit;
+use super::units::{LONGEST_SIDE, Unit};
 use crate::Error;
 use crate::plan::{Resources, Schedule};
 use crate::simd::MAX_BYTES;
@@ -21,7 +21,7 @@ const SMALL_BYTES: f64 = 24e6;
 /// No class has more than 2^this units a side.
 const LARGEST_ORDER: u32 = 10;
 /// A thread's stack, pair tables and suffixes.
-const THREAD_BYTES: f64 = 8e6;
+const THREAD_BYTES: f64 = 6e6;
 
 /// What some units need.
 #[derive(Clone, Copy, Default)]
@@ -60,19 +60,17 @@ impl Need {
     }
 }
 
-/// A thread's tables, and its copies of a tile's lanes.
-fn thread_bytes(plan: &ColourSplit, unit: &Unit) -> f64 {
+/// A thread's tables, its levels of a dense join and its pool. Each stays as large as it has been.
+fn scratch_bytes(plan: &ColourSplit, unit: &Unit) -> [f64; 3] {
     let (model, [evens, odds]) = (&plan.models[unit.class], &unit.rows);
     let slots = plan.classes[unit.class].slots(ODD, evens.clone());
     let tables = (evens.len() + 1) * (odds.len() + 1) * slots * MAX_BYTES * size_of::<u16>();
-    let tile = model.list_bytes(model.heavier, EVEN, MAX_BYTES);
-    let pool = if model.sparse {
-        Pool::most_bytes(tile * evens.len().max(odds.len()) as f64)
-    } else {
-        0.0
-    };
-    // Buffers keep an eighth in hand. A sparse colour makes its tile from longer lists of subsets.
-    THREAD_BYTES + 1.125 * tables as f64 + pool + tile * if model.sparse { 6.0 } else { 3.0 }
+    let tile = |colour| model.list_bytes(colour, EVEN, MAX_BYTES);
+    // Each level has room for all of the one above, and about a third of it is filled.
+    let levels = 3.0 * model.dense_colours().map(tile).fold(0.0, f64::max);
+    let pooled = if model.sparse { tile(model.heavier) * LONGEST_SIDE as f64 } else { 0.0 };
+    // Tables keep an eighth in hand.
+    [1.125 * tables as f64, levels, Pool::most_bytes(pooled)]
 }
 
 struct Shape {
@@ -132,8 +130,10 @@ pub fn schedule(
     units: &[usize],
     resources: Resources,
 ) -> Result<Schedule, Error> {
-    let thread_bytes =
-        units.iter().map(|&unit| thread_bytes(plan, &plan.units[unit])).fold(0.0, f64::max);
+    let scratch = units.iter().map(|&unit| scratch_bytes(plan, &plan.units[unit]));
+    let scratch =
+        scratch.fold([0.0; 3], |most, unit| [0, 1, 2].map(|part| unit[part].max(most[part])));
+    let thread_bytes = THREAD_BYTES + scratch.iter().sum::<f64>();
     let most = |a: Need, b: Need| Need {
         lists: a.lists.max(b.lists),
         largest: a.largest.max(b.largest),

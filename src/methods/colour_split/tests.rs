@@ -5,7 +5,7 @@ use super::geometry::{BLACK, HalfSet, WHITE};
 use super::lists::{List, Lists, Recipe, Trunks};
 use super::schedule::Need;
 use super::*;
-use crate::published;
+use crate::{Method, published};
 
 fn open(size: usize) -> ColourSplit {
     ColourSplit::new(&Board::new(size).unwrap())
@@ -23,11 +23,11 @@ fn values(plan: &ColourSplit, backend: Backend) -> Vec<u128> {
 
 /// Black's rows and columns in every solution of a board, by the textbook search.
 fn black_lines(geometry: &Geometry) -> impl Iterator<Item = [[HalfSet; 2]; 2]> {
-    let bit = |line: usize| geometry.lines[line % 2].iter().position(|&other| other == line).unwrap();
-    Board::new(geometry.size).unwrap().solutions().map(move |solution| {
+    let bit =
+        |line: usize| geometry.lines[line % 2].iter().position(|&other| other == line).unwrap();
+    Board::new(geometry.size).unwrap().solutions(Method::Bits).unwrap().map(move |solution| {
         let mut lines = [[0; 2]; 2];
-        for (row, &column) in solution.columns().iter().enumerate() {
-            let column = usize::from(column);
+        for (row, column) in solution.columns().enumerate() {
             if (row + column) % 2 == BLACK {
                 lines[0][row % 2] |= 1 << bit(row);
                 lines[1][column % 2] |= 1 << bit(column);
@@ -49,16 +49,26 @@ fn every_row_set_has_the_solutions_that_backtracking_finds() {
         plan.classes = Class::all(&plan.geometry, &plan.symmetry);
         plan.models = plan.classes.iter().map(|class| Model::new(&plan.geometry, class)).collect();
         let alone = |unit: Unit| {
-            let pairs = unit.rows[EVEN].clone().flat_map(|even| unit.rows[ODD].clone().map(move |odd| [even, odd]));
-            pairs.map(|rows| Unit { rows: rows.map(|half| half..half + 1), ..unit.clone() }).collect::<Vec<_>>()
+            let pairs = unit.rows[EVEN]
+                .clone()
+                .flat_map(|even| unit.rows[ODD].clone().map(move |odd| [even, odd]));
+            pairs
+                .map(|rows| Unit { rows: rows.map(|half| half..half + 1), ..unit.clone() })
+                .collect::<Vec<_>>()
         };
-        plan.units = units::units(size, &plan.classes, &plan.symmetry).into_iter().flat_map(alone).collect();
+        plan.units =
+            units::units(size, &plan.classes, &plan.symmetry).into_iter().flat_map(alone).collect();
 
         for backend in Backend::all() {
             let mut counted = HashMap::new();
-            for (unit, value) in plan.units.iter().zip(values(&plan, backend)).filter(|&(_, value)| value > 0) {
+            for (unit, value) in
+                plan.units.iter().zip(values(&plan, backend)).filter(|&(_, value)| value > 0)
+            {
                 let halves = &plan.classes[unit.class].rows;
-                counted.insert([EVEN, ODD].map(|parity| halves[parity][unit.rows[parity].start].set), value);
+                counted.insert(
+                    [EVEN, ODD].map(|parity| halves[parity][unit.rows[parity].start].set),
+                    value,
+                );
             }
             assert_eq!(counted, found, "n = {size}, {backend:?}");
         }
@@ -75,9 +85,12 @@ fn tables_match_plain_backtracking() {
             let random = class.rows.each_ref().map(|halves| rng.usize(..halves.len()));
             for (rows, colour) in [([0, 0], BLACK), (random, BLACK), (random, WHITE)] {
                 let lanes = class.columns[EVEN].len().min(16);
-                let entry = |entry| plan.plain_entry(index, colour, rows, [entry % lanes, entry / lanes], stop);
+                let entry = |entry| {
+                    plan.plain_entry(index, colour, rows, [entry % lanes, entry / lanes], stop)
+                };
                 let entries = 0..lanes * class.columns[ODD].len();
-                let plain: Vec<u16> = entries.map(|at| entry(at).unwrap().try_into().unwrap()).collect();
+                let plain: Vec<u16> =
+                    entries.map(|at| entry(at).unwrap().try_into().unwrap()).collect();
                 for backend in Backend::all() {
                     let table = check::table(&plan, index, colour, rows, 0..lanes, backend, stop);
                     assert_eq!(table.unwrap(), plain, "n = {size}, class {index}, {backend:?}");
@@ -98,8 +111,14 @@ fn entries_of_large_boards_match_plain_backtracking() {
     let mut rng = Rng::with_seed(2);
     for (size, most_excess) in [(23, 7), (24, 8), (27, 1)] {
         let plan = open(size);
-        for class in (0..plan.classes.len()).filter(|&class| plan.models[class].excess <= most_excess) {
-            let unit = rng.choice((0..plan.units()).filter(|&unit| plan.units[unit].class == class).collect::<Vec<_>>());
+        for class in
+            (0..plan.classes.len()).filter(|&class| plan.models[class].excess <= most_excess)
+        {
+            let unit = rng.choice(
+                (0..plan.units())
+                    .filter(|&unit| plan.units[unit].class == class)
+                    .collect::<Vec<_>>(),
+            );
             for backend in Backend::all() {
                 let agrees = plan.spot_check(unit.unwrap(), &mut rng, backend, &Stop::default());
                 assert_eq!(agrees, Ok(true), "n = {size}, class {class}, {backend:?}");
@@ -142,18 +161,25 @@ fn weights_account_for_every_row_set_and_column_set() {
         let symmetry = Symmetry::of_open_board(&geometry);
         let (mut row_sets, mut pairs, mut all_row_sets, mut all_pairs) = (0, 0, 0, 0);
         for even in size % 2..=geometry.width(EVEN) {
-            let sets = |parity| subsets(geometry.all(parity), even - parity * (size % 2)).collect::<Vec<_>>();
+            let sets = |parity| {
+                subsets(geometry.all(parity), even - parity * (size % 2)).collect::<Vec<_>>()
+            };
             let sets = [sets(EVEN), sets(ODD)];
             for &even_rows in sets[EVEN].iter().filter(|&&rows| symmetry.keeps_even_rows(rows)) {
-                let rows: u64 = sets[ODD].iter().map(|&odd| u64::from(symmetry.row_weight(even_rows, odd))).sum();
+                let rows: u64 = sets[ODD]
+                    .iter()
+                    .map(|&odd| u64::from(symmetry.row_weight(even_rows, odd)))
+                    .sum();
                 let [evens, odds] = [EVEN, ODD].map(|parity| {
                     let mut with_weight = [0; 5];
                     for &set in &sets[parity] {
-                        with_weight[usize::from(symmetry.column_weight(parity, set, even_rows))] += 1;
+                        with_weight[usize::from(symmetry.column_weight(parity, set, even_rows))] +=
+                            1;
                     }
                     with_weight
                 });
-                let columns = |at: usize| evens[at / 5] * odds[at % 5] * (at / 5).min(at % 5) as u64;
+                let columns =
+                    |at: usize| evens[at / 5] * odds[at % 5] * (at / 5).min(at % 5) as u64;
                 row_sets += rows;
                 pairs += rows * (0..25).map(columns).sum::<u64>();
             }
@@ -168,17 +194,22 @@ fn weights_account_for_every_row_set_and_column_set() {
 /// are the textbook search's solutions, weighed one by one.
 #[test]
 fn units_keep_their_values() {
-    let pinned: [&[u128]; 2] = [&[0], &[0]];
+    let pinned: [&[u128]; 2] = [&[9984, 3012, 1204], &[0]];
     for (size, pinned) in [12, 13].into_iter().zip(pinned) {
         let plan = open(size);
         let mut weighed = vec![0; plan.units()];
         for [rows, columns] in black_lines(&plan.geometry) {
             let holds = |unit: &Unit| {
-                let halves = |parity: usize| &plan.classes[unit.class].rows[parity][unit.rows[parity].clone()];
-                [EVEN, ODD].into_iter().all(|parity| halves(parity).iter().any(|half| half.set == rows[parity]))
+                let halves = |parity: usize| {
+                    &plan.classes[unit.class].rows[parity][unit.rows[parity].clone()]
+                };
+                [EVEN, ODD]
+                    .into_iter()
+                    .all(|parity| halves(parity).iter().any(|half| half.set == rows[parity]))
             };
             let weight = |parity| plan.symmetry.column_weight(parity, columns[parity], rows[EVEN]);
-            let weight = plan.symmetry.row_weight(rows[EVEN], rows[ODD]) * weight(EVEN).min(weight(ODD));
+            let weight =
+                plan.symmetry.row_weight(rows[EVEN], rows[ODD]) * weight(EVEN).min(weight(ODD));
             if weight > 0 {
                 weighed[plan.units.iter().position(holds).unwrap()] += u128::from(weight);
             }
@@ -194,13 +225,21 @@ fn large_plans_keep_their_units_and_blocks() {
         let (plan, mut hasher) = (open(size), crc32fast::Hasher::new());
         for Unit { class, rows, block, .. } in &plan.units {
             let ends = [EVEN, ODD].map(|parity| {
-                [rows[parity].start, rows[parity].end - 1].map(|half| plan.classes[*class].rows[parity][half].set)
+                [rows[parity].start, rows[parity].end - 1]
+                    .map(|half| plan.classes[*class].rows[parity][half].set)
             });
             hasher.update(format!("{ends:?} {block}").as_bytes());
         }
         (plan.units(), plan.blocks().len(), hasher.finalize())
     };
-    assert_eq!([20, 23, 26, 27, 28].map(signature), [(0, 0, 0); 5]);
+    let pinned = [
+        (237, 237, 46600007),
+        (2716, 727, 2205491938),
+        (10581, 753, 1914847021),
+        (157512, 2554, 215441402),
+        (157608, 2669, 1606878553),
+    ];
+    assert_eq!([20, 23, 26, 27, 28].map(signature), pinned);
 }
 
 #[test]
@@ -211,14 +250,18 @@ fn lists_fit_the_memory_set_aside_for_them() {
         for _ in 0..4 {
             let unit = rng.usize(..plan.units());
             let recipes = Recipe::all(&plan, [&plan.units[unit]].into_iter());
-            let lists = Lists::new(&plan, recipes, Trunks::default(), Backend::choose(None).unwrap());
+            let lists =
+                Lists::new(&plan, recipes, Trunks::default(), Backend::choose(None).unwrap());
             let bytes = |list| match lists.get(list, stop).unwrap() {
                 List::Lanes(lanes) => lanes.bytes(),
                 List::Tree(tree) => tree.bytes(),
             };
             let bytes = (0..lists.len()).map(bytes).sum::<usize>() as f64;
             let set_aside = Need::of(&plan, &[unit]).lists;
-            assert!(bytes <= set_aside && set_aside < 4.0 * bytes + 1e6, "n = {size}: {bytes} in {set_aside}");
+            assert!(
+                bytes <= set_aside && set_aside < 4.0 * bytes + 1e6,
+                "n = {size}: {bytes} in {set_aside}"
+            );
         }
     }
 }
@@ -231,7 +274,7 @@ fn schedules_take_every_unit_once_and_fit_their_memory() {
         let units: Vec<usize> = (0..plan.units()).filter(|unit| unit % 7 != 3).collect();
         let schedule = plan.schedule(&units, Resources { threads, memory }).unwrap();
         assert_eq!(schedule.batches.concat(), units);
-        assert!(schedule.memory <= memory && schedule.threads > threads / 8);
+        assert!(schedule.memory <= memory && schedule.threads > threads / 4, "n = {size}");
     }
     let refused = open(24).schedule(&[0], Resources { threads: 1, memory: 1000 });
     assert!(matches!(refused, Err(Error::Memory { available: 1000, .. })));

@@ -54,7 +54,8 @@ impl Level {
         let items = room(&mut self.items, 8 * chunks.len() + 8);
         let (marks, mut end) = (room(&mut self.marks, chunks.len()), 0);
         for (chunk, mark) in chunks.iter().zip(&mut *marks) {
-            let kept = vectors.keep_clear(chunk, diagonals, 0, chunk_at(items, end));
+            let kept = vectors.clear(chunk, diagonals);
+            vectors.keep(chunk, kept, 0, chunk_at(items, end));
             *mark = (end as u64) << 8 | u64::from(kept);
             end += kept.count_ones() as usize;
         }

@@ -17,7 +17,7 @@ use crate::plan::{Stop, Work};
 use crate::simd::{Kernel, Vectors};
 pub use pool::Pool;
 pub use suffix::SUFFIX;
-use suffix::Suffix;
+use suffix::Suffixes;
 use sweep::{Sweep, SweepScratch};
 
 /// A pair of placements that share no diagonal.
@@ -45,6 +45,8 @@ pub struct SparseJoin<'a> {
 /// Buffers that outlive a join, to spare it their allocation.
 #[derive(Default)]
 pub struct SparseScratch {
+    suffixes: Suffixes,
+    spare: [Suffixes; 2],
     levels: Vec<Level>,
     sweep: SweepScratch,
 }
@@ -53,7 +55,7 @@ pub struct SparseScratch {
 #[derive(Default)]
 struct Level {
     items: Vec<u64>,
-    suffixes: Vec<Suffix>,
+    suffixes: Suffixes,
 }
 
 /// One queen in each of the first `depth` rows, which `partners` have in common.
@@ -73,9 +75,10 @@ impl Kernel for SparseJoin<'_> {
         let Some(first) = partners.first() else { return Ok(()) };
         scratch.levels.resize_with(first.rows.len() - SUFFIX, Level::default);
         let sweep = Sweep::new(vectors, pool, first.width, sets, report, &mut scratch.sweep);
+        scratch.suffixes.list(vectors, partners, &mut scratch.spare);
         let mut walk = Walk { vectors, partners, sweep, stop };
         let root = Branch { partners: 0..partners.len(), depth: 0, prefix: Prefix::default() };
-        walk.descend(root, pool.chunks(), &suffix::all(partners), &mut scratch.levels)?;
+        walk.descend(root, pool.chunks(), &scratch.suffixes, &mut scratch.levels)?;
         walk.sweep.flush()
     }
 }
@@ -93,7 +96,7 @@ impl<V: Vectors> Walk<'_, V> {
         &mut self,
         branch: Branch,
         chunks: &[Chunk],
-        mut suffixes: &[Suffix],
+        suffixes: &Suffixes,
         levels: &mut [Level],
     ) -> Work<()> {
         // A recursive function cannot be inlined, so it enables the instructions itself.
@@ -109,12 +112,13 @@ impl<V: Vectors> Walk<'_, V> {
                 let row_of = |partner: &Quarter| partner.rows[branch.depth].bit;
                 for group in partners.chunk_by(|a, b| row_of(a) == row_of(b)) {
                     let (row, end) = (&group[0].rows[branch.depth], first + group.len());
-                    let own = suffixes.partition_point(|suffix| usize::from(suffix.partner) < end);
-                    let own = suffixes.split_off(..own).unwrap_or_default();
+                    let own = suffixes.of_partners(&(first..end));
                     for column in bits(row.free(branch.prefix).into()) {
                         let square = row.diagonals[column];
-                        let kept = suffix::keep_clear(own, column, square, &mut level.suffixes);
-                        if kept.is_empty() {
+                        let (kept, attacks) = (&mut level.suffixes, Suffixes::attacks(row, column));
+                        kept.len = 0;
+                        kept.append(self.vectors, suffixes, own.clone(), attacks, [0; 2]);
+                        if kept.len == 0 {
                             continue;
                         }
                         let len =

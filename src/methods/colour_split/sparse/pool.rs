@@ -20,9 +20,15 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// The most that a pool and its filtered copies take, if its lanes take `lane_bytes` together.
+    /// How many lanes of this length to make at once, so that they take much less than a full pool.
+    pub fn lanes_at_once(placements: f64) -> usize {
+        (FULL as f64 / 4.0 / placements.max(1.0)).ceil() as usize
+    }
+
+    /// The most memory for pooling lanes of these bytes together: the pool, its filtered copies,
+    /// and the lists from which lanes grow.
     pub fn most_bytes(lane_bytes: f64) -> f64 {
-        6.0 * lane_bytes.min(1.25 * (FULL * size_of::<u64>()) as f64)
+        5.0 * lane_bytes.min(1.25 * (FULL * size_of::<u64>()) as f64)
     }
 
     /// Empties the pool, for a board of this size.

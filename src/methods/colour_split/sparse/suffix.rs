@@ -1,18 +1,27 @@
 //! The placements of the last rows of the quarters on odd columns.
 
+use std::ops::Range;
+
 use crate::board::bits;
 use crate::methods::colour_split::geometry::{HalfSet, Quarter, Row};
+use crate::methods::colour_split::lanes::{chunk_at, room};
+use crate::simd::Vectors;
 
 /// The queens in a suffix.
 pub const SUFFIX: usize = 4;
 
-#[derive(Clone, Copy, Default)]
-pub struct Suffix {
-    pub diagonals: u64,
-    /// Its squares. See [`cell`].
-    pub cells: [u8; SUFFIX],
-    pub columns: HalfSet,
-    pub partner: u16,
+/// A suffix's [`cell`]s in its low four bytes, then 16 bits of columns, and then its partner.
+#[derive(Clone, Copy)]
+pub struct Label(pub u64);
+
+impl Label {
+    pub const COLUMNS_SHIFT: u32 = 32;
+    pub const PARTNER_SHIFT: u32 = 48;
+
+    #[inline(always)]
+    pub fn columns(self) -> HalfSet {
+        (self.0 >> Self::COLUMNS_SHIFT) as HalfSet
+    }
 }
 
 /// A square's number, which is the same in all partners.
@@ -21,53 +30,91 @@ pub fn cell(row: &Row, column: usize) -> u8 {
     (row.bit * 16 + column) as u8
 }
 
-/// Every partner's suffixes, in the order of the partners.
-#[inline(always)]
-pub fn all(partners: &[Quarter]) -> Vec<Suffix> {
-    let (mut all, mut shorter, mut longer) = (Vec::new(), Vec::new(), Vec::new());
-    let mut clear = Vec::new();
-    for (partner, quarter) in (0..).zip(partners) {
-        shorter.clear();
-        shorter.push(Suffix { partner, ..Suffix::default() });
-        for (index, row) in quarter.rows[quarter.rows.len() - SUFFIX..].iter().enumerate() {
-            longer.clear();
-            for column in bits(row.allowed.into()) {
-                let square = row.diagonals[column];
-                let with_queen = |suffix: &Suffix| Suffix {
-                    diagonals: suffix.diagonals | square,
-                    cells: (u32::from_le_bytes(suffix.cells)
-                        | u32::from(cell(row, column)) << (8 * index))
-                        .to_le_bytes(),
-                    columns: suffix.columns | 1 << column,
-                    partner,
-                };
-                longer.extend(
-                    keep_clear(&shorter, column, square, &mut clear).iter().map(with_queen),
-                );
-            }
-            std::mem::swap(&mut shorter, &mut longer);
-        }
-        all.extend_from_slice(&shorter);
-    }
-    all
+/// Suffixes in the order of their partners. A chunk of anything follows the last.
+#[derive(Default)]
+pub struct Suffixes {
+    diagonals: Vec<u64>,
+    labels: Vec<u64>,
+    pub len: usize,
 }
 
-/// The suffixes that a queen in `column`, on `diagonals`, does not attack. `out` only grows.
-#[inline(always)]
-pub fn keep_clear<'a>(
-    suffixes: &[Suffix],
-    column: usize,
-    diagonals: u64,
-    out: &'a mut Vec<Suffix>,
-) -> &'a [Suffix] {
-    if out.len() < suffixes.len() {
-        out.resize(suffixes.len(), Suffix::default());
+impl Suffixes {
+    /// Lists every partner's suffixes. `spare` is working memory.
+    #[inline(always)]
+    pub fn list<V: Vectors>(
+        &mut self,
+        vectors: V,
+        partners: &[Quarter],
+        spare: &mut [Suffixes; 2],
+    ) {
+        self.len = 0;
+        for (partner, quarter) in (0u64..).zip(partners) {
+            let [shorter, longer] = spare;
+            room(&mut shorter.diagonals, 9)[0] = 0;
+            room(&mut shorter.labels, 9)[0] = partner << Label::PARTNER_SHIFT;
+            shorter.len = 1;
+            for (queen, row) in quarter.rows[quarter.rows.len() - SUFFIX..].iter().enumerate() {
+                longer.len = 0;
+                let out = if queen + 1 == SUFFIX { &mut *self } else { &mut *longer };
+                for column in bits(row.allowed.into()) {
+                    let attacks = Self::attacks(row, column);
+                    let label = attacks[1] | u64::from(cell(row, column)) << (8 * queen);
+                    out.append(vectors, shorter, 0..shorter.len, attacks, [attacks[0], label]);
+                }
+                std::mem::swap(shorter, longer);
+            }
+        }
     }
-    let (out, mut len) = (&mut out[..], 0);
-    for suffix in suffixes {
-        out[len] = *suffix;
-        let clashes = suffix.diagonals & diagonals | u64::from(suffix.columns & 1 << column);
-        len += usize::from(clashes == 0);
+
+    /// The bits of a suffix's diagonals and of its label that clash with a queen.
+    #[inline(always)]
+    pub fn attacks(row: &Row, column: usize) -> [u64; 2] {
+        [row.diagonals[column], 1 << (Label::COLUMNS_SHIFT as usize + column)]
     }
-    &out[..len]
+
+    /// Appends those of a `range` of `from` that have no bit of `attacks`, with the bits of `add`.
+    #[inline(always)]
+    pub fn append<V: Vectors>(
+        &mut self,
+        vectors: V,
+        from: &Suffixes,
+        range: Range<usize>,
+        attacks: [u64; 2],
+        add: [u64; 2],
+    ) {
+        let (mut end, mut left) = (self.len, range.len());
+        let (diagonals, labels) =
+            (room(&mut self.diagonals, end + left + 8), room(&mut self.labels, end + left + 8));
+        let chunks = range.start..range.start + left.next_multiple_of(8);
+        let from_diagonals = from.diagonals[chunks.clone()].as_chunks().0;
+        let from_labels = from.labels[chunks].as_chunks().0;
+        for (from_diagonals, from_labels) in from_diagonals.iter().zip(from_labels) {
+            let in_range = ((1u32 << left.min(8)) - 1) as u8;
+            let kept = in_range
+                & vectors.clear(from_diagonals, attacks[0])
+                & vectors.clear(from_labels, attacks[1]);
+            vectors.keep(from_diagonals, kept, add[0], chunk_at(diagonals, end));
+            vectors.keep(from_labels, kept, add[1], chunk_at(labels, end));
+            (end, left) = (end + kept.count_ones() as usize, left.saturating_sub(8));
+        }
+        self.len = end;
+    }
+
+    /// Where the suffixes of some partners are.
+    pub fn of_partners(&self, partners: &Range<usize>) -> Range<usize> {
+        let before = |partner: usize| {
+            self.labels[..self.len]
+                .partition_point(|label| ((label >> Label::PARTNER_SHIFT) as usize) < partner)
+        };
+        before(partners.start)..before(partners.end)
+    }
+
+    /// The diagonals and the label of each suffix.
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = (u64, Label)> {
+        self.diagonals
+            .iter()
+            .zip(&self.labels[..self.len])
+            .map(|(&diagonals, &label)| (diagonals, Label(label)))
+    }
 }

@@ -2,44 +2,47 @@
 
 use fearless_simd::prelude::*;
 
-use super::suffix::{SUFFIX, Suffix, cell};
+use super::suffix::{Label, SUFFIX, Suffixes, cell};
 use super::{Match, Pool};
 use crate::board::bits;
 use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, PADDING, Prefix, Quarter};
 use crate::methods::colour_split::lanes::{Chunk, append_clear, pad, room};
 use crate::methods::colour_split::transpose::{Taken, transpose};
+use crate::methods::colour_split::units::LONGEST_SIDE;
 use crate::plan::Work;
-use crate::simd::{MAX_BYTES, Vectors};
+use crate::simd::{Vectors, unrolled};
 
 const NO_SLOT: u16 = u16::MAX;
 
 /// Matches are reported about this many at a time, so that their look-ups miss the cache together.
 const REPORT: usize = 512;
 
-/// A suffix as a leaf keeps it: four cells, a slot, a partner and a key, from the low bits up.
+/// A suffix as a leaf keeps it: its label, with its slot for its columns and its key on top.
 #[derive(Clone, Copy)]
 struct Step(u64);
 
 impl Step {
-    const KEY_SHIFT: u32 = 52;
+    const KEY_SHIFT: u32 = Label::PARTNER_SHIFT + LONGEST_SIDE.ilog2();
     /// The top bit of the slot, which no slot has.
     const ONLY_PADDING: u64 = 1 << 47;
 
     #[inline(always)]
-    fn new(suffix: &Suffix, slot: u16, key: u16) -> Self {
-        let cells = u64::from(u32::from_le_bytes(suffix.cells));
-        let partner = u64::from(suffix.partner);
-        Step(cells | u64::from(slot) << 32 | partner << 48 | u64::from(key) << Self::KEY_SHIFT)
+    fn new(label: Label, slot: u16, key: u16) -> Self {
+        let slot = u64::from(label.columns() ^ slot) << Label::COLUMNS_SHIFT;
+        Step(label.0 ^ slot | u64::from(key) << Self::KEY_SHIFT)
     }
 
+    /// The block's placements that leave all four squares free.
     #[inline(always)]
-    fn cell(self, queen: usize) -> usize {
-        usize::from((self.0 >> (8 * queen)) as u8)
+    fn fits<V: Vectors>(self, cells: &[V::u64s; 256]) -> V::u64s {
+        let cell = |queen: u32| usize::from((self.0 >> (8 * queen)) as u8);
+        cells[cell(0)] & cells[cell(1)] & cells[cell(2)] & cells[cell(3)]
     }
 
     #[inline(always)]
     fn matched(self, lane: u16) -> Match {
-        Match { lane, partner: (self.0 >> 48) as u16 & 15, slot: (self.0 >> 32) as u16 }
+        let partner = (self.0 >> Label::PARTNER_SHIFT) as u16 % LONGEST_SIDE as u16;
+        Match { lane, partner, slot: (self.0 >> Label::COLUMNS_SHIFT) as u16 }
     }
 }
 
@@ -100,20 +103,21 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         prefix: Prefix,
         partners: &[Quarter],
         chunks: &[Chunk],
-        suffixes: &[Suffix],
+        suffixes: &Suffixes,
     ) -> Work<()> {
-        let steps = self.list_steps(prefix, suffixes);
+        let steps = self.vectors.apart(
+            #[inline(always)]
+            || self.list_steps(prefix, suffixes),
+        );
         if steps == 0 {
             return Ok(());
         }
         self.list_squares(prefix, partners);
-        let mut last = [PADDING; 8 * MAX_BYTES];
-        for mut block in chunks.as_flattened().chunks(Self::BLOCK) {
-            if block.len() < Self::BLOCK {
-                last[..block.len()].copy_from_slice(block);
-                block = &last[..Self::BLOCK];
-            }
-            self.block(block, steps);
+        for block in chunks.as_flattened().chunks(Self::BLOCK) {
+            self.vectors.apart(
+                #[inline(always)]
+                || self.block(block, steps),
+            );
             if self.scratch.matches.len() >= REPORT {
                 self.flush()?;
             }
@@ -129,12 +133,12 @@ impl<'a, V: Vectors> Sweep<'a, V> {
 
     /// Keeps the suffixes that complete a wanted column set. Returns their length in chunks.
     #[inline(always)]
-    fn list_steps(&mut self, prefix: Prefix, suffixes: &[Suffix]) -> usize {
-        let (steps, mut len) = (room(&mut self.scratch.steps, suffixes.len()), 0);
+    fn list_steps(&mut self, prefix: Prefix, suffixes: &Suffixes) -> usize {
+        let (steps, mut len) = (room(&mut self.scratch.steps, suffixes.len), 0);
         let slots = &self.scratch.slots[..];
-        for suffix in suffixes {
-            let slot = slots[usize::from(prefix.columns | suffix.columns)];
-            steps[len] = Step::new(suffix, slot, self.pool.key(suffix.diagonals)).0;
+        for (diagonals, label) in suffixes.iter() {
+            let slot = slots[usize::from(prefix.columns | label.columns())];
+            steps[len] = Step::new(label, slot, self.pool.key(diagonals)).0;
             len += usize::from(slot != NO_SLOT);
         }
         pad(&mut self.scratch.steps, len) / 8
@@ -163,12 +167,14 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         transpose::<V>(
             #[inline(always)]
             |group| {
-                let mut rows = [common; 8];
-                let items = &block[group * V::BYTES..][..V::BYTES];
-                for (row, items) in rows.iter_mut().zip(items.chunks_exact(V::u64s::LEN)) {
-                    *row = V::u64s::from_slice(vectors, items);
-                    common &= *row;
-                }
+                let mut rows = [V::u64s::splat(vectors, PADDING); 8];
+                let items = block.get(group * V::BYTES..).unwrap_or_default();
+                unrolled!(for row in 0..(8) {
+                    if let Some(items) = items.get(row * V::u64s::LEN..(row + 1) * V::u64s::LEN) {
+                        rows[row] = V::u64s::from_slice(vectors, items);
+                        common &= rows[row];
+                    }
+                });
                 rows
             },
             taken,
@@ -185,10 +191,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         // The hot loop. It only notes which words have a match, so it has no branch.
         let (hits, mut found) = (room(hits, len), 0);
         for (index, &step) in live[..len].iter().enumerate() {
-            let step = Step(step);
-            let fits = (cells[step.cell(0)] & cells[step.cell(1)])
-                & (cells[step.cell(2)] & cells[step.cell(3)]);
-            let words = V::nonzero_words(fits);
+            let words = V::nonzero_words(Step(step).fits::<V>(cells));
             hits[found] = (index as u64) << 8 | u64::from(words);
             found += usize::from(words != 0);
         }
@@ -196,11 +199,11 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         let lane_shift = self.pool.diagonal_bits();
         for &hit in &hits[..found] {
             let (step, mut words) = (Step(live[(hit >> 8) as usize]), hit as u8);
+            let all_fits = step.fits::<V>(cells);
             while words != 0 {
                 let word = words.trailing_zeros() as usize % V::u64s::LEN;
                 words &= words - 1;
-                let mut fits =
-                    (0..SUFFIX).fold(!0, |fits, queen| fits & cells[step.cell(queen)][word]);
+                let mut fits = all_fits[word];
                 while fits != 0 {
                     let item = block[fits.trailing_zeros() as usize * V::u64s::LEN + word];
                     fits &= fits - 1;

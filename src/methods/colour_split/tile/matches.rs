@@ -4,10 +4,21 @@
 use super::{Tile, row_set};
 use crate::methods::colour_split::dense::word_of_lane;
 use crate::methods::colour_split::geometry::{EVEN, ODD};
+use crate::methods::colour_split::lanes::Lanes;
 use crate::methods::colour_split::lists::{ListId, Recipe};
 use crate::methods::colour_split::sparse::{Match, Pool, SparseJoin, SparseScratch};
 use crate::methods::colour_split::units::LONGEST_SIDE;
 use crate::plan::Work;
+
+/// The matches that are looked up together.
+const AT_ONCE: usize = 128;
+
+#[derive(Default)]
+pub struct MatchScratch {
+    list: Lanes,
+    pool: Pool,
+    join: SparseScratch,
+}
 
 /// A lane of the pool. Its half counts from the unit's first, and its slot from the tile's.
 #[derive(Clone, Copy)]
@@ -44,8 +55,7 @@ impl Tile<'_> {
         &self,
         colour: usize,
         lighter: &mut [u16],
-        pool: &mut Pool,
-        scratch: &mut SparseScratch,
+        MatchScratch { list, pool, join: scratch }: &mut MatchScratch,
     ) -> Work<u128> {
         let Tile { plan, unit, backend, stop, .. } = *self;
         let scales = Scales::new(self, colour, lighter);
@@ -65,20 +75,22 @@ impl Tile<'_> {
             Ok(())
         };
         pool.clear(plan.geometry.size);
+        let at_once = Pool::lanes_at_once(plan.models[unit.class].placements[colour][EVEN]);
         for (index, half) in (0..).zip(unit.rows[colour].clone()) {
             let slots = self.lanes_of_half(colour, half);
-            if slots.is_empty() {
-                continue;
-            }
-            let list =
-                Recipe { id: id(EVEN, half), slots: slots.clone() }.lanes(plan, backend, stop)?;
-            for (lane, slot) in (0..).zip(slots) {
-                if pool.is_full() {
-                    join(pool, &mut lanes)?;
+            for first in slots.clone().step_by(at_once) {
+                let recipe =
+                    Recipe { id: id(EVEN, half), slots: first..slots.end.min(first + at_once) };
+                recipe.remake(list, plan, backend, stop)?;
+                for slot in recipe.slots {
+                    if pool.is_full() {
+                        join(pool, &mut lanes)?;
+                    }
+                    pool.add(list.lane(slot));
+                    let lane = slot - self.slots.start;
+                    let word = word_of_lane(lane, backend.bytes()) as u8;
+                    lanes.push(Lane { half: index, slot: lane as u8, word });
                 }
-                pool.add(list.lane(slot));
-                let word = word_of_lane(lane.into(), backend.bytes()) as u8;
-                lanes.push(Lane { half: index, slot: lane, word });
             }
         }
         join(pool, &mut lanes)?;
@@ -117,26 +129,41 @@ impl<'a> Scales<'a> {
 
     /// The weighted solutions that `matches` complete.
     fn weigh(&self, lanes: &[Lane], matches: &[Match]) -> Work<u128> {
-        let Tile { plan, unit, ref slots, backend, stop, .. } = *self.tile;
-        let (bytes, mut sum) = (backend.bytes(), 0);
-        for found in matches {
-            let (lane, slot) = (lanes[usize::from(found.lane)], usize::from(found.slot));
-            let (half, partner) = (usize::from(lane.half), usize::from(found.partner));
-            let RowSet { table, column_weights, weight } = self.row_sets[half][partner];
-            let column_weight = |at: usize| self.column_weights[column_weights as usize + at];
-            let weight =
-                weight * column_weight(lane.slot.into()).min(column_weight(slots.len() + slot));
-
-            let mut entry =
-                self.lighter[table as usize + slot * bytes + usize::from(lane.word)].into();
-            if entry >= plan.saturation.into() {
-                let half = unit.rows[self.colour].start + half;
-                let rows = row_set(self.colour, half, self.others[partner]);
-                let columns = [slots.start + usize::from(lane.slot), slot];
-                entry = plan.plain_entry(unit.class, self.colour ^ 1, rows, columns, stop)?;
+        let Tile { plan, ref slots, backend, .. } = *self.tile;
+        let (bytes, mut total) = (backend.bytes(), 0);
+        for matches in matches.chunks(AT_ONCE) {
+            let (mut places, mut weights, mut entries) = ([0; AT_ONCE], [0; AT_ONCE], [0; AT_ONCE]);
+            for ((found, place), weight) in matches.iter().zip(&mut places).zip(&mut weights) {
+                let (lane, slot) = (lanes[usize::from(found.lane)], usize::from(found.slot));
+                let row_set = self.row_sets[usize::from(lane.half)][usize::from(found.partner)];
+                let column = |at: usize| self.column_weights[row_set.column_weights as usize + at];
+                *weight = row_set.weight * column(lane.slot.into()).min(column(slots.len() + slot));
+                *place = row_set.table + (slot * bytes) as u32 + u32::from(lane.word);
             }
-            sum += u128::from(entry * u64::from(weight));
+            // These loads miss the cache. In a loop of their own, many wait at the same time.
+            for (entry, &place) in entries.iter_mut().zip(&places[..matches.len()]) {
+                *entry = self.lighter[place as usize];
+            }
+            for ((found, entry), weight) in matches.iter().zip(entries).zip(weights) {
+                let entry = if entry < plan.saturation {
+                    entry.into()
+                } else {
+                    self.recount(lanes, found)?
+                };
+                total += u128::from(entry * u64::from(weight));
+            }
         }
-        Ok(sum)
+        Ok(total)
+    }
+
+    /// The lighter colour's entry for a match, without its table, where it may have saturated.
+    #[cold]
+    fn recount(&self, lanes: &[Lane], found: &Match) -> Work<u64> {
+        let Tile { plan, unit, ref slots, stop, .. } = *self.tile;
+        let lane = lanes[usize::from(found.lane)];
+        let half = unit.rows[self.colour].start + usize::from(lane.half);
+        let rows = row_set(self.colour, half, self.others[usize::from(found.partner)]);
+        let columns = [slots.start + usize::from(lane.slot), found.slot.into()];
+        plan.plain_entry(unit.class, self.colour ^ 1, rows, columns, stop)
     }
 }

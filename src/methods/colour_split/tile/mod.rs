@@ -16,10 +16,10 @@ use super::class::Class;
 use super::dense::{Join, JoinScratch, Partner};
 use super::geometry::{EVEN, ODD};
 use super::lists::Lists;
-use super::sparse::{Pool, SparseScratch};
 use super::units::Unit;
 use crate::plan::{Stop, Work};
 use crate::simd::{Aligned, Backend};
+use matches::MatchScratch;
 
 /// A thread's working memory. Between tasks both sets of tables are all zero.
 #[derive(Default)]
@@ -27,8 +27,7 @@ pub struct Scratch {
     lighter: Aligned<u16>,
     heavier: Aligned<u16>,
     dense: JoinScratch,
-    pool: Pool,
-    sparse: SparseScratch,
+    sparse: MatchScratch,
 }
 
 pub struct Tile<'a> {
@@ -72,7 +71,7 @@ impl Tile<'_> {
         }
         let mut times = [began.elapsed(); 2];
         let value = if model.sparse {
-            self.weigh_matches(heavier, lighter, &mut scratch.pool, &mut scratch.sparse)?
+            self.weigh_matches(heavier, lighter, &mut scratch.sparse)?
         } else {
             let tables = scratch.heavier.first(halves.len() * self.table_len());
             self.weigh_tables(heavier, lighter, tables, &mut scratch.dense)?
