@@ -6,9 +6,9 @@ use super::class::Class;
 use super::geometry::{BLACK, EVEN, Geometry, ODD, Quarter, WHITE};
 use super::sparse;
 
-/// The heavier colour is joined sparsely when it has at least this many more queens. It then has
-/// about one placement for every ten entries of its table, or fewer.
-const SPARSE_EXCESS: usize = 6;
+/// The heavier colour is joined sparsely when its extra queens are at least this share of the board's
+/// size. The two joins then take about as long. No quarter of a dense join has over nine queens.
+const SPARSE_EXCESS: f64 = 0.3;
 
 /// The measured time of a table entry, over the geometric mean of the lengths of its two lists.
 const DENSE_SECONDS: f64 = 5e-11;
@@ -40,7 +40,8 @@ impl Model {
         let [in_black, in_white] = queens.map(|[even, odd]| even + odd);
         let heavier = if in_black > in_white { BLACK } else { WHITE };
         let excess = in_black.abs_diff(in_white);
-        let sparse = excess >= SPARSE_EXCESS && queens[heavier][ODD] >= sparse::SUFFIX;
+        let unequal = excess as f64 >= SPARSE_EXCESS * geometry.size as f64;
+        let sparse = unequal && queens[heavier][ODD] >= sparse::SUFFIX;
 
         let most = |colour: usize, columns: usize| {
             // Half sets differ by tens of percent, so a few of them will do.
