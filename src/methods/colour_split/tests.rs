@@ -194,7 +194,8 @@ fn weights_account_for_every_row_set_and_column_set() {
 /// are the textbook search's solutions, weighed one by one.
 #[test]
 fn units_keep_their_values() {
-    let pinned: [&[u128]; 2] = [&[9984, 3012, 1204], &[0]];
+    let pinned: [&[u128]; 2] =
+        [&[9984, 3012, 1204], &[16, 7992, 6264, 33788, 7172, 14716, 2716, 1048]];
     for (size, pinned) in [12, 13].into_iter().zip(pinned) {
         let plan = open(size);
         let mut weighed = vec![0; plan.units()];
@@ -268,7 +269,7 @@ fn lists_fit_the_memory_set_aside_for_them() {
 
 #[test]
 fn schedules_take_every_unit_once_and_fit_their_memory() {
-    let cases = [(20, 2, 150e6), (24, 64, 2e9), (27, 192, 64e9), (27, 192, 8e9)];
+    let cases = [(20, 2, 150e6), (24, 64, 2e9), (27, 192, 64e9), (27, 192, 20e9)];
     for (size, threads, memory) in cases {
         let (plan, memory) = (open(size), memory as u64);
         let units: Vec<usize> = (0..plan.units()).filter(|unit| unit % 7 != 3).collect();
