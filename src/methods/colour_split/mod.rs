@@ -88,7 +88,7 @@ impl ColourSplit {
         }
     }
 
-    /// Lends working memory. Work that is stopped may leave tables unclean, so it gives none back.
+    /// Lends working memory. Work that is stopped may leave matches in it, so it gives none back.
     fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> Work<T>) -> Work<T> {
         let idle = || self.idle_scratch.lock().unwrap_or_else(PoisonError::into_inner);
         let mut scratch = idle().pop().unwrap_or_default();

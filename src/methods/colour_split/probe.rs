@@ -99,7 +99,10 @@ pub fn probe_unit(
     // Some work is the same whatever the trunk, and must not be scaled. A run on trunks that lead
     // nowhere measures it.
     let mut dead_ends = trunks.clone();
-    dead_ends.iter_mut().filter_map(|trunk| trunk.last_mut()).for_each(|columns| *columns = 0);
+    for trunk in &mut dead_ends {
+        trunk.pop();
+        trunk.push(0);
+    }
     let fixed = if odds == [1.0; 2] { [[0.0; 3]; 2] } else { run(&dead_ends)?.1 };
     let (value, seconds) = run(&trunks)?;
     let whole = |part: usize| -> f64 {

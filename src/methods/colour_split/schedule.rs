@@ -14,10 +14,10 @@ use crate::plan::{Resources, Schedule};
 use crate::simd::MAX_BYTES;
 
 /// Memory allowing, a batch grows to this many tasks a thread, and to this many units.
-const TASKS_A_THREAD: usize = 16;
-const ENOUGH_UNITS: usize = 16;
-/// A batch whose lists take less than this grows in any case.
-const SMALL_BYTES: f64 = 24e6;
+const TASKS_A_THREAD: usize = 1;
+const ENOUGH_UNITS: usize = 4;
+/// It also grows while its lists take less than this for each thread and for two more.
+const SMALL_BYTES: f64 = 8e6;
 /// No class has more than 2^this units a side.
 const LARGEST_ORDER: u32 = 10;
 /// A thread's stack, pair tables and suffixes.
@@ -81,12 +81,16 @@ struct Shape {
 }
 
 impl Shape {
-    /// A list takes up to three times its size while it is being made.
+    /// A list takes up to twice its size while it is being made.
     fn bytes(&self, batch: Need) -> f64 {
-        let in_the_making = 2.0 * batch.lists.min(self.threads as f64 * batch.largest);
+        let in_the_making = batch.lists.min(self.threads as f64 * batch.largest);
         self.open_batches as f64 * batch.lists
             + in_the_making
             + self.threads as f64 * self.thread_bytes
+    }
+
+    fn is_small(&self, batch: Need) -> bool {
+        batch.lists <= SMALL_BYTES * (self.threads + 2) as f64
     }
 
     fn wants_more(&self, batch: Need, units: usize) -> bool {
@@ -103,7 +107,7 @@ impl Shape {
     ) {
         let need = Need::of(plan, units);
         let quarter = Need { tasks: need.tasks / 4, ..need };
-        let wanted = need.lists <= SMALL_BYTES || self.wants_more(quarter, units.len() / 4);
+        let wanted = self.is_small(need) || self.wants_more(quarter, units.len() / 4);
         if units.len() > 1 && !(wanted && self.bytes(need) <= self.memory) {
             let square = |unit: usize| plan.units[unit].cell >> (2 * (order - 1));
             for units in units.chunk_by(|&a, &b| square(a) == square(b)) {
@@ -111,10 +115,11 @@ impl Shape {
             }
             return;
         }
-        // A batch with too few tasks for the threads, such as a small class, takes in the next.
+        // A batch that is small, or has too few tasks for the threads, takes in the next.
         match out.last_mut() {
             Some((last, so_far))
-                if so_far.tasks < TASKS_A_THREAD * self.threads
+                if (so_far.tasks < TASKS_A_THREAD * self.threads
+                    || self.is_small(so_far.and(need)))
                     && self.bytes(so_far.and(need)) <= self.memory =>
             {
                 last.extend(units);

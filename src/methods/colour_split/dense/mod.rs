@@ -22,7 +22,7 @@ pub use block::word_of_lane;
 use leaf::Leaf;
 use level::Level;
 pub use make_tree::MakeTree;
-pub use product::{Product, TakeProducts};
+pub use product::{Multiply, Product};
 pub use tree::{SUFFIX, Tree};
 
 /// Joins one tile with several trees.

@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 
 use crate::simd::{Kernel, MAX_BYTES, Vectors};
 
-/// Multiplies two tables entry by entry, adds up each column, and leaves both tables zero.
-pub struct TakeProducts<'a>(pub [&'a mut [u16]; 2]);
+/// Multiplies two tables entry by entry, and adds up each column.
+pub struct Multiply<'a>(pub [&'a [u16]; 2]);
 
 /// For each word of a table row: the sum of its products, and its largest factor.
 pub struct Product {
@@ -14,12 +14,12 @@ pub struct Product {
     pub largest: [u16; MAX_BYTES],
 }
 
-impl Kernel for TakeProducts<'_> {
+impl Kernel for Multiply<'_> {
     type Output = Product;
 
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Product {
-        let TakeProducts([black, white]) = self;
+        let Multiply([black, white]) = self;
         let mut product = Product { sums: [0; _], largest: [0; _] };
         let words = V::u16s::LEN;
         for first in [0, words] {
@@ -28,14 +28,10 @@ impl Kernel for TakeProducts<'_> {
             // the sums of their upper halves cannot, and those give back what was lost.
             let mut wrapped = [V::u32s::splat(vectors, 0); 2];
             let (mut upper, mut largest) = (wrapped, zero);
-            for (black, white) in
-                black.chunks_exact_mut(V::BYTES).zip(white.chunks_exact_mut(V::BYTES))
-            {
-                let (black, white) = (&mut black[first..][..words], &mut white[first..][..words]);
+            for (black, white) in black.chunks_exact(V::BYTES).zip(white.chunks_exact(V::BYTES)) {
+                let (black, white) = (&black[first..][..words], &white[first..][..words]);
                 let (a, b) =
                     (V::u16s::from_slice(vectors, black), V::u16s::from_slice(vectors, white));
-                zero.store_slice(black);
-                zero.store_slice(white);
                 largest = largest.max(a.max(b));
                 let (a, b): (V::u32s, V::u32s) = (a.bitcast(), b.bitcast());
                 for (parity, products) in

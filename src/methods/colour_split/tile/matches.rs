@@ -50,11 +50,10 @@ struct RowSet {
 }
 
 impl Tile<'_> {
-    /// Clears the tables.
     pub(super) fn weigh_matches(
         &self,
         colour: usize,
-        lighter: &mut [u16],
+        lighter: &[u16],
         MatchScratch { list, pool, join: scratch }: &mut MatchScratch,
     ) -> Work<u128> {
         let Tile { plan, unit, backend, stop, .. } = *self;
@@ -94,7 +93,6 @@ impl Tile<'_> {
             }
         }
         join(pool, &mut lanes)?;
-        lighter.fill(0);
         Ok(value)
     }
 }
@@ -145,7 +143,7 @@ impl<'a> Scales<'a> {
                 *entry = self.lighter[place as usize];
             }
             for ((found, entry), weight) in matches.iter().zip(entries).zip(weights) {
-                let entry = if entry < plan.saturation {
+                let entry = if entry < plan.saturation || weight == 0 {
                     entry.into()
                 } else {
                     self.recount(lanes, found)?

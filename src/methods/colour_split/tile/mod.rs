@@ -21,7 +21,7 @@ use crate::plan::{Stop, Work};
 use crate::simd::{Aligned, Backend};
 use matches::MatchScratch;
 
-/// A thread's working memory. Between tasks both sets of tables are all zero.
+/// A thread's working memory.
 #[derive(Default)]
 pub struct Scratch {
     lighter: Aligned<u16>,
@@ -116,7 +116,8 @@ impl Tile<'_> {
         self.plan.symmetry.column_weight(parity, columns, rows)
     }
 
-    /// Adds one colour's counts to `tables`: one for each row set with this half of that colour.
+    /// Fills `tables` with one colour's counts: one table for each row set with this half of that
+    /// colour. Entries without a weight may hold anything.
     fn join(
         &self,
         colour: usize,
@@ -135,6 +136,7 @@ impl Tile<'_> {
             let rows = row_set(colour, half, other);
             if !self.lanes(rows).is_empty() {
                 let slots = self.class().rows[EVEN][rows[EVEN]].slots[ODD];
+                table[..slots * self.backend.bytes()].fill(0);
                 let tree = lists.tree(self.unit.class, colour, other, stop)?;
                 partners.push(Partner { tree, slots, table });
             }

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use super::{Tile, row_set};
-use crate::methods::colour_split::dense::{JoinScratch, Product, TakeProducts, word_of_lane};
+use crate::methods::colour_split::dense::{JoinScratch, Multiply, Product, word_of_lane};
 use crate::methods::colour_split::geometry::{BLACK, EVEN, ODD, WHITE};
 use crate::plan::Work;
 
 impl Tile<'_> {
-    /// Fills `heavier` with the tables of one half of `colour` at a time. Clears all tables.
+    /// Fills `heavier` with the tables of one half of `colour` at a time.
     pub(super) fn weigh_tables(
         &self,
         colour: usize,
-        lighter: &mut [u16],
+        lighter: &[u16],
         heavier: &mut [u16],
         scratch: &mut JoinScratch,
     ) -> Work<u128> {
@@ -20,9 +20,8 @@ impl Tile<'_> {
         let (table_len, mut value) = (self.table_len(), 0);
         for (index, half) in halves.clone().enumerate() {
             self.join(colour, half, heavier, scratch)?;
-            let lighter = lighter.chunks_exact_mut(table_len).skip(index).step_by(halves.len());
-            for (other, tables) in
-                others.clone().zip(lighter.zip(heavier.chunks_exact_mut(table_len)))
+            let lighter = lighter.chunks_exact(table_len).skip(index).step_by(halves.len());
+            for (other, tables) in others.clone().zip(lighter.zip(heavier.chunks_exact(table_len)))
             {
                 let rows = row_set(colour, half, other);
                 if !self.lanes(rows).is_empty() {
@@ -33,8 +32,8 @@ impl Tile<'_> {
         Ok(value)
     }
 
-    /// A row set's weighted count on this tile. Clears its tables.
-    fn value(&self, rows: [usize; 2], [first, second]: [&mut [u16]; 2]) -> Work<u128> {
+    /// A row set's weighted count on this tile.
+    fn value(&self, rows: [usize; 2], [first, second]: [&[u16]; 2]) -> Work<u128> {
         let bytes = self.backend.bytes();
         let weight = |parity, slot| self.column_weight(parity, slot, rows[EVEN]);
 
@@ -46,8 +45,8 @@ impl Tile<'_> {
         let mut value = 0;
         for slots in [0..edge, edge..end].into_iter().filter(|slots| !slots.is_empty()) {
             let words = slots.start * bytes..slots.end * bytes;
-            let tables = [&mut first[words.clone()], &mut second[words]];
-            let Product { sums, largest } = self.backend.run(TakeProducts(tables));
+            let tables = [&first[words.clone()], &second[words]];
+            let Product { sums, largest } = self.backend.run(Multiply(tables));
             let odd_weight = weight(ODD, slots.start);
             for lane in self.lanes(rows) {
                 let word = word_of_lane(lane - self.slots.start, bytes);
