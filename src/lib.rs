@@ -28,6 +28,9 @@ pub use counter::{Branch, Count, Counter};
 pub use error::Error;
 pub use methods::symmetric::{Classes, Symmetry};
 pub use methods::{Method, Solutions};
+#[cfg(feature = "replay")]
+#[doc(hidden)]
+pub use run::replayed_efficiency;
 pub use run::{Estimate, Interval, MAX_THREADS, Progress, Sampling, default_threads};
 pub use simd::Simd;
 

@@ -2,6 +2,8 @@
 
 mod estimate;
 mod jobs;
+#[cfg(feature = "replay")]
+mod replay;
 mod resources;
 mod runner;
 mod statistics;
@@ -9,6 +11,8 @@ mod statistics;
 use std::time::Duration;
 
 pub use estimate::{Estimate, Sampling};
+#[cfg(feature = "replay")]
+pub use replay::replayed_efficiency;
 pub use resources::{MAX_THREADS, default_threads};
 pub(crate) use resources::{resources, thread_pool};
 pub use runner::Progress;

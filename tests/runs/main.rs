@@ -4,6 +4,7 @@
 mod audit;
 mod count;
 mod damage;
+mod estimate;
 mod fixtures;
 #[cfg(unix)]
 mod interruptions;
