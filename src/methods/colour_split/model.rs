@@ -11,8 +11,8 @@ use super::sparse;
 const SPARSE_EXCESS: f64 = 0.3;
 
 /// The measured time of a table entry, over the geometric mean of the lengths of its two lists.
-const DENSE_SECONDS: f64 = 5e-11;
-const SPARSE_SECONDS: f64 = 2e-11;
+const DENSE_SECONDS: f64 = 6.5e-11;
+const SPARSE_SECONDS: f64 = 4e-11;
 /// The time of an entry even if its lists are empty.
 const LEAST_SECONDS: f64 = 2e-10;
 

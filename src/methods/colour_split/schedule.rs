@@ -13,11 +13,10 @@ use crate::Error;
 use crate::plan::{Resources, Schedule};
 use crate::simd::MAX_BYTES;
 
-/// Memory allowing, a batch grows to this many tasks a thread, and to this many units.
-const TASKS_A_THREAD: usize = 1;
-const ENOUGH_UNITS: usize = 4;
-/// It also grows while its lists take less than this for each thread and for two more.
+/// A batch grows while its lists take less than this for each thread and for two more.
 const SMALL_BYTES: f64 = 8e6;
+/// Until it has a task for each thread, it grows while the run takes less than this for each.
+const MODEST_BYTES: f64 = 300e6;
 /// No class has more than 2^this units a side.
 const LARGEST_ORDER: u32 = 10;
 /// A thread's stack, pair tables and suffixes.
@@ -89,12 +88,11 @@ impl Shape {
             + self.threads as f64 * self.thread_bytes
     }
 
-    fn is_small(&self, batch: Need) -> bool {
-        batch.lists <= SMALL_BYTES * (self.threads + 2) as f64
-    }
-
-    fn wants_more(&self, batch: Need, units: usize) -> bool {
-        units < ENOUGH_UNITS || batch.tasks < TASKS_A_THREAD * self.threads
+    /// Whether to make one batch of `whole`, of which `part` could be a batch by itself.
+    fn grows(&self, part: Need, whole: Need) -> bool {
+        let threads = self.threads as f64;
+        whole.lists <= SMALL_BYTES * (threads + 2.0)
+            || part.tasks < self.threads && self.bytes(whole) <= MODEST_BYTES * threads
     }
 
     /// Adds a square of 2^`order` units a side as one batch, or else its four quarters.
@@ -107,7 +105,8 @@ impl Shape {
     ) {
         let need = Need::of(plan, units);
         let quarter = Need { tasks: need.tasks / 4, ..need };
-        let wanted = self.is_small(need) || self.wants_more(quarter, units.len() / 4);
+        // Two units a side keep the lists to a few percent of the time.
+        let wanted = order <= 1 || self.grows(quarter, need);
         if units.len() > 1 && !(wanted && self.bytes(need) <= self.memory) {
             let square = |unit: usize| plan.units[unit].cell >> (2 * (order - 1));
             for units in units.chunk_by(|&a, &b| square(a) == square(b)) {
@@ -118,8 +117,7 @@ impl Shape {
         // A batch that is small, or has too few tasks for the threads, takes in the next.
         match out.last_mut() {
             Some((last, so_far))
-                if (so_far.tasks < TASKS_A_THREAD * self.threads
-                    || self.is_small(so_far.and(need)))
+                if self.grows(*so_far, so_far.and(need))
                     && self.bytes(so_far.and(need)) <= self.memory =>
             {
                 last.extend(units);
