@@ -43,3 +43,7 @@ pub use simd::Simd;
 pub fn count(n: usize) -> Result<u128, Error> {
     Ok(Counter::new(Board::new(n)?).count()?.solutions)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

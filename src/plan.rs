@@ -103,7 +103,8 @@ pub(crate) struct Schedule {
     pub memory: u64,
 }
 
-/// Unbiased estimates of a stratum's totals, from one random piece.
+/// Estimates of a stratum's totals, from one random piece. The count is unbiased, and the times
+/// are only as good as a piece's likeness to a run.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Probe {
     pub count: f64,

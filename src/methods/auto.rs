@@ -12,7 +12,7 @@ use crate::board::bits;
 use crate::{Board, Method};
 
 /// Below this size the colour split's set-up takes longer than backtracking does.
-const COLOUR_SPLIT_PAYS_FROM: usize = 12;
+const COLOUR_SPLIT_PAYS_FROM: usize = 14;
 
 /// Where the methods are level, a table entry takes as long as this many steps of backtracking.
 const ENTRY_STEPS: u128 = 3;

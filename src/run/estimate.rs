@@ -1,5 +1,6 @@
 //! Estimates a run from random probes of its plan, by stratified sampling.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
@@ -99,7 +100,7 @@ impl Counter<'_> {
 
         let seed = sampling.seed.unwrap_or_else(|| fastrand::u32(..).into());
         let survey = Survey { plan, backend, limit: sampling.limit, seed, began };
-        let probes = survey.run(threads.min(default_threads()), self.cancel.as_deref())?;
+        let probes = survey.run(runner.threads().min(default_threads()), self.cancel.as_deref())?;
         let shares: Vec<f64> =
             (0..probes.len()).map(|stratum| plan.list_share(runner.schedule(), stratum)).collect();
         let total = |measure: &dyn Fn(&Probe, f64) -> f64| {
@@ -161,7 +162,8 @@ impl Survey<'_> {
                     let Survey { plan, backend, .. } = *self;
                     scope.spawn(move |_| {
                         let began = Instant::now();
-                        let probe = plan.probe(stratum, &mut rng, backend, stop);
+                        let probe = || plan.probe(stratum, &mut rng, backend, stop);
+                        let probe = catch_unwind(AssertUnwindSafe(probe));
                         // The receiver outlives the probes, so sending cannot fail.
                         let _ = sender.send((stratum, index, probe, began.elapsed()));
                     });
@@ -176,7 +178,8 @@ impl Survey<'_> {
                 }
                 match receiver.recv_timeout(super::TICK) {
                     Ok((stratum, index, probe, time)) => {
-                        probes[stratum][index] = probe?;
+                        probes[stratum][index] =
+                            probe.unwrap_or_else(|panic| resume_unwind(panic))?;
                         sums[stratum] += probes[stratum][index].seconds;
                         (running, longest, spent) =
                             (running - 1, longest.max(time), spent + time.as_secs_f64());

@@ -111,7 +111,10 @@ impl<'a> Runner<'a> {
         Jobs::new(self.plan, &self.schedule, self.backend, on_open).par_bridge().try_for_each(
             |job| {
                 let began = Instant::now();
+                // If the job panics, the other threads must not go on for weeks without it.
+                let guard = StopOnDrop(stop);
                 let value = job.run(stop)?;
+                std::mem::forget(guard);
                 send(match job.step {
                     Step::List(_) => Message::List(began.elapsed()),
                     Step::Task(task) => {

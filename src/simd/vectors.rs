@@ -103,14 +103,14 @@ pub(crate) trait Vectors: Simd {
 #[cfg(target_arch = "aarch64")]
 impl Vectors for fearless_simd::Neon {}
 
-/// The library's own compress goes byte by byte here. This writes every element and advances only
-/// past the kept ones, which needs no branch.
 impl Vectors for Fallback {
     #[inline(always)]
     fn pick(bytes: Self::u8s, indices: Self::u8s) -> Self::u8s {
         bytes.swizzle_dyn_precise(indices)
     }
 
+    /// The library's own compress goes byte by byte here. This writes every element and advances
+    /// only past the kept ones, which needs no branch.
     #[inline(always)]
     fn store_kept_32(values: Self::u32s, keep: Self::mask32s, out: &mut [u32]) {
         let mut kept = 0;

@@ -22,7 +22,15 @@ impl Vectors for Avx512 {
 }
 
 impl Vectors for Avx2 {
-    /// One permutation for each half. The library's compress would also clear the rest.
+    /// The library's compress would also clear the rest.
+    #[inline(always)]
+    fn store_kept_32(values: Self::u32s, keep: Self::mask32s, out: &mut [u32]) {
+        let avx2 = values.simd;
+        let order = u32x8::from_slice(avx2, &HALF_WORDS.0[usize::from(keep.to_bitmask() as u8)]);
+        let values: u32x8<_> = permute(avx2, values.into(), order.into()).simd_into(avx2);
+        values.store_slice(out);
+    }
+
     #[inline(always)]
     fn keep(self, items: &[u64; 8], kept: u8, add: u64, out: &mut [u64; 8]) {
         let (low, high) = (usize::from(kept & 15), usize::from(kept >> 4));
@@ -30,7 +38,7 @@ impl Vectors for Avx2 {
             [(&items[..4], low, 0), (&items[4..], high, low.count_ones() as usize)]
         {
             let (items, order) =
-                (u64x4::from_slice(self, items) | add, u32x8::from_slice(self, &ORDERS.0[kept]));
+                (u64x4::from_slice(self, items) | add, u32x8::from_slice(self, &WORDS.0[kept]));
             let items: u64x4<_> = permute(self, items.into(), order.into()).simd_into(self);
             items.store_slice(&mut out[at..at + 4]);
         }
@@ -44,20 +52,26 @@ fearless_simd::kernel!(
     }
 );
 
+/// For each mask, the permutation that brings the elements that it selects to the front.
 #[repr(align(32))]
-struct Orders([[u32; 8]; 16]);
+struct Orders<const MASKS: usize>([[u32; 8]; MASKS]);
 
-/// For each mask of four words, the halves of the words that it selects.
-static ORDERS: Orders = {
-    let (mut orders, mut mask) = ([[0; 8]; 16], 0usize);
-    while mask < 16 {
-        let (mut rest, mut half) = (mask, 0);
-        while rest != 0 {
-            orders[mask][half] = 2 * rest.trailing_zeros();
-            orders[mask][half + 1] = 2 * rest.trailing_zeros() + 1;
-            (rest, half) = (rest & (rest - 1), half + 2);
+static HALF_WORDS: Orders<256> = Orders::new();
+static WORDS: Orders<16> = Orders::new();
+
+impl<const MASKS: usize> Orders<MASKS> {
+    const fn new() -> Self {
+        let halves_each = 8 / MASKS.ilog2();
+        let (mut orders, mut mask) = ([[0; 8]; MASKS], 0);
+        while mask < MASKS {
+            let (mut half, mut kept) = (0, 0);
+            while half < 8 {
+                orders[mask][kept] = half;
+                kept += mask >> (half / halves_each) & 1;
+                half += 1;
+            }
+            mask += 1;
         }
-        mask += 1;
+        Orders(orders)
     }
-    Orders(orders)
-};
+}

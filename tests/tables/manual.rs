@@ -25,6 +25,11 @@ fn the_one_manual_page_covers_every_command() {
 }
 
 #[test]
+fn the_examples_in_the_readme_hold() {
+    trycmd::TestCases::new().case("README.md");
+}
+
+#[test]
 fn the_page_of_commands_names_each_one_and_its_examples_hold() {
     let page = read("docs", "commands.md");
     let man = output(&mut queens("man"));

@@ -45,9 +45,10 @@ impl Kernel for Search<'_> {
             let (above, below) = buffers.split_at_mut(row + 1);
             let (parents, children) = (&mut above[row], &mut below[0]);
             if row == last {
-                solutions += sweep::<V, true>(vectors, parents, children, rows[row + 1]) as u128;
+                solutions +=
+                    sweep::<V, true>(vectors, parents, children, [rows[row + 1], 0]) as u128;
             } else {
-                sweep::<V, false>(vectors, parents, children, rows[row + 1]);
+                sweep::<V, false>(vectors, parents, children, [rows[row + 1], rows[row + 2]]);
             }
             if children.len >= SWEEP {
                 row += 1;
@@ -107,7 +108,7 @@ fn sweep<V: Vectors, const LAST: bool>(
     vectors: V,
     parents: &mut Buffer,
     children: &mut Buffer,
-    allowed: u32,
+    [allowed, allowed_after]: [u32; 2],
 ) -> u32 {
     let (zero, allowed) = (V::u32s::splat(vectors, 0), V::u32s::splat(vectors, allowed));
     let end = parents.len;
@@ -131,6 +132,9 @@ fn sweep<V: Vectors, const LAST: bool>(
         if LAST {
             solutions += alive.to_bitmask().count_ones();
         } else {
+            // A child that leaves the row after its own no square is dropped now, while that is cheap.
+            let after = !(child[0] | child[1] >> 1 | child[2] << 1) & allowed_after;
+            let alive = alive & !after.simd_eq(zero);
             born = children.store::<V>(born, [child[0], child[1], child[2], free], alive);
         }
         kept = parents.store::<V>(kept, [columns, left, right, rest], !rest.simd_eq(zero));

@@ -12,7 +12,7 @@ use super::sparse::{Match, Pool, SparseJoin, SparseScratch};
 use crate::plan::{Stop, Work};
 use crate::simd::Backend;
 
-/// The lanes that one check joins, which a pool can always take.
+/// The lanes that one check joins, which is as many as a pool can tell apart at n = 30.
 const LANES: usize = 16;
 
 /// Joins a few lanes of a random row set of `unit` in each colour. Compares a random entry, and

@@ -8,6 +8,10 @@ use crate::board::{bits, low_bits};
 /// The most lines of one parity.
 pub const MAX_WIDTH: usize = super::MAX_SIZE / 2;
 
+/// The last rows of a quarter on odd columns, whose queens a join matches with a whole vector of
+/// placements at once. The rows before them are its prefix.
+pub const SUFFIX: usize = 4;
+
 /// A set of the even lines or of the odd lines, be they rows or columns.
 ///
 /// The nearer a line is to the centre, the higher its bit. Sets that are close as numbers thus

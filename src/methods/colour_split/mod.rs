@@ -78,7 +78,7 @@ impl ColourSplit {
         let classes = Class::all(&geometry, &symmetry);
         ColourSplit {
             units: units::units(geometry.size, &classes, &symmetry),
-            models: classes.iter().map(|class| Model::new(&geometry, class)).collect(),
+            models: classes.iter().map(|class| Model::new(&geometry, &symmetry, class)).collect(),
             geometry,
             allowed: board.allowed(),
             symmetry,

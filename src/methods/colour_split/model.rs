@@ -1,13 +1,14 @@
 //! What a class is expected to cost in time and memory, and which join suits it.
 //!
-//! Nothing here affects a unit's value, so all of it may be tuned.
+//! Nothing here affects a unit's value, so it may be tuned within the limits noted.
 
 use super::class::Class;
-use super::geometry::{BLACK, EVEN, Geometry, ODD, Quarter, WHITE};
-use super::sparse;
+use super::geometry::{BLACK, EVEN, Geometry, ODD, Quarter, SUFFIX, WHITE};
+use super::symmetry::Symmetry;
 
 /// The heavier colour is joined sparsely when its extra queens are at least this share of the board's
-/// size. The two joins then take about as long. No quarter of a dense join has over nine queens.
+/// size. The two joins then take about as long. The dense join needs quarters of at most nine
+/// queens, so it must not be raised.
 const SPARSE_EXCESS: f64 = 0.3;
 
 /// The measured time of a table entry, over the geometric mean of the lengths of its two lists.
@@ -34,14 +35,14 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(geometry: &Geometry, class: &Class) -> Self {
+    pub fn new(geometry: &Geometry, symmetry: &Symmetry, class: &Class) -> Self {
         let white = [EVEN, ODD].map(|parity| geometry.width(parity) - class.black[parity]);
         let queens = [class.black, white];
         let [in_black, in_white] = queens.map(|[even, odd]| even + odd);
         let heavier = if in_black > in_white { BLACK } else { WHITE };
         let excess = in_black.abs_diff(in_white);
         let unequal = excess as f64 >= SPARSE_EXCESS * geometry.size as f64;
-        let sparse = unequal && queens[heavier][ODD] >= sparse::SUFFIX;
+        let sparse = unequal && queens[heavier][ODD] >= SUFFIX;
 
         let most = |colour: usize, columns: usize| {
             // Half sets differ by tens of percent, so a few of them will do.
@@ -49,7 +50,12 @@ impl Model {
             let sample = halves.iter().step_by(halves.len().div_ceil(16));
             let quarters = sample.map(|half| geometry.quarter(colour, columns, half.set));
             let most = quarters.map(|quarter| placements(&quarter)).fold(0.0, f64::max);
-            most / choose(geometry.width(columns), queens[colour][columns])
+            // Symmetry drops column sets with their placements. A restricted board has fewer
+            // column sets because its placements are on those alone.
+            match symmetry {
+                Symmetry::None => most / class.columns[columns].len() as f64,
+                _ => most / choose(geometry.width(columns), queens[colour][columns]),
+            }
         };
         let placements = [BLACK, WHITE].map(|colour| [most(colour, EVEN), most(colour, ODD)]);
         let seconds = |colour: usize| {
@@ -73,7 +79,7 @@ impl Model {
             return slots as f64 * (8.0 * placements + 72.0);
         }
         // A word for each suffix and at most one for each run. Nodes do not depend on the slots.
-        let prefix = self.queens[colour][ODD].saturating_sub(super::dense::SUFFIX);
+        let prefix = self.queens[colour][ODD].saturating_sub(SUFFIX);
         let width = self.queens[BLACK][ODD] + self.queens[WHITE][ODD];
         let nodes: f64 = (0..prefix).map(|row| (width - row) as f64).product();
         slots as f64 * 4.0 * placements + 128.0 * nodes + 4096.0

@@ -9,10 +9,11 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use super::ColourSplit;
-use super::dense::SUFFIX;
-use super::geometry::{BLACK, EVEN, HalfSet, ODD, WHITE};
-use super::lists::{Lists, Recipe, Trunks};
+use super::geometry::{BLACK, EVEN, HalfSet, ODD, SUFFIX, WHITE};
+use super::lists::{ListId, Lists, Recipe, Trunks};
 use super::tile::{Tile, tiles};
+use super::units::Unit;
+use crate::board::bits;
 use crate::plan::{Plan, Probe, Stop, Work};
 use crate::simd::Backend;
 
@@ -67,33 +68,30 @@ pub fn probe_unit(
     let unit = &plan.units[index];
     let tiles: Vec<_> = tiles(plan, unit, backend.bytes()).collect();
     let (slots, tiles) = (tiles[rng.usize(..tiles.len())].clone(), tiles.len() as f64);
-    let trunks =
-        [BLACK, WHITE].map(|colour| trunk(plan, unit.class, colour, plan.cost(index) / tiles, rng));
-    let width = plan.geometry.width(ODD);
-    let odds = trunks
-        .each_ref()
-        .map(|trunk| (0..trunk.len()).map(|row| (width - row) as f64).product::<f64>());
+    let seconds = plan.cost(index) / tiles;
+    let [(black, black_odds), (white, white_odds)] =
+        [BLACK, WHITE].map(|colour| trunk(plan, unit, colour, seconds, rng));
+    let (trunks, odds) = ([black, white], [black_odds, white_odds]);
 
-    // Returns the value, and for each colour the time of its lanes, of its trees and of its joins.
-    let run = |trunks: &Trunks| -> Work<(u128, [[f64; 3]; 2])> {
+    let run = |trunks: &Trunks| -> Work<(u128, [Times; 2])> {
         let mut recipes = Recipe::all(plan, [unit].into_iter());
         for recipe in recipes.iter_mut().filter(|recipe| recipe.id.columns == EVEN) {
             recipe.slots = slots.clone();
         }
         let ids: Vec<_> = recipes.iter().map(|recipe| recipe.id).collect();
-        let (lists, mut seconds) =
-            (Lists::new(plan, recipes, trunks.clone(), backend), [[0.0; 3]; 2]);
-        for (list, id) in ids.into_iter().enumerate() {
-            let began = Instant::now();
+        let (lists, mut times) =
+            (Lists::new(plan, recipes, trunks.clone(), backend), [Times::default(); 2]);
+        for (list, ListId { colour, columns, .. }) in ids.into_iter().enumerate() {
+            let (began, Times { lanes, trees, .. }) = (Instant::now(), &mut times[colour]);
             lists.get(list, stop)?;
-            seconds[id.colour][id.columns] += began.elapsed().as_secs_f64();
+            *(if columns == EVEN { lanes } else { trees }) += began.elapsed().as_secs_f64();
         }
         let tile = Tile { plan, unit, slots: slots.clone(), lists: &lists, backend, stop };
         let count = plan.with_scratch(|scratch| tile.count(scratch))?;
-        for (seconds, time) in seconds.iter_mut().zip(count.times) {
-            seconds[2] = time.as_secs_f64();
+        for (times, time) in times.iter_mut().zip(count.times) {
+            times.joins = time.as_secs_f64();
         }
-        Ok((count.value, seconds))
+        Ok((count.value, times))
     };
 
     // Some work is the same whatever the trunk, and must not be scaled. A run on trunks that lead
@@ -103,37 +101,53 @@ pub fn probe_unit(
         trunk.pop();
         trunk.push(0);
     }
-    let fixed = if odds == [1.0; 2] { [[0.0; 3]; 2] } else { run(&dead_ends)?.1 };
-    let (value, seconds) = run(&trunks)?;
-    let whole = |part: usize| -> f64 {
+    let fixed = if odds == [1.0; 2] { Default::default() } else { run(&dead_ends)?.1 };
+    let (value, times) = run(&trunks)?;
+    let on_all_trunks = |part: fn(Times) -> f64| -> f64 {
         let of = |colour: usize| {
-            let (seconds, fixed) = (seconds[colour][part], fixed[colour][part]);
+            let (seconds, fixed) = (part(times[colour]), part(fixed[colour]));
             seconds + (odds[colour] - 1.0) * (seconds - fixed).max(0.0)
         };
         of(BLACK) + of(WHITE)
     };
-    let lanes = seconds[BLACK][EVEN] + seconds[WHITE][EVEN];
+    let lanes = times[BLACK].lanes + times[WHITE].lanes;
     Ok(Probe {
         count: tiles * odds[BLACK] * odds[WHITE] * value as f64,
-        seconds: tiles * whole(2),
-        list_seconds: tiles * lanes + whole(ODD),
+        seconds: tiles * on_all_trunks(|times| times.joins),
+        list_seconds: tiles * lanes + on_all_trunks(|times| times.trees),
     })
 }
 
-/// A random column for each of a colour's first rows. Only prefix rows are confined, and never the
-/// last of them, so that leaves still follow each other as they do in a run.
+/// The seconds that one colour took in a probe.
+#[derive(Clone, Copy, Default)]
+struct Times {
+    lanes: f64,
+    trees: f64,
+    joins: f64,
+}
+
+/// A random column for each of a colour's first rows, until a task of `seconds` is short enough, and
+/// the odds against drawing them. Only prefix rows are confined, and never the last of them, so that
+/// leaves still follow each other as they do in a run.
 fn trunk(
     plan: &ColourSplit,
-    class: usize,
+    unit: &Unit,
     colour: usize,
     seconds: f64,
     rng: &mut Rng,
-) -> Vec<HalfSet> {
-    let width = plan.geometry.width(ODD);
-    let wanted = (seconds / LONGEST_SECONDS).max(1.0).log(width.max(2) as f64).ceil() as usize;
-    let rows = wanted.min(plan.models[class].queens[colour][ODD].saturating_sub(SUFFIX + 1));
-    let mut columns: Vec<HalfSet> = (0..width).map(|column| 1 << column).collect();
-    rng.shuffle(&mut columns);
-    columns.truncate(rows);
-    columns
+) -> (Vec<HalfSet>, f64) {
+    let quarter =
+        |half| ListId { class: unit.class, colour, columns: ODD, half }.quarter(plan, &[]);
+    let quarters: Vec<_> = unit.rows[ODD ^ colour].clone().map(quarter).collect();
+    let (mut trunk, mut taken, mut odds) = (Vec::new(), 0, 1.0);
+    for row in 0..plan.models[unit.class].queens[colour][ODD].saturating_sub(SUFFIX + 1) {
+        let allowed = quarters.iter().fold(0, |all, quarter| all | quarter.rows[row].allowed);
+        let columns: Vec<usize> = bits(u32::from(allowed & !taken)).collect();
+        let Some(column) = rng.choice(&columns).filter(|_| seconds / odds > LONGEST_SECONDS) else {
+            break;
+        };
+        trunk.push(1 << column);
+        (taken, odds) = (taken | 1 << column, odds * columns.len() as f64);
+    }
+    (trunk, odds)
 }

@@ -13,7 +13,8 @@ use crate::Error;
 use crate::plan::{Resources, Schedule};
 use crate::simd::MAX_BYTES;
 
-/// A batch grows while its lists take less than this for each thread and for two more.
+/// A batch grows while its lists take less than this times the threads plus two, so that even one
+/// thread has small classes whole.
 const SMALL_BYTES: f64 = 8e6;
 /// Until it has a task for each thread, it grows while the run takes less than this for each.
 const MODEST_BYTES: f64 = 300e6;

@@ -5,7 +5,7 @@ use super::geometry::{BLACK, HalfSet, WHITE};
 use super::lists::{List, Lists, Recipe, Trunks};
 use super::schedule::Need;
 use super::*;
-use crate::{Method, published};
+use crate::{Method, Square, published};
 
 fn open(size: usize) -> ColourSplit {
     ColourSplit::new(&Board::new(size).unwrap())
@@ -47,7 +47,11 @@ fn every_row_set_has_the_solutions_that_backtracking_finds() {
         // Without symmetry, and with a unit for each row set.
         plan.symmetry = Symmetry::None;
         plan.classes = Class::all(&plan.geometry, &plan.symmetry);
-        plan.models = plan.classes.iter().map(|class| Model::new(&plan.geometry, class)).collect();
+        plan.models = plan
+            .classes
+            .iter()
+            .map(|class| Model::new(&plan.geometry, &plan.symmetry, class))
+            .collect();
         let alone = |unit: Unit| {
             let pairs = unit.rows[EVEN]
                 .clone()
@@ -127,12 +131,37 @@ fn entries_of_large_boards_match_plain_backtracking() {
     }
 }
 
+/// At n = 30 a pool can tell only 16 lanes apart, so a tile fills several.
+#[test]
+fn the_sparse_join_counts_the_largest_board() {
+    // Each row keeps the colour that it has in this solution, which has 20 black queens.
+    let columns = [
+        10, 19, 2, 11, 18, 7, 12, 29, 24, 21, 5, 26, 9, 0, 15, 4, 23, 8, 17, 28, 14, 3, 6, 27, 22,
+        1, 16, 13, 20, 25,
+    ];
+    let mut rng = Rng::with_seed(5);
+    let squares = (0..30 * 30).map(|at| Square::new(at / 30, at % 30));
+    let blocked = |&Square { row, column }: &Square| {
+        let other_colour = (column + columns[row]) % 2 == 1;
+        other_colour || column != columns[row] && rng.u8(..100) < 65
+    };
+    let board =
+        squares.filter(blocked).try_fold(Board::new(30).unwrap(), Board::with_blocked).unwrap();
+    let expected =
+        crate::Counter::new(board.clone()).method(Method::Bitmask).count().unwrap().solutions;
+    let plan = ColourSplit::new(&board);
+    assert!(expected > 1 && plan.units() == 1 && plan.models[plan.units[0].class].sparse);
+    for backend in Backend::all() {
+        assert_eq!(values(&plan, backend), [expected], "{backend:?}");
+    }
+}
+
 #[test]
 fn a_spot_check_notices_a_wrong_table() {
     let mut plan = open(16);
     // The join now lacks the even rows' central squares, which plain backtracking still has.
     let board = (0..16).step_by(2).fold(Board::new(16).unwrap(), |board, row| {
-        board.with_blocked(crate::Square::new(row, 8)).unwrap()
+        board.with_blocked(Square::new(row, 8)).unwrap()
     });
     plan.geometry = Geometry::new(&board);
     let (mut rng, backend) = (Rng::with_seed(3), Backend::choose(None).unwrap());
@@ -246,8 +275,11 @@ fn large_plans_keep_their_units_and_blocks() {
 #[test]
 fn lists_fit_the_memory_set_aside_for_them() {
     let (mut rng, stop) = (Rng::with_seed(4), &Stop::default());
-    for size in [14, 19, 20, 23, 24] {
-        let plan = open(size);
+    let queens = [Square::new(0, 4), Square::new(2, 10), Square::new(21, 7)];
+    let restricted =
+        queens.into_iter().try_fold(Board::new(22).unwrap(), Board::with_queen).unwrap();
+    for plan in [14, 19, 20, 23, 24].map(open).into_iter().chain([ColourSplit::new(&restricted)]) {
+        let size = plan.geometry.size;
         for _ in 0..4 {
             let unit = rng.usize(..plan.units());
             let recipes = Recipe::all(&plan, [&plan.units[unit]].into_iter());

@@ -41,7 +41,7 @@ pub struct Deal {
     edges: [Places; 2],
 }
 
-/// Places, as a byte and a block. A lane has at most 9! placements, so there are under 2¹⁶ blocks.
+/// Places, each as a byte and a block.
 struct Places {
     bytes: [u16; MAX_BYTES],
     blocks: [u16; MAX_BYTES],
@@ -67,6 +67,7 @@ impl Deal {
             longest = longest.max(lens.iter().fold(0, |longest, &len| len.max(longest)) as usize);
         }
         let blocks = fullest.div_ceil(16).max(longest.div_ceil(16 * MAX_PICKS));
+        assert!(blocks <= u16::MAX.into(), "a lane has at most 9! placements");
         (self.blocks, self.picks) = (blocks, if longest > 16 * blocks { 2 } else { 1 });
 
         if self.real.len() < V::BYTES * blocks + 8 {

@@ -1,9 +1,9 @@
 //! The making of a [`Tree`].
 
-use super::tree::{LONGEST_RUN, Node, SUFFIX, Tree, Word};
+use super::tree::{LONGEST_RUN, Node, Tree, Word};
 use crate::board::{bits, low_bits};
 use crate::methods::colour_split::class::subsets;
-use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, Prefix, Quarter, Row};
+use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, Prefix, Quarter, Row, SUFFIX};
 use crate::methods::colour_split::lanes::{append_clear, pad};
 use crate::plan::{Stop, Work};
 use crate::simd::{Kernel, Vectors};

@@ -23,7 +23,7 @@ use leaf::Leaf;
 use level::Level;
 pub use make_tree::MakeTree;
 pub use product::{Multiply, Product};
-pub use tree::{SUFFIX, Tree};
+pub use tree::Tree;
 
 /// Joins one tile with several trees.
 pub struct Join<'a, 'b> {

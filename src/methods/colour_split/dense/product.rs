@@ -1,4 +1,4 @@
-//! The dot product of black's table and white's.
+//! The dot product of the two colours' tables.
 
 use fearless_simd::prelude::*;
 
@@ -19,7 +19,7 @@ impl Kernel for Multiply<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Product {
-        let Multiply([black, white]) = self;
+        let Multiply([lighter, heavier]) = self;
         let mut product = Product { sums: [0; _], largest: [0; _] };
         let words = V::u16s::LEN;
         for first in [0, words] {
@@ -28,10 +28,12 @@ impl Kernel for Multiply<'_> {
             // the sums of their upper halves cannot, and those give back what was lost.
             let mut wrapped = [V::u32s::splat(vectors, 0); 2];
             let (mut upper, mut largest) = (wrapped, zero);
-            for (black, white) in black.chunks_exact(V::BYTES).zip(white.chunks_exact(V::BYTES)) {
-                let (black, white) = (&black[first..][..words], &white[first..][..words]);
+            for (lighter, heavier) in
+                lighter.chunks_exact(V::BYTES).zip(heavier.chunks_exact(V::BYTES))
+            {
+                let (lighter, heavier) = (&lighter[first..][..words], &heavier[first..][..words]);
                 let (a, b) =
-                    (V::u16s::from_slice(vectors, black), V::u16s::from_slice(vectors, white));
+                    (V::u16s::from_slice(vectors, lighter), V::u16s::from_slice(vectors, heavier));
                 largest = largest.max(a.max(b));
                 let (a, b): (V::u32s, V::u32s) = (a.bitcast(), b.bitcast());
                 for (parity, products) in

@@ -2,9 +2,6 @@
 
 use crate::methods::colour_split::geometry::{Prefix, Row};
 
-/// The most queens in a suffix: two for each of a step's two look-ups.
-pub const SUFFIX: usize = 4;
-
 /// The suffixes of one leaf that complete one column set are a *run*. It has at most 4! of them,
 /// whose 8 × 24 matches with one chunk fit in a byte.
 pub const LONGEST_RUN: usize = 24;

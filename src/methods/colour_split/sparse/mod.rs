@@ -11,12 +11,11 @@ mod sweep;
 use std::ops::Range;
 
 use crate::board::bits;
-use crate::methods::colour_split::geometry::{HalfSet, Prefix, Quarter};
+use crate::methods::colour_split::geometry::{HalfSet, Prefix, Quarter, SUFFIX};
 use crate::methods::colour_split::lanes::{Chunk, append_clear, pad};
 use crate::plan::{Stop, Work};
 use crate::simd::{Kernel, Vectors};
 pub use pool::Pool;
-pub use suffix::SUFFIX;
 use suffix::Suffixes;
 use sweep::{Sweep, SweepScratch};
 

@@ -47,7 +47,7 @@ impl Pool {
         self.lanes == 1 << lane_bits || self.unsorted.len() >= FULL
     }
 
-    /// Takes the next lane. The pool must not be full.
+    /// Takes the next lane. There is always room for 16, and for one more unless the pool is full.
     pub fn add(&mut self, lane: &[u64]) {
         let tag = (self.lanes as u64) << self.diagonal_bits();
         self.unsorted.extend(lane.iter().map(|item| item | tag));

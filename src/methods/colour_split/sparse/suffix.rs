@@ -3,12 +3,9 @@
 use std::ops::Range;
 
 use crate::board::bits;
-use crate::methods::colour_split::geometry::{HalfSet, Quarter, Row};
+use crate::methods::colour_split::geometry::{HalfSet, Quarter, Row, SUFFIX};
 use crate::methods::colour_split::lanes::{chunk_at, room};
 use crate::simd::Vectors;
-
-/// The queens in a suffix.
-pub const SUFFIX: usize = 4;
 
 /// A suffix's [`cell`]s in its low four bytes, then 16 bits of columns, and then its partner.
 #[derive(Clone, Copy)]

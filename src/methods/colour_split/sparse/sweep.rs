@@ -2,10 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::suffix::{Label, SUFFIX, Suffixes, cell};
+use super::suffix::{Label, Suffixes, cell};
 use super::{Match, Pool};
 use crate::board::bits;
-use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, PADDING, Prefix, Quarter};
+use crate::methods::colour_split::geometry::{
+    HalfSet, MAX_WIDTH, PADDING, Prefix, Quarter, SUFFIX,
+};
 use crate::methods::colour_split::lanes::{Chunk, append_clear, pad, room};
 use crate::methods::colour_split::transpose::{Taken, transpose};
 use crate::methods::colour_split::units::LONGEST_SIDE;

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::ColourSplit;
 use super::class::Class;
 use super::dense::{Join, JoinScratch, Partner};
-use super::geometry::{EVEN, ODD};
+use super::geometry::{BLACK, EVEN, ODD};
 use super::lists::Lists;
 use super::units::Unit;
 use crate::plan::{Stop, Work};
@@ -56,7 +56,7 @@ pub fn tiles(plan: &ColourSplit, unit: &Unit, bytes: usize) -> impl Iterator<Ite
 
 /// A row set, from a colour's half and the other one.
 fn row_set(colour: usize, half: usize, other: usize) -> [usize; 2] {
-    if colour == EVEN { [half, other] } else { [other, half] }
+    if colour == BLACK { [half, other] } else { [other, half] }
 }
 
 impl Tile<'_> {

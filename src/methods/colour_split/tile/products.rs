@@ -8,7 +8,7 @@ use crate::methods::colour_split::geometry::{BLACK, EVEN, ODD, WHITE};
 use crate::plan::Work;
 
 impl Tile<'_> {
-    /// Fills `heavier` with the tables of one half of `colour` at a time.
+    /// The tile's value. `heavier` is room for the tables of one half of `colour`.
     pub(super) fn weigh_tables(
         &self,
         colour: usize,
