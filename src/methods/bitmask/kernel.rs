@@ -44,12 +44,14 @@ impl Kernel for Search<'_> {
             stop.check()?;
             let (above, below) = buffers.split_at_mut(row + 1);
             let (parents, children) = (&mut above[row], &mut below[0]);
-            if row == last {
-                solutions +=
-                    sweep::<V, true>(vectors, parents, children, [rows[row + 1], 0]) as u128;
-            } else {
-                sweep::<V, false>(vectors, parents, children, [rows[row + 1], rows[row + 2]]);
-            }
+            solutions += u128::from(match rows[row + 1..] {
+                [next] => sweep(vectors, parents, children, [next]),
+                [next, second] => sweep(vectors, parents, children, [next, second]),
+                [next, second, third, ..] => {
+                    sweep(vectors, parents, children, [next, second, third])
+                }
+                [] => 0,
+            });
             if children.len >= SWEEP {
                 row += 1;
                 continue;
@@ -101,16 +103,17 @@ impl Buffer {
     }
 }
 
-/// Tries one more square of the newest parents. If the next row is the `LAST`, its children are
-/// solutions: they are counted and not stored.
+/// Tries one more square of the newest parents. `allowed` has the next rows, and a child must leave
+/// each of them a free square: looking is cheaper than storing it. If only the last row is left,
+/// the children are solutions, which are counted and not stored.
 #[inline(always)]
-fn sweep<V: Vectors, const LAST: bool>(
+fn sweep<V: Vectors, const ROWS: usize>(
     vectors: V,
     parents: &mut Buffer,
     children: &mut Buffer,
-    [allowed, allowed_after]: [u32; 2],
+    allowed: [u32; ROWS],
 ) -> u32 {
-    let (zero, allowed) = (V::u32s::splat(vectors, 0), V::u32s::splat(vectors, allowed));
+    let zero = V::u32s::splat(vectors, 0);
     let end = parents.len;
     // The last vector may run past the end, where nothing must be left to try.
     zero.store_slice(&mut parents.fields[Buffer::UNTRIED][end..end + V::u32s::LEN]);
@@ -127,14 +130,15 @@ fn sweep<V: Vectors, const LAST: bool>(
         let rest = untried & (untried - 1);
         let queen = untried ^ rest;
         let child = [columns | queen, (left | queen) >> 1, (right | queen) << 1];
-        let free = allowed & !(child[0] | child[1] | child[2]);
-        let alive = !(free.simd_eq(zero) | queen.simd_eq(zero));
-        if LAST {
+        let free = !(child[0] | child[1] | child[2]) & allowed[0];
+        let mut dead = free.simd_eq(zero) | queen.simd_eq(zero);
+        for (down, &allowed) in (1..).zip(&allowed[1..]) {
+            dead |= (!(child[0] | child[1] >> down | child[2] << down) & allowed).simd_eq(zero);
+        }
+        let alive = !dead;
+        if ROWS == 1 {
             solutions += alive.to_bitmask().count_ones();
         } else {
-            // A child that leaves the row after its own no square is dropped now, while that is cheap.
-            let after = !(child[0] | child[1] >> 1 | child[2] << 1) & allowed_after;
-            let alive = alive & !after.simd_eq(zero);
             born = children.store::<V>(born, [child[0], child[1], child[2], free], alive);
         }
         kept = parents.store::<V>(kept, [columns, left, right, rest], !rest.simd_eq(zero));

@@ -67,10 +67,10 @@ fn least_units(size: usize) -> usize {
     }
 }
 
-/// A fit to measured runs: half a second at n = 16, and each further row costs n / 2.45 times more.
+/// A fit to measured runs: 0.4 s at n = 16, and each further row costs n / 2.45 times more.
 pub(super) fn open_board_seconds(size: usize) -> f64 {
     let growth: f64 = (17..=size).map(|size| size as f64 / 2.45).product();
-    0.5 * growth / 6f64.powi(16usize.saturating_sub(size) as i32)
+    0.4 * growth / 6f64.powi(16usize.saturating_sub(size) as i32)
 }
 
 /// The rough work of counting a restricted board, in steps of the search by rows.
