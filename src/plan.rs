@@ -68,6 +68,10 @@ pub(crate) trait Batch: Send + Sync {
         Ok(())
     }
 
+    /// Cuts the last tasks smaller, so that this many threads finish together. That wastes a little
+    /// work, so only the last batch of a run is asked to.
+    fn taper(&mut self, _threads: usize) {}
+
     /// The pieces of work, in the order in which they should start. Each unit has at least one.
     fn tasks(&self) -> Vec<Task>;
 

@@ -47,6 +47,7 @@ pub(super) struct Jobs<'a, F> {
     backend: Backend,
     waiting: std::slice::Iter<'a, Vec<usize>>,
     open_batches: usize,
+    threads: usize,
     /// One for each open batch, oldest first.
     closings: VecDeque<Receiver<()>>,
     ready: VecDeque<Job<'a>>,
@@ -63,6 +64,7 @@ impl<'a, F: FnMut(&[Task])> Jobs<'a, F> {
             backend,
             waiting: schedule.batches.iter(),
             open_batches: schedule.open_batches,
+            threads: schedule.threads,
             closings: VecDeque::new(),
             ready: VecDeque::new(),
             held: Vec::new(),
@@ -77,7 +79,10 @@ impl<'a, F: FnMut(&[Task])> Jobs<'a, F> {
         }
         let (open, closing) = channel();
         self.closings.push_back(closing);
-        let batch = self.plan.open(units, self.backend);
+        let mut batch = self.plan.open(units, self.backend);
+        if self.waiting.len() == 0 && self.threads > 1 {
+            batch.taper(self.threads);
+        }
         let batch = Arc::new(OpenBatch { tasks: batch.tasks(), batch, _open: open });
         (self.on_open)(&batch.tasks);
 

@@ -13,7 +13,7 @@ use crate::plan::{Resources, Stop};
 use crate::simd::Backend;
 use crate::{Board, Error, Method};
 
-/// The time of a count on one thread, over `threads` times its replayed time on that many.
+/// The share of a replayed run's time for which its threads are at work.
 pub fn replayed_efficiency(board: &Board, method: Method, threads: usize) -> Result<f64, Error> {
     let began = Instant::now();
     let (plan, backend) = (method.plan(board)?, Backend::choose(None)?);

@@ -5,32 +5,59 @@ use std::ops::Range;
 use super::ColourSplit;
 use super::lists::{Lists, Recipe, Trunks};
 use super::tile::{Tile, tiles};
+use super::units::Unit;
 use crate::plan::{Batch, Plan, Stop, Task, Work};
 use crate::simd::Backend;
+
+/// Tapering cuts the last tasks into pieces of fewer halves, and then the last of those again. Each
+/// pair is the tasks for each thread, and the halves in a piece.
+const TAPER: [(usize, usize); 2] = [(3, 4), (2, 2)];
 
 pub struct Tiles<'a> {
     plan: &'a ColourSplit,
     lists: Lists<'a>,
-    tiles: Vec<(Task, Range<usize>)>,
+    pieces: Vec<Piece>,
     backend: Backend,
+}
+
+/// A tile of a unit, on all of its rows or some.
+struct Piece {
+    task: Task,
+    rows: [Range<usize>; 2],
+    slots: Range<usize>,
 }
 
 impl<'a> Tiles<'a> {
     pub fn new(plan: &'a ColourSplit, units: &[usize], backend: Backend) -> Self {
         let recipes = Recipe::all(plan, units.iter().map(|&unit| &plan.units[unit]));
-        let mut all = Vec::new();
+        let mut pieces = Vec::new();
         for &unit in units {
             let tiles: Vec<_> = tiles(plan, &plan.units[unit], backend.bytes()).collect();
-            let task = Task { unit, cost: plan.cost(unit) / tiles.len() as f64 };
-            all.extend(tiles.into_iter().map(|slots| (task, slots)));
+            let (task, rows) =
+                (Task { unit, cost: plan.cost(unit) / tiles.len() as f64 }, &plan.units[unit].rows);
+            pieces.extend(tiles.into_iter().map(|slots| Piece { task, rows: rows.clone(), slots }));
         }
         // The longest go first, so that threads finish together. A unit's tiles stay side by side.
-        all.sort_by(|(a, _), (b, _)| b.cost.total_cmp(&a.cost));
+        pieces.sort_by(|a, b| b.task.cost.total_cmp(&a.task.cost));
         Tiles {
             plan,
             lists: Lists::new(plan, recipes, Trunks::default(), backend),
-            tiles: all,
+            pieces,
             backend,
+        }
+    }
+
+    /// The cut is across the heavier colour's halves, so its joins keep all their partners.
+    fn cut_last(&mut self, pieces: usize, halves: usize) {
+        let whole = self.pieces.len().saturating_sub(pieces);
+        for Piece { task, rows, slots } in self.pieces.split_off(whole) {
+            let side = self.plan.models[self.plan.units[task.unit].class].heavier;
+            let task = Task { cost: task.cost / rows[side].len().div_ceil(halves) as f64, ..task };
+            for first in rows[side].clone().step_by(halves) {
+                let mut rows = rows.clone();
+                rows[side] = first..rows[side].end.min(first + halves);
+                self.pieces.push(Piece { task, rows, slots: slots.clone() });
+            }
         }
     }
 }
@@ -44,15 +71,19 @@ impl Batch for Tiles<'_> {
         self.lists.get(list, stop).map(drop)
     }
 
+    fn taper(&mut self, threads: usize) {
+        TAPER.into_iter().for_each(|(tasks, halves)| self.cut_last(tasks * threads, halves));
+    }
+
     fn tasks(&self) -> Vec<Task> {
-        self.tiles.iter().map(|&(task, _)| task).collect()
+        self.pieces.iter().map(|piece| piece.task).collect()
     }
 
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
-        let Tiles { plan, backend, .. } = *self;
-        let (task, slots) = self.tiles[task].clone();
-        let tile =
-            Tile { plan, unit: &plan.units[task.unit], slots, lists: &self.lists, backend, stop };
+        let Tiles { plan, ref lists, backend, .. } = *self;
+        let Piece { task, rows, slots } = &self.pieces[task];
+        let unit = &Unit { rows: rows.clone(), ..plan.units[task.unit] };
+        let tile = Tile { plan, unit, slots: slots.clone(), lists, backend, stop };
         plan.with_scratch(|scratch| Ok(tile.count(scratch)?.value))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::ColourSplit;
 use super::dense::{MakeTree, Tree};
-use super::geometry::{BLACK, EVEN, HalfSet, ODD, Quarter, WHITE};
+use super::geometry::{EVEN, HalfSet, ODD, Quarter};
 use super::lanes::{Lanes, MakeLanes};
 use super::units::Unit;
 use crate::plan::{Stop, Work};
@@ -23,19 +23,6 @@ pub struct ListId {
 }
 
 impl ListId {
-    /// The lists of a unit, each with the slots that the unit needs of it.
-    pub fn of(plan: &ColourSplit, unit: &Unit) -> impl Iterator<Item = (ListId, Range<usize>)> {
-        let quarters = [(BLACK, EVEN), (WHITE, EVEN), (BLACK, ODD), (WHITE, ODD)];
-        let dense = move |&(colour, _): &_| {
-            plan.models[unit.class].dense_colours().any(|dense| dense == colour)
-        };
-        quarters.into_iter().filter(dense).flat_map(move |(colour, columns)| {
-            let slots = 0..plan.classes[unit.class].slots(columns, unit.rows[EVEN].clone());
-            let id = move |half| ListId { class: unit.class, colour, columns, half };
-            unit.rows[columns ^ colour].clone().map(move |half| (id(half), slots.clone()))
-        })
-    }
-
     /// The quarter, with its first rows confined to the columns of `trunk`.
     pub fn quarter(self, plan: &ColourSplit, trunk: &[HalfSet]) -> Quarter {
         let rows = &plan.classes[self.class].rows[self.columns ^ self.colour][self.half];
@@ -59,15 +46,23 @@ pub struct Recipe {
 impl Recipe {
     /// The lists that `units` need, in the order of their names.
     pub fn all<'u>(plan: &ColourSplit, units: impl Iterator<Item = &'u Unit>) -> Vec<Recipe> {
-        let mut needed = BTreeMap::<ListId, Range<usize>>::new();
-        for (id, slots) in units.flat_map(|unit| ListId::of(plan, unit)) {
-            // The ranges are nested, so the longest holds them all.
-            let known = needed.entry(id).or_default();
-            if slots.len() > known.len() {
-                *known = slots;
+        // Units that share any list of a quarter share a whole side, named here by its first list.
+        let mut sides = BTreeMap::<ListId, (Range<usize>, usize)>::new();
+        for &Unit { class, ref rows, .. } in units {
+            for columns in [EVEN, ODD] {
+                let slots = plan.classes[class].slots(columns, rows[EVEN].clone());
+                for colour in plan.models[class].dense_colours() {
+                    let halves = &rows[columns ^ colour];
+                    let first = ListId { class, colour, columns, half: halves.start };
+                    let (_, most) = sides.entry(first).or_insert((halves.clone(), 0));
+                    *most = slots.max(*most);
+                }
             }
         }
-        needed.into_iter().map(|(id, slots)| Recipe { id, slots }).collect()
+        let recipes = |(first, (halves, slots)): (ListId, (Range<usize>, usize))| {
+            halves.map(move |half| Recipe { id: ListId { half, ..first }, slots: 0..slots })
+        };
+        sides.into_iter().flat_map(recipes).collect()
     }
 
     pub fn lanes(&self, plan: &ColourSplit, backend: Backend, stop: &Stop) -> Work<Lanes> {

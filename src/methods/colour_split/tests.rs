@@ -13,7 +13,10 @@ fn open(size: usize) -> ColourSplit {
 
 /// Each unit's value.
 fn values(plan: &ColourSplit, backend: Backend) -> Vec<u128> {
-    let batch = plan.open(&(0..plan.units()).collect::<Vec<_>>(), backend);
+    values_of(plan, &*plan.open(&(0..plan.units()).collect::<Vec<_>>(), backend))
+}
+
+fn values_of(plan: &ColourSplit, batch: &dyn Batch) -> Vec<u128> {
     let mut values = vec![0; plan.units()];
     for (index, task) in batch.tasks().iter().enumerate() {
         values[task.unit] += batch.run(index, &Stop::default()).unwrap();
@@ -166,6 +169,18 @@ fn a_spot_check_notices_a_wrong_table() {
     plan.geometry = Geometry::new(&board);
     let (mut rng, backend) = (Rng::with_seed(3), Backend::choose(None).unwrap());
     assert!((0..8).any(|_| plan.spot_check(0, &mut rng, backend, &Stop::default()) == Ok(false)));
+}
+
+#[test]
+fn a_tapered_batch_has_more_tasks_and_the_same_values() {
+    for size in 13..=17 {
+        let (plan, backend) = (open(size), Backend::choose(None).unwrap());
+        let mut batch = plan.open(&(0..plan.units()).collect::<Vec<_>>(), backend);
+        let whole = batch.tasks().len();
+        batch.taper(1000);
+        assert!(batch.tasks().len() > whole);
+        assert_eq!(values_of(&plan, &*batch), values(&plan, backend), "n = {size}");
+    }
 }
 
 #[test]
