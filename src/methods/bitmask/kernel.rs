@@ -2,7 +2,7 @@
 //!
 //! The recursive search spends its time on mispredicted branches. Here each row keeps a buffer of
 //! open positions. A *sweep* takes the lowest untried square of each, a vector at a time, then
-//! compresses the children that have a free square into the next row's buffer, and the parents
+//! compresses the children that may still succeed into the next row's buffer, and the parents
 //! that have squares left back into their own. The search descends when the next buffer is full.
 
 use fearless_simd::prelude::*;
