@@ -84,6 +84,16 @@ impl Class {
     }
 }
 
+/// The slot of a column set that is not wanted.
+pub const NO_SLOT: u16 = u16::MAX;
+
+/// For every half set of `width` lines, its index in `sets`, or [`NO_SLOT`].
+pub fn slots_by_set(width: usize, sets: &[HalfSet]) -> Vec<u16> {
+    let mut slots = vec![NO_SLOT; 1 << width];
+    (0..).zip(sets).for_each(|(slot, &set)| slots[usize::from(set)] = slot);
+    slots
+}
+
 /// The subsets of `all`, which is a mask of low bits, that have `size` members, ascending.
 pub fn subsets(all: HalfSet, size: usize) -> impl Iterator<Item = HalfSet> {
     // Carry the lowest run of ones one place up, and move the rest of it to the bottom.

@@ -2,7 +2,7 @@
 
 use super::tree::{LONGEST_RUN, Node, Tree, Word};
 use crate::board::{bits, low_bits};
-use crate::methods::colour_split::class::subsets;
+use crate::methods::colour_split::class::{NO_SLOT, slots_by_set, subsets};
 use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, Prefix, Quarter, Row, SUFFIX};
 use crate::methods::colour_split::lanes::{append_clear, pad};
 use crate::plan::{Stop, Work};
@@ -19,8 +19,6 @@ pub struct MakeTree<'a> {
     pub stop: &'a Stop,
 }
 
-const NO_SLOT: u16 = u16::MAX;
-
 impl Kernel for MakeTree<'_> {
     type Output = Work<Tree>;
 
@@ -28,10 +26,7 @@ impl Kernel for MakeTree<'_> {
     fn run<V: Vectors>(self, vectors: V) -> Work<Tree> {
         let (rows, width) = (&self.quarter.rows, self.quarter.width);
         let depth = rows.len().saturating_sub(SUFFIX);
-        let mut slots = vec![NO_SLOT; 1 << width];
-        for (slot, &set) in (0..).zip(&self.sets) {
-            slots[usize::from(set)] = slot;
-        }
+        let slots = slots_by_set(width, &self.sets);
         let attacks: Vec<_> = (0..rows.len()).map(|row| attacks(rows, row, depth)).collect();
         let mut lists = vec![Vec::new(); depth + 1];
         let len = all_suffixes(&rows[depth..], &attacks[depth..], width, &mut lists[0]);

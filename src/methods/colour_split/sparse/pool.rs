@@ -7,7 +7,7 @@ use crate::methods::colour_split::lanes::Chunk;
 const KEY_DIAGONALS: usize = 6;
 const KEYS: usize = 1 << (2 * KEY_DIAGONALS);
 
-/// A larger pool would take more memory and gain little.
+/// Larger pools share more of each leaf's work, but every thread has one.
 const FULL: usize = 1 << 20;
 
 /// Each item has a placement's diagonals in its low 2n bits, and its lane in the bits above.

@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use super::suffix::{Label, Suffixes, cell};
 use super::{Match, Pool};
 use crate::board::bits;
+use crate::methods::colour_split::class::{NO_SLOT, slots_by_set};
 use crate::methods::colour_split::geometry::{
     HalfSet, MAX_WIDTH, PADDING, Prefix, Quarter, SUFFIX,
 };
@@ -13,8 +14,6 @@ use crate::methods::colour_split::transpose::{Taken, transpose};
 use crate::methods::colour_split::units::LONGEST_SIDE;
 use crate::plan::Work;
 use crate::simd::{Vectors, unrolled};
-
-const NO_SLOT: u16 = u16::MAX;
 
 /// Matches are reported about this many at a time, so that their look-ups miss the cache together.
 const REPORT: usize = 512;
@@ -50,8 +49,6 @@ impl Step {
 
 #[derive(Default)]
 pub struct SweepScratch {
-    /// The slot of each column set.
-    slots: Vec<u16>,
     /// The leaf's free squares: the cell and the two diagonals of each.
     squares: Vec<[u8; 3]>,
     /// The leaf's steps, those that avoid a block's common diagonals, and those that match in it.
@@ -66,6 +63,8 @@ pub struct Sweep<'a, V: Vectors> {
     pool: &'a Pool,
     report: &'a mut dyn FnMut(&[Match]) -> Work<()>,
     scratch: &'a mut SweepScratch,
+    /// The slot of each column set.
+    slots: Vec<u16>,
     taken: Box<Taken<V>>,
     /// For each square, the block's placements that leave it free.
     cells: Box<[V::u64s; 256]>,
@@ -84,15 +83,13 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         report: &'a mut dyn FnMut(&[Match]) -> Work<()>,
         scratch: &'a mut SweepScratch,
     ) -> Self {
-        scratch.slots.clear();
-        scratch.slots.resize(1 << width, NO_SLOT);
-        (0..).zip(sets).for_each(|(slot, &set)| scratch.slots[usize::from(set)] = slot);
         let zero = V::u64s::splat(vectors, 0);
         Sweep {
             vectors,
             pool,
             report,
             scratch,
+            slots: slots_by_set(width, sets),
             taken: Box::new([zero; _]),
             cells: Box::new([zero; _]),
         }
@@ -137,7 +134,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
     #[inline(always)]
     fn list_steps(&mut self, prefix: Prefix, suffixes: &Suffixes) -> usize {
         let (steps, mut len) = (room(&mut self.scratch.steps, suffixes.len), 0);
-        let slots = &self.scratch.slots[..];
+        let slots = &self.slots[..];
         for (diagonals, label) in suffixes.iter() {
             let slot = slots[usize::from(prefix.columns | label.columns())];
             steps[len] = Step::new(label, slot, self.pool.key(diagonals)).0;
