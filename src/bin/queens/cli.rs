@@ -1,12 +1,12 @@
-//! The commands, and the parsing of the command line.
+//! The parsing of the command line.
 
 use std::ffi::OsString;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 
+use crate::commands::Command;
 use crate::failure::Failure;
-use crate::{audit, bench, completions, count, estimate, list, merge, methods, table, trace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,22 +28,6 @@ Examples:
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    Count(count::Args),
-    Estimate(estimate::Args),
-    List(list::Args),
-    Trace(trace::Args),
-    Methods(methods::Args),
-    Table(table::Args),
-    Bench(bench::Args),
-    Merge(merge::Args),
-    Audit(audit::Args),
-    Completions(completions::Args),
-    /// Print the manual page, in roff
-    Man,
 }
 
 /// Reads the command line. Help and the version are printed here, and end the program.

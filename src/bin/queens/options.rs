@@ -1,6 +1,7 @@
 //! The options that several commands share, parsed into types that cannot be wrong.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::ValueEnum;
@@ -97,6 +98,38 @@ pub fn parse_in_range(
 
 pub fn parse_size(text: &str) -> Result<usize, String> {
     parse_in_range(text, "the board size", 0..=Board::MAX_SIZE)
+}
+
+/// Reads `FIRST..LAST`, with both ends included. `first_for` tells where a lone `LAST` starts.
+pub fn parse_range(
+    text: &str,
+    first_for: fn(usize) -> usize,
+) -> Result<RangeInclusive<usize>, String> {
+    let size = |text| parse_size(text).map_err(|reason| format!("{reason}; a range is like 8..20"));
+    let Some((first, last)) = text.split_once("..") else {
+        return size(text).map(|last| first_for(last)..=last);
+    };
+    match (size(first)?, size(last.strip_prefix('=').unwrap_or(last))?) {
+        (first, last) if first > last => {
+            Err(format!("the smaller size comes first: {last}..{first}"))
+        }
+        (first, last) => Ok(first..=last),
+    }
+}
+
+pub fn parse_limit(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().map_err(|_| "give a whole number, 0 or more")
+}
+
+/// A bare number means seconds.
+pub fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    let limit = match text.trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text.trim()).ok(),
+    };
+    limit
+        .filter(|limit| !limit.is_zero())
+        .ok_or("give a time above zero, such as 500ms or 2s".into())
 }
 
 pub fn parse_threads(text: &str) -> Result<usize, String> {

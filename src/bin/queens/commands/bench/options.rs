@@ -7,11 +7,9 @@ use std::time::Duration;
 use clap::ValueEnum;
 use queens::{Method, published};
 
-use super::peer::Peer;
-use super::timing::Timer;
 use crate::failure::Failure;
-use crate::options::{method_parser, parse_in_range, parse_threads};
-use crate::table::parse_range;
+use crate::options::{method_parser, parse_in_range, parse_range, parse_threads, parse_time_limit};
+use crate::timing::{Peer, Timer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -154,17 +152,6 @@ fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
         Some(size) => Err(format!("n = {size} has no published count to check a run against")),
         None => Ok(sizes),
     }
-}
-
-/// A bare number means seconds.
-fn parse_time_limit(text: &str) -> Result<Duration, String> {
-    let limit = match text.trim().parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text.trim()).ok(),
-    };
-    limit
-        .filter(|limit| !limit.is_zero())
-        .ok_or("give a time above zero, such as 500ms or 2s".into())
 }
 
 fn parse_runs(text: &str) -> Result<usize, String> {

@@ -1,6 +1,5 @@
 //! `queens list`.
 
-pub mod look;
 mod svg;
 
 use std::fmt::Write as _;
@@ -12,8 +11,8 @@ use queens::{Method, Solution, Square};
 use crate::board_options::BoardOptions;
 use crate::failure::{Failure, Outcome, note};
 use crate::human;
-use crate::options::method_parser;
-use look::{Ink, Look};
+use crate::look::{Ink, Look};
+use crate::options::{method_parser, parse_limit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,10 +68,6 @@ enum Format {
     Jsonl,
     /// One sheet of boards
     Svg,
-}
-
-pub fn parse_limit(text: &str) -> Result<usize, &'static str> {
-    text.trim().parse().map_err(|_| "give a whole number, 0 or more")
 }
 
 pub fn run(args: Args) -> Outcome {

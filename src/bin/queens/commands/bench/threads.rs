@@ -8,13 +8,12 @@
 use std::io;
 
 use super::axis::Axis;
-use super::contender::Contender;
 use super::options::{Settings, ascending};
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
-use super::timing::Measurement;
 use super::{Report, Study};
 use crate::sheet::{Cell, Column};
+use crate::timing::{Contender, Measurement};
 
 /// A stage's most threads over its fewest.
 const STAGE_SPAN: usize = 8;

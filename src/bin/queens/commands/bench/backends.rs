@@ -5,12 +5,12 @@ use std::io;
 use queens::Simd;
 
 use super::axis::Axis;
-use super::contender::{Contender, Program};
 use super::options::Settings;
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
 use super::{Report, Study};
 use crate::sheet::{Cell, Column};
+use crate::timing::{Contender, Program};
 
 pub struct Backends;
 

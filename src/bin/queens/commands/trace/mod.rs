@@ -8,9 +8,8 @@ use std::time::Duration;
 
 use crate::failure::{Failure, Outcome};
 use crate::human::plural;
-use crate::list::look::Look;
-use crate::list::parse_limit;
-use crate::options::parse_size;
+use crate::look::Look;
+use crate::options::{parse_limit, parse_size};
 use walk::Walk;
 
 const EXAMPLES: &str = "\

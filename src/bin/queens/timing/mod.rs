@@ -1,9 +1,15 @@
 //! Warmed-up, repeated and interleaved runs, and their medians.
 
+mod contender;
+mod peer;
+
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::contender::{Contender, Halt, Run};
+pub use contender::{Contender, Program};
+use contender::{Halt, Run};
+pub use peer::Peer;
+
 use crate::failure::note;
 use crate::human;
 

@@ -5,14 +5,13 @@ use std::io;
 use queens::Method;
 
 use super::axis::Axis;
-use super::contender::{Contender, Program};
 use super::options::{Settings, ascending};
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
-use super::timing::Measurement;
 use super::{Report, Study};
 use crate::human;
 use crate::sheet::Column;
+use crate::timing::{Contender, Measurement, Program};
 
 pub struct Methods;
 

@@ -3,7 +3,7 @@
 use queens::Square;
 
 use super::walk::{Event, Line, Step, attack};
-use crate::list::look::{Ink, Look};
+use crate::look::{Ink, Look};
 
 pub const LEGEND: &str = "Attacked squares:  - row   \\ diagonal   / anti-diagonal";
 

@@ -1,7 +1,7 @@
 //! A line of any part's table, and the columns that all parts have.
 
-use super::timing::Measurement;
 use crate::sheet::{Cell, Column};
+use crate::timing::Measurement;
 
 #[derive(Clone, Debug)]
 pub struct Row {

@@ -2,22 +2,17 @@
 
 mod axis;
 mod backends;
-mod contender;
-mod machine;
 mod options;
-mod peer;
 mod plot;
 mod row;
 mod sizes;
 mod threads;
-mod timing;
 
 use std::error::Error;
 use std::fs;
 use std::io::{self, Write, stdout};
 use std::path::Path;
 
-use machine::Machine;
 pub use options::Args;
 use options::{Part, Settings};
 use plot::Plot;
@@ -25,6 +20,7 @@ use row::Row;
 
 use crate::failure::{Failure, Outcome};
 use crate::human;
+use crate::machine::Machine;
 use crate::sheet::{Column, Layout, Sheet};
 
 /// Takes each row as soon as it is measured.

@@ -14,7 +14,7 @@ use row::Row;
 
 use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
-use crate::options::{RunOptions, parse_size};
+use crate::options::{RunOptions, parse_range};
 use crate::progress::ProgressOptions;
 use crate::sheet::{Layout, Sheet};
 use crate::{human, journals};
@@ -162,21 +162,4 @@ fn count(args: &Args, size: usize, interrupt: &Interrupt) -> Result<Row, Failure
 
 fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
     parse_range(text, |last| last.min(1))
-}
-
-/// Reads `FIRST..LAST`, with both ends included. `first_for` tells where a lone `LAST` starts.
-pub fn parse_range(
-    text: &str,
-    first_for: fn(usize) -> usize,
-) -> Result<RangeInclusive<usize>, String> {
-    let size = |text| parse_size(text).map_err(|reason| format!("{reason}; a range is like 8..20"));
-    let Some((first, last)) = text.split_once("..") else {
-        return size(text).map(|last| first_for(last)..=last);
-    };
-    match (size(first)?, size(last.strip_prefix('=').unwrap_or(last))?) {
-        (first, last) if first > last => {
-            Err(format!("the smaller size comes first: {last}..{first}"))
-        }
-        (first, last) => Ok(first..=last),
-    }
 }

@@ -1,0 +1,31 @@
+//! `queens completions`, made from the definition of the command line.
+
+use std::io::{Write, stdout};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::cli::Cli;
+use crate::failure::Outcome;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens completions bash > ~/.local/share/bash-completion/completions/queens
+  queens completions zsh > ~/.zfunc/_queens
+  queens completions fish > ~/.config/fish/completions/queens.fish";
+
+/// Print the script that completes commands and options in a shell
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+pub fn run(args: Args) -> Outcome {
+    // The generator panics if its writer fails, as a closed pipe does.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "queens", &mut script);
+    Ok(stdout().write_all(&script)?)
+}
