@@ -103,7 +103,7 @@ fn bad_options_are_refused() {
         ("--time-limit -1s", "above zero"),
         ("--runs 0", "number of runs"),
         ("--methods quick", "possible values"),
-        ("--parts threads --methods array", "need bitmask or colour-split"),
+        ("--parts threads --methods array", "need bitmask"),
         ("--parts peers", "needs a --peer"),
         ("--parts methods --peer 'a=b {n}'", "among the --parts"),
         ("--peer 'other {n}'", "NAME=COMMAND"),

@@ -80,7 +80,7 @@ fn a_textbook_method_or_a_file_for_the_folder_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let line = format!("table 8 --journal '{}'", file.path().display());
     assert_refused(&line, "cannot make the folder");
-    assert_refused(&format!("{line} --method array"), "bitmask or colour-split");
+    assert_refused(&format!("{line} --method array"), "needs the method auto, bitmask");
 }
 
 #[cfg(unix)]

@@ -32,6 +32,14 @@ pub fn plural(count: impl std::fmt::Display, noun: &str) -> String {
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
+/// The items as alternatives: `a, b or c`.
+pub fn one_of(items: impl Iterator<Item = impl ToString>) -> String {
+    match &Vec::from_iter(items.map(|item| item.to_string()))[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        items => items.concat(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -40,6 +48,11 @@ mod tests {
     fn a_share_is_neither_nothing_nor_the_whole_by_rounding() {
         let texts = [0.0, 0.000_012_5, 0.5, 0.999_99, 1.0].map(percent);
         assert_eq!(texts, ["0.0%", "0.0012%", "50.0%", "99.9%", "100.0%"]);
+    }
+
+    #[test]
+    fn the_last_alternative_follows_an_or() {
+        assert_eq!([1, 2, 3].map(|count| one_of(1..=count)), ["1", "1 or 2", "1, 2 or 3"]);
     }
 
     #[test]

@@ -141,6 +141,11 @@ fn parse_memory(text: &str) -> Result<u64, String> {
     size.map(|size| size.as_u64()).map_err(|_| "give a size such as 8GB or 512MiB".into())
 }
 
+/// The methods that use threads, vectors and journals, with `auto` first.
+pub fn fast_methods() -> impl Iterator<Item = Method> {
+    Method::ALL.iter().copied().filter(|method| !method.is_textbook())
+}
+
 pub fn method_parser() -> impl TypedValueParser<Value = Method> {
     let value = |&method: &Method| {
         let aliases = (method == Method::ColourSplit).then_some("color-split");

@@ -85,8 +85,12 @@ impl Timer {
 
     /// Measures contenders on a board that [`largest_size`](Timer::largest_size) has shown to be
     /// within the limit for the slowest of them.
-    pub fn compare_all(&self, contenders: Vec<Contender>, size: usize) -> Vec<Measurement> {
-        self.take_turns(contenders, size, self.limit.saturating_mul(GRACE))
+    pub fn compare_all(
+        &self,
+        contenders: impl Iterator<Item = Contender>,
+        size: usize,
+    ) -> Vec<Measurement> {
+        self.take_turns(contenders.collect(), size, self.limit.saturating_mul(GRACE))
     }
 
     /// Each round runs every contender once, so that a change in the machine's pace hits all alike.

@@ -6,71 +6,67 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 
 use crate::human;
 
-#[derive(Clone)]
+pub enum Scale {
+    WholeNumbers,
+    /// The names stand at 0, 1, 2 and so on.
+    Names(Vec<&'static str>),
+    /// Leaves room for a label above the largest value.
+    FromZero,
+    /// Seconds, in powers of 10.
+    Times,
+    Doublings,
+}
+
 pub struct Axis {
-    pub title: &'static str,
     logarithmic: bool,
     range: Range<f64>,
     marks: Vec<(f64, String)>,
 }
 
 impl Axis {
-    pub fn whole_numbers(title: &'static str, numbers: &[usize]) -> Self {
-        let (least, most) = extremes(numbers.iter().map(|&number| number as f64));
-        let marks = (least as usize..=most as usize).map(|mark| (mark as f64, mark.to_string()));
-        Axis { title, logarithmic: false, range: least - 0.5..most + 0.5, marks: marks.collect() }
+    pub fn new(scale: &Scale, values: impl Iterator<Item = f64>) -> Self {
+        let extremes =
+            values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (least, most) = extremes.unwrap_or((1.0, 1.0));
+        let number = |mark: usize| (mark, mark.to_string());
+        match scale {
+            Scale::WholeNumbers => {
+                Self::linear(least - 0.5..most + 0.5, (least as usize..=most as usize).map(number))
+            }
+            Scale::Names(names) => {
+                let marks = names.iter().map(|name| name.to_string()).enumerate();
+                Self::linear(-0.5..names.len() as f64 - 0.5, marks)
+            }
+            Scale::FromZero => {
+                let top = 1.1 * most;
+                let step = (top / 8.0).ceil() as usize;
+                Self::linear(0.0..top, (0..=top as usize).step_by(step).map(number))
+            }
+            Scale::Times => Self::powers(10.0, least, most, |mark| match mark {
+                ..1.0 => human::time(mark).replace(".00 ", " ").replace(".0 ", " "),
+                _ => format!("{mark} s"),
+            }),
+            Scale::Doublings => Self::powers(2.0, least, most, |mark| mark.to_string()),
+        }
     }
 
-    /// The names stand at 0, 1, 2 and so on.
-    pub fn names(title: &'static str, names: impl Iterator<Item = &'static str>) -> Self {
-        let marks: Vec<_> = names.enumerate().map(|(at, name)| (at as f64, name.into())).collect();
-        Axis { title, logarithmic: false, range: -0.5..marks.len() as f64 - 0.5, marks }
+    fn linear(range: Range<f64>, marks: impl Iterator<Item = (usize, String)>) -> Self {
+        let marks = marks.map(|(mark, label)| (mark as f64, label)).collect();
+        Axis { logarithmic: false, range, marks }
     }
 
-    /// Leaves room for a label above the largest value.
-    pub fn from_zero(title: &'static str, values: impl Iterator<Item = f64>) -> Self {
-        let top = 1.1 * extremes(values).1;
-        let step = (top / 8.0).ceil() as usize;
-        let marks = (0..=top as usize).step_by(step).map(|mark| (mark as f64, mark.to_string()));
-        Axis { title, logarithmic: false, range: 0.0..top, marks: marks.collect() }
-    }
-
-    pub fn times(title: &'static str, seconds: impl Iterator<Item = f64>) -> Self {
-        Self::powers(title, 10.0, seconds, |mark| match mark {
-            ..1.0 => human::time(mark).replace(".00 ", " ").replace(".0 ", " "),
-            _ => format!("{mark} s"),
-        })
-    }
-
-    pub fn doublings(title: &'static str, values: impl Iterator<Item = f64>) -> Self {
-        Self::powers(title, 2.0, values, |mark| mark.to_string())
-    }
-
-    fn powers(
-        title: &'static str,
-        base: f64,
-        values: impl Iterator<Item = f64>,
-        label: fn(f64) -> String,
-    ) -> Self {
-        let (least, most) = extremes(values);
+    fn powers(base: f64, least: f64, most: f64, label: fn(f64) -> String) -> Self {
         let (least, most) = (least.log(base), most.log(base));
         // A value just beyond a power does not earn the axis a whole further one.
         let (low, high) = ((least + 0.2).floor(), (most - 0.2).ceil());
         let margin = 0.03 * (high - low).max(1.0);
         let marks = (low as i32..=high as i32).map(|power| base.powi(power));
         Axis {
-            title,
             logarithmic: true,
             range: base.powf(low.min(least) - margin)..base.powf(high.max(most) + margin),
             marks: marks.map(|mark| (mark, label(mark))).collect(),
         }
     }
-}
-
-/// The least and the greatest, or 1 and 1 if there is no value.
-fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    let pairs = values.map(|value| (value, value));
-    pairs.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 1.0))
 }
 
 impl Ranged for Axis {

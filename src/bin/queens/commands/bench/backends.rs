@@ -4,7 +4,7 @@ use std::io;
 
 use queens::Simd;
 
-use super::axis::Axis;
+use super::axis::Scale;
 use super::options::Settings;
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
@@ -12,53 +12,44 @@ use super::{Report, Study};
 use crate::sheet::{Cell, Column};
 use crate::timing::{Contender, Program};
 
-pub struct Backends;
-
-impl Study for Backends {
-    fn name(&self) -> &'static str {
-        "backends"
+pub fn study() -> Study {
+    let simd = Column::new("simd", |row: &Row| Some(Cell::Name(row.simd()?.name().into())));
+    Study {
+        name: "backends",
+        heading: "Back ends, on one thread. Speed-up is over portable.",
+        columns: row::columns(
+            [row::name("method", 0), simd.shown("back end", 0).left_aligned()],
+            [],
+        ),
+        measure,
+        plot,
     }
+}
 
-    fn heading(&self) -> &'static str {
-        "Back ends, on one thread. Speed-up is over portable."
-    }
-
-    fn columns(&self, _: &Settings) -> Vec<Column<Row>> {
-        let simd = Column::new("simd", |row: &Row| Some(Cell::Name(row.simd()?.name().into())));
-        let first = [row::size(), row::name("method", 0), simd.shown("back end", 0).left_aligned()];
-        first.into_iter().chain(row::times()).chain([row::speed_up()]).collect()
-    }
-
-    fn measure(&self, settings: &Settings, report: Report) -> io::Result<()> {
-        for method in settings.fast_methods() {
-            let contender =
-                |simd| Contender { program: Program::Method(method, Some(simd)), threads: 1 };
-            let portable = contender(Simd::Portable);
-            let Some(size) = settings.timer.largest_size(&portable, &settings.sizes) else {
-                continue;
-            };
-            let field = settings.timer.compare_all(slowest_first().map(contender).collect(), size);
-            let baseline = field.iter().find(|entry| entry.contender == portable);
-            Row::against(baseline, &field).into_iter().try_for_each(&mut *report)?;
+fn measure(settings: &Settings, report: Report) -> io::Result<()> {
+    for method in settings.fast_methods() {
+        let contender =
+            |simd| Contender { program: Program::Method(method, Some(simd)), threads: 1 };
+        let portable = contender(Simd::Portable);
+        if let Some(size) = settings.timer.largest_size(&portable, &settings.sizes) {
+            let field = settings.timer.compare_all(slowest_first().map(contender), size);
+            report(&Row::against(&field, |contender| *contender == portable))?;
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    fn plot(&self, rows: &[Row]) -> Plot {
-        let bar = |row: &Row| {
-            let place = slowest_first().position(|simd| Some(simd) == row.simd())?;
-            let label = format!("{}, n = {}", row.name(), row.measured.size);
-            Some((label, (place as f64, row.speed_up?)))
-        };
-        Plot {
-            title: "Speed of each back end, on one thread",
-            x: Axis::names("back end", slowest_first().map(Simd::name)),
-            y: Axis::from_zero(
-                "speed-up over portable",
-                rows.iter().filter_map(|row| row.speed_up),
-            ),
-            series: Series::gather(Mark::Bar, rows.iter().filter_map(bar)),
-        }
+fn plot(rows: &[Row]) -> Plot {
+    let bar = |row: &Row| {
+        let place = slowest_first().position(|simd| Some(simd) == row.simd())?;
+        let label = format!("{}, n = {}", row.name(), row.measured.size);
+        Some((label, (place as f64, row.speed_up?)))
+    };
+    Plot {
+        title: "Speed of each back end, on one thread",
+        x: ("back end", Scale::Names(slowest_first().map(Simd::name).collect())),
+        y: ("speed-up over portable", Scale::FromZero),
+        series: Series::gather(Mark::Bar, rows.iter().filter_map(bar)),
     }
 }
 

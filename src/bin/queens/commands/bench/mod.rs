@@ -11,7 +11,6 @@ mod threads;
 use std::error::Error;
 use std::fs;
 use std::io::{self, Write, stdout};
-use std::path::Path;
 
 pub use options::Args;
 use options::{Part, Settings};
@@ -23,25 +22,25 @@ use crate::human;
 use crate::machine::Machine;
 use crate::sheet::{Column, Layout, Sheet};
 
-/// Takes each row as soon as it is measured.
-type Report<'a> = &'a mut dyn FnMut(Row) -> io::Result<()>;
+/// Takes the rows of each comparison as soon as it is made.
+type Report<'a> = &'a mut dyn FnMut(&[Row]) -> io::Result<()>;
+
+type Contents = Result<String, Box<dyn Error>>;
 
 /// What one part of the benchmark measures, and how it shows that.
-trait Study {
+struct Study {
     /// The stem of its files' names.
-    fn name(&self) -> &'static str;
-    fn heading(&self) -> &'static str;
-    fn columns(&self, settings: &Settings) -> Vec<Column<Row>>;
-    fn measure(&self, settings: &Settings, report: Report) -> io::Result<()>;
-    fn plot(&self, rows: &[Row]) -> Plot;
+    name: &'static str,
+    heading: &'static str,
+    columns: Vec<Column<Row>>,
+    measure: fn(&Settings, Report) -> io::Result<()>,
+    plot: fn(&[Row]) -> Plot,
 }
 
 pub fn run(args: Args) -> Outcome {
     let settings = Settings::new(&args)?;
     let machine = Machine::describe();
-    if let Some(folder) = &args.output {
-        save(folder, "machine.json", || Ok(serde_json::to_string_pretty(&machine)? + "\n"))?;
-    }
+    args.save("machine.json", || Ok(serde_json::to_string_pretty(&machine)? + "\n"))?;
     let limit = human::time(settings.timer.limit.as_secs_f64());
     let runs = human::plural(settings.timer.least_runs, "run");
     writeln!(stdout(), "{machine}")?;
@@ -50,22 +49,16 @@ pub fn run(args: Args) -> Outcome {
 
     let mut measured = 0;
     for part in &settings.parts {
-        let study: &dyn Study = match part {
-            Part::Methods => &sizes::Methods,
-            Part::Threads => &threads::Threads,
-            Part::Backends => &backends::Backends,
-            Part::Peers => &sizes::Peers,
+        let study = match part {
+            Part::Methods => sizes::methods(),
+            Part::Threads => threads::study(),
+            Part::Backends => backends::study(),
+            Part::Peers => sizes::peers(&settings),
         };
-        let columns = study.columns(&settings);
-        let rows = measure_and_print(study, &columns, &settings)?;
+        let (name, rows) = (study.name, study.measure_and_print(&settings)?);
         measured += rows.len();
-        if let Some(folder) = &args.output {
-            let name = study.name();
-            save(folder, &format!("{name}.csv"), || to_csv(&columns, &rows))?;
-            save(folder, &format!("{name}.svg"), || {
-                study.plot(&rows).to_svg(&machine.to_string())
-            })?;
-        }
+        args.save(&format!("{name}.csv"), || study.to_csv(&rows))?;
+        args.save(&format!("{name}.svg"), || (study.plot)(&rows).to_svg(&machine.to_string()))?;
     }
     match settings.timer.failures() {
         0 if measured == 0 => Err(Failure::failed(
@@ -79,39 +72,36 @@ pub fn run(args: Args) -> Outcome {
     }
 }
 
-fn measure_and_print(
-    study: &dyn Study,
-    columns: &[Column<Row>],
-    settings: &Settings,
-) -> io::Result<Vec<Row>> {
-    writeln!(stdout(), "\n{}\n", study.heading())?;
-    let mut sheet = Sheet::begin(columns, Layout::Text, stdout())?;
-    let mut rows = Vec::new();
-    study.measure(settings, &mut |row| {
-        sheet.add(&row)?;
-        rows.push(row);
-        Ok(())
-    })?;
-    sheet.end()?;
-    Ok(rows)
+impl Study {
+    fn measure_and_print(&self, settings: &Settings) -> io::Result<Vec<Row>> {
+        writeln!(stdout(), "\n{}\n", self.heading)?;
+        let mut sheet = Sheet::begin(&self.columns, Layout::Text, stdout())?;
+        let mut all = Vec::new();
+        (self.measure)(settings, &mut |rows| {
+            all.extend_from_slice(rows);
+            rows.iter().try_for_each(|row| sheet.add(row))
+        })?;
+        sheet.end()?;
+        Ok(all)
+    }
+
+    fn to_csv(&self, rows: &[Row]) -> Contents {
+        let mut csv = Vec::new();
+        let mut sheet = Sheet::begin(&self.columns, Layout::Csv, &mut csv)?;
+        rows.iter().try_for_each(|row| sheet.add(row))?;
+        sheet.end()?;
+        Ok(String::from_utf8(csv)?)
+    }
 }
 
-fn to_csv(columns: &[Column<Row>], rows: &[Row]) -> Result<String, Box<dyn Error>> {
-    let mut csv = Vec::new();
-    let mut sheet = Sheet::begin(columns, Layout::Csv, &mut csv)?;
-    rows.iter().try_for_each(|row| sheet.add(row))?;
-    sheet.end()?;
-    Ok(String::from_utf8(csv)?)
-}
-
-fn save(
-    folder: &Path,
-    name: &str,
-    contents: impl FnOnce() -> Result<String, Box<dyn Error>>,
-) -> Outcome {
-    let path = folder.join(name);
-    let write = |text| Ok(fs::create_dir_all(folder).and_then(|()| fs::write(&path, text))?);
-    contents()
-        .and_then(write)
-        .map_err(|cause| Failure::failed(format_args!("cannot write {}: {cause}", path.display())))
+impl Args {
+    /// Writes a file to the output folder, if there is one.
+    fn save(&self, name: &str, contents: impl FnOnce() -> Contents) -> Outcome {
+        let Some(folder) = &self.output else { return Ok(()) };
+        let path = folder.join(name);
+        let write = |text| Ok(fs::create_dir_all(folder).and_then(|()| fs::write(&path, text))?);
+        contents().and_then(write).map_err(|cause| {
+            Failure::failed(format_args!("cannot write {}: {cause}", path.display()))
+        })
+    }
 }

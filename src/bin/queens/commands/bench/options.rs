@@ -8,7 +8,10 @@ use clap::ValueEnum;
 use queens::{Method, published};
 
 use crate::failure::Failure;
-use crate::options::{method_parser, parse_in_range, parse_range, parse_threads, parse_time_limit};
+use crate::human;
+use crate::options::{
+    fast_methods, method_parser, parse_in_range, parse_range, parse_threads, parse_time_limit,
+};
 use crate::timing::{Peer, Timer};
 
 const EXAMPLES: &str = "\
@@ -114,7 +117,7 @@ impl Settings {
 
     /// The chosen methods that use threads and vectors.
     pub fn fast_methods(&self) -> Vec<Method> {
-        self.methods.iter().copied().filter(|method| !method.is_textbook()).collect()
+        fast_methods().filter(|method| self.methods.contains(method)).collect()
     }
 
     pub fn most_threads(&self) -> usize {
@@ -122,12 +125,13 @@ impl Settings {
     }
 
     /// Why `part` would have nothing to measure.
-    fn lack(&self, part: Part) -> Option<&'static str> {
+    fn lack(&self, part: Part) -> Option<String> {
         match part {
             Part::Threads | Part::Backends if self.fast_methods().is_empty() => {
-                Some("the parts threads and backends need bitmask or colour-split among --methods")
+                let fast = human::one_of(fast_methods().filter(|&method| method != Method::Auto));
+                Some(format!("the parts threads and backends need {fast} among --methods"))
             }
-            Part::Peers if self.peers.is_empty() => Some("the part peers needs a --peer"),
+            Part::Peers if self.peers.is_empty() => Some("the part peers needs a --peer".into()),
             _ => None,
         }
     }

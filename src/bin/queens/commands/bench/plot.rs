@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::axis::Axis;
+use super::axis::{Axis, Scale};
 use crate::sheet::three_digits;
 
 const CHART_SIZE: (u32, u32) = (720, 500);
@@ -14,7 +14,7 @@ const LEGEND_LINE: i32 = 24;
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 const GREY: RGBColor = RGBColor(0x77, 0x77, 0x77);
 const GRID: RGBColor = RGBColor(0xe4, 0xe4, 0xe4);
-/// One for each method. With the shapes of [`marker`] they tell 30 series apart.
+/// With the shapes of [`marker`] they tell 30 series apart.
 const COLOURS: [RGBColor; 10] = [
     RGBColor(0xd5, 0x5e, 0x00),
     RGBColor(0x00, 0x72, 0xb2),
@@ -33,15 +33,16 @@ type Drawn = Result<(), Box<dyn Error>>;
 
 pub struct Plot {
     pub title: &'static str,
-    pub x: Axis,
-    pub y: Axis,
+    /// Each axis has a title, and a scale that is fitted to the points.
+    pub x: (&'static str, Scale),
+    pub y: (&'static str, Scale),
     pub series: Vec<Series>,
 }
 
 pub struct Series {
     label: String,
     mark: Mark,
-    pub points: Vec<(f64, f64)>,
+    points: Vec<(f64, f64)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,10 +86,14 @@ impl Plot {
     }
 
     fn draw(&self, area: &Area, legend: &Area) -> Drawn {
+        let ((x_title, x_scale), (y_title, y_scale)) = (&self.x, &self.y);
+        let points = self.series.iter().flat_map(|series| &series.points);
+        let x_axis = Axis::new(x_scale, points.clone().map(|&(x, _)| x));
+        let y_axis = Axis::new(y_scale, points.map(|&(_, y)| y));
         let mut chart = ChartBuilder::on(area)
             .x_label_area_size(50)
             .y_label_area_size(80)
-            .build_cartesian_2d(self.x.clone(), self.y.clone())?;
+            .build_cartesian_2d(x_axis, y_axis)?;
         chart
             .configure_mesh()
             .bold_line_style(GRID)
@@ -96,8 +101,8 @@ impl Plot {
             .axis_style(GREY)
             .label_style(font(16))
             .axis_desc_style(font(18))
-            .x_desc(self.x.title)
-            .y_desc(self.y.title)
+            .x_desc(*x_title)
+            .y_desc(*y_title)
             .draw()?;
 
         // Series are drawn in pixels, so that the legend's samples are drawn the same way.

@@ -1,7 +1,7 @@
 //! A line of any part's table, and the columns that all parts have.
 
 use crate::sheet::{Cell, Column};
-use crate::timing::Measurement;
+use crate::timing::{Contender, Measurement};
 
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -15,8 +15,11 @@ pub struct Row {
 }
 
 impl Row {
-    /// The rows for measurements that were made side by side.
-    pub fn against(baseline: Option<&Measurement>, field: &[Measurement]) -> Vec<Row> {
+    /// The rows for contenders that were measured side by side. The baseline is the fastest of
+    /// those that `qualify`.
+    pub fn against(field: &[Measurement], qualify: impl Fn(&Contender) -> bool) -> Vec<Row> {
+        let candidates = field.iter().filter(|entry| qualify(&entry.contender));
+        let baseline = candidates.min_by(|a, b| a.median().total_cmp(&b.median()));
         let row = |measured: &Measurement| Row {
             measured: measured.clone(),
             speed_up: baseline.map(|baseline| baseline.median() / measured.median()),
@@ -39,8 +42,24 @@ impl Row {
     }
 }
 
-pub fn size() -> Column<Row> {
-    Column::new("n", |row: &Row| Some(Cell::Number(row.measured.size))).shown("n", 2)
+/// All of a part's columns: the size, `who` was timed, the times, and the part's own `figures`.
+pub fn columns(
+    who: impl IntoIterator<Item = Column<Row>>,
+    figures: impl IntoIterator<Item = Column<Row>>,
+) -> Vec<Column<Row>> {
+    let column = Column::<Row>::new;
+    let size = column("n", |row| Some(Cell::Number(row.measured.size))).shown("n", 2);
+    let times = [
+        column("count", |row| Some(Cell::Count(row.measured.runs[0].count))),
+        column("runs", |row| Some(Cell::Number(row.measured.runs.len()))),
+        column("median_seconds", |row| Some(Cell::Seconds(row.measured.median())))
+            .shown("median", 8),
+        column("min_seconds", |row| Some(Cell::Seconds(row.measured.fastest()))),
+        column("max_seconds", |row| Some(Cell::Seconds(row.measured.slowest()))),
+        column("spread", |row| row.measured.spread().map(Cell::Share)).shown("spread", 0),
+        column("speed_up", |row| row.speed_up.map(Cell::Ratio)).shown("speed-up", 9),
+    ];
+    [size].into_iter().chain(who).chain(times).chain(figures).collect()
 }
 
 /// `key` is also the heading.
@@ -54,23 +73,6 @@ pub fn name(key: &'static str, width: usize) -> Column<Row> {
 
 pub fn threads() -> Column<Row> {
     Column::new("threads", |row: &Row| Some(Cell::Number(row.threads()))).shown("threads", 0)
-}
-
-pub fn times() -> [Column<Row>; 6] {
-    let column = Column::<Row>::new;
-    [
-        column("count", |row| Some(Cell::Count(row.measured.runs[0].count))),
-        column("runs", |row| Some(Cell::Number(row.measured.runs.len()))),
-        column("median_seconds", |row| Some(Cell::Seconds(row.measured.median())))
-            .shown("median", 8),
-        column("min_seconds", |row| Some(Cell::Seconds(row.measured.fastest()))),
-        column("max_seconds", |row| Some(Cell::Seconds(row.measured.slowest()))),
-        column("spread", |row| row.measured.spread().map(Cell::Share)).shown("spread", 0),
-    ]
-}
-
-pub fn speed_up() -> Column<Row> {
-    Column::new("speed_up", |row: &Row| row.speed_up.map(Cell::Ratio)).shown("speed-up", 9)
 }
 
 pub fn growth() -> Column<Row> {

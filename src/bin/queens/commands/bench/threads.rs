@@ -7,7 +7,7 @@
 
 use std::io;
 
-use super::axis::Axis;
+use super::axis::Scale;
 use super::options::{Settings, ascending};
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
@@ -18,59 +18,44 @@ use crate::timing::{Contender, Measurement};
 /// A stage's most threads over its fewest.
 const STAGE_SPAN: usize = 8;
 
-pub struct Threads;
+pub fn study() -> Study {
+    let column = Column::<Row>::new;
+    let used = column("threads_used", |row| Some(Cell::Number(row.measured.runs[0].used?.0)));
+    let who = [row::name("method", 0), row::threads(), used.shown("used", 0)];
+    let figures = [
+        column("efficiency", |row| Some(Cell::Share(row.speed_up? / row.threads() as f64)))
+            .shown("efficiency", 0),
+        column("baseline_threads", |row| Some(Cell::Number(row.baseline_threads))),
+    ];
+    let heading = "Threads. Speed-up is over one thread, and carries over where n changes.";
+    Study { name: "threads", heading, columns: row::columns(who, figures), measure, plot }
+}
 
-impl Study for Threads {
-    fn name(&self) -> &'static str {
-        "threads"
+fn measure(settings: &Settings, report: Report) -> io::Result<()> {
+    for method in settings.fast_methods() {
+        let contender = |threads| Contender::method(method, threads);
+        in_stages(
+            &settings.threads,
+            &settings.sizes,
+            |threads, sizes| settings.timer.largest_size(&contender(threads), sizes),
+            |stage, size| settings.timer.compare_all(stage.iter().copied().map(contender), size),
+            report,
+        )?;
     }
+    Ok(())
+}
 
-    fn heading(&self) -> &'static str {
-        "Threads. Speed-up is over one thread, and carries over where n changes."
-    }
-
-    fn columns(&self, _: &Settings) -> Vec<Column<Row>> {
-        let column = Column::<Row>::new;
-        let used = column("threads_used", |row| Some(Cell::Number(row.measured.runs[0].used?.0)));
-        let first = [row::size(), row::name("method", 0), row::threads(), used.shown("used", 0)];
-        let last = [
-            row::speed_up(),
-            column("efficiency", |row| Some(Cell::Share(row.speed_up? / row.threads() as f64)))
-                .shown("efficiency", 0),
-            column("baseline_threads", |row| Some(Cell::Number(row.baseline_threads))),
-        ];
-        first.into_iter().chain(row::times()).chain(last).collect()
-    }
-
-    fn measure(&self, settings: &Settings, report: Report) -> io::Result<()> {
-        for method in settings.fast_methods() {
-            let contender = |threads| Contender::method(method, threads);
-            in_stages(
-                &settings.threads,
-                &settings.sizes,
-                |threads, sizes| settings.timer.largest_size(&contender(threads), sizes),
-                |stage, size| {
-                    settings.timer.compare_all(stage.iter().copied().map(contender).collect(), size)
-                },
-                report,
-            )?;
-        }
-        Ok(())
-    }
-
-    fn plot(&self, rows: &[Row]) -> Plot {
-        let point = |row: &Row| Some((row.name().into(), (row.threads() as f64, row.speed_up?)));
-        let counts = ascending(rows.iter().map(Row::threads));
-        let ideal = counts.iter().map(|&count| ("ideal".into(), (count as f64, count as f64)));
-        let mut series = Series::gather(Mark::Guide, ideal);
-        series.extend(Series::gather(Mark::Line, rows.iter().filter_map(point)));
-        let speed_ups = series.iter().flat_map(|series| &series.points).map(|&(_, y)| y);
-        Plot {
-            title: "Speed-up over one thread",
-            x: Axis::doublings("threads (log scale)", counts.iter().map(|&count| count as f64)),
-            y: Axis::doublings("speed-up (log scale)", speed_ups),
-            series,
-        }
+fn plot(rows: &[Row]) -> Plot {
+    let point = |row: &Row| Some((row.name().into(), (row.threads() as f64, row.speed_up?)));
+    let counts = ascending(rows.iter().map(Row::threads));
+    let ideal = counts.iter().map(|&count| ("ideal".into(), (count as f64, count as f64)));
+    let mut series = Series::gather(Mark::Guide, ideal);
+    series.extend(Series::gather(Mark::Line, rows.iter().filter_map(point)));
+    Plot {
+        title: "Speed-up over one thread",
+        x: ("threads (log scale)", Scale::Doublings),
+        y: ("speed-up (log scale)", Scale::Doublings),
+        series,
     }
 }
 
@@ -90,12 +75,11 @@ fn in_stages(
         let length = threads.partition_point(|&count| count <= reach).max(2).min(threads.len());
 
         let field = compare(&threads[..length], size);
-        let baseline = field.iter().find(|entry| entry.contender.threads == threads[0]);
-        let mut rows = Row::against(baseline, &field);
+        let mut rows = Row::against(&field, |contender| contender.threads == threads[0]);
         for row in &mut rows {
             row.speed_up = row.speed_up.map(|speed_up| speed_up * carried);
-            report(row.clone())?;
         }
+        report(&rows)?;
         threads = &threads[length - 1..];
         let last = rows.last().filter(|row| row.threads() == threads[0]);
         match last.and_then(|row| row.speed_up) {
@@ -120,14 +104,15 @@ mod tests {
             let contender = Contender::method(Method::Bitmask, threads);
             Measurement::of(contender, size, &[milliseconds(threads, size) as u64])
         };
+        let summary = |row: &Row| (row.threads(), row.measured.size, row.speed_up.unwrap().round());
         let mut rows = Vec::new();
         in_stages(
             threads,
             sizes,
             |threads, sizes| sizes.iter().copied().rfind(|&n| milliseconds(threads, n) < 2000),
             |stage, size| stage.iter().map(|&threads| measure(threads, size)).collect(),
-            &mut |row| {
-                rows.push((row.threads(), row.measured.size, row.speed_up.unwrap().round()));
+            &mut |stage| {
+                rows.extend(stage.iter().map(summary));
                 Ok(())
             },
         )

@@ -14,7 +14,7 @@ use row::Row;
 
 use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
-use crate::options::{RunOptions, parse_range};
+use crate::options::{RunOptions, fast_methods, parse_range};
 use crate::progress::ProgressOptions;
 use crate::sheet::{Layout, Sheet};
 use crate::{human, journals};
@@ -101,9 +101,10 @@ pub fn run(args: Args) -> Outcome {
 
 fn prepare_journals(folder: &Path, method: Method) -> Result<Interrupt, Failure> {
     if method.is_textbook() {
-        let reason =
-            format!("--journal needs the method auto, bitmask or colour-split, not {method}");
-        return Err(Failure::usage(reason));
+        let fast = human::one_of(fast_methods());
+        return Err(Failure::usage(format_args!(
+            "--journal needs the method {fast}, not {method}"
+        )));
     }
     fs::create_dir_all(folder).map_err(|cause| {
         Failure::usage(format_args!("cannot make the folder {}: {cause}", folder.display()))
