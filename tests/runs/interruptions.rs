@@ -41,13 +41,21 @@ fn a_signal_keeps_the_work_and_says_how_to_go_on() {
     }
 }
 
+/// The slowest instruction set keeps the run going for seconds after its first record.
 #[test]
 fn a_killed_count_resumes() {
-    let folder = Folder::new();
-    for threads in 1..=2 {
-        interrupt(&folder, &format!("15 -m bitmask --simd portable --threads {threads}"), "KILL");
+    for (count, solutions) in [("16 -m bitmask", "14772512"), ("18 -m colour-split", "666090624")] {
+        let folder = Folder::new();
+        for threads in 1..=2 {
+            let ran = interrupt(&folder, &format!("{count} --simd portable -t {threads}"), "KILL");
+            assert_eq!((ran.status, &*ran.stdout), (None, ""), "{count} was not killed");
+        }
+        let kept = recorded(&folder);
+        let ran = folder.run(&format!("{count} --journal q"));
+        assert_eq!(ran.result(), solutions);
+        ran.assert_says(&format!("which holds {kept} of"));
+        assert!((2..recorded(&folder)).contains(&kept), "{count}");
     }
-    assert_eq!(folder.run("15 --journal q").result(), "2279184");
 }
 
 /// A limit on the size of files stands in for the disk.
