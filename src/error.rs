@@ -95,6 +95,10 @@ pub enum Error {
     #[error("the count was cancelled")]
     Cancelled,
 
+    /// The computation itself went wrong, so it has no count. The text says how.
+    #[error("{0}, so there is no count")]
+    Fault(String),
+
     /// A journal could not be used.
     #[error(transparent)]
     Journal(#[from] JournalError),

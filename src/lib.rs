@@ -22,16 +22,18 @@ mod plan;
 pub mod published;
 mod run;
 mod simd;
+mod stop;
 
 pub use board::{Board, Solution, Square};
-pub use counter::{Branch, Count, Counter};
-pub use error::Error;
-pub use methods::symmetric::{Classes, Symmetry};
-pub use methods::{Method, Solutions};
 #[cfg(feature = "replay")]
 #[doc(hidden)]
-pub use run::replayed_efficiency;
-pub use run::{Estimate, Interval, MAX_THREADS, Progress, Sampling, default_threads};
+pub use counter::replayed_efficiency;
+pub use counter::{Count, Counter, Estimate};
+pub use error::Error;
+pub use methods::bitmask::Branch;
+pub use methods::symmetric::{Classes, Symmetry};
+pub use methods::{Method, Solutions};
+pub use run::{Interval, MAX_THREADS, Progress, Sampling, default_threads};
 pub use simd::Simd;
 
 /// Q(n), the number of solutions of the n × n board, by the fastest method on every core.

@@ -21,7 +21,7 @@ const SYNC_EVERY: Duration = Duration::from_secs(2);
 /// [`Counter::count_shard`](crate::Counter::count_shard).
 #[derive(Debug)]
 pub struct Journal {
-    pub(super) path: PathBuf,
+    path: PathBuf,
     file: File,
     records: Option<Records>,
     /// The bytes to keep: all but a torn last line.
@@ -82,7 +82,7 @@ impl Journal {
     }
 
     /// Makes the file end with a whole line. Nothing changes the file before this.
-    pub(super) fn writer(&self, header: &Header) -> Result<Writer<'_>, Error> {
+    pub(crate) fn writer(&self, header: &Header) -> Result<Writer<'_>, Error> {
         let mut file = &self.file;
         let end = file.set_len(self.length).and_then(|()| file.seek(SeekFrom::End(0)));
         end.map_err(|cause| self.unwritable(cause))?;
@@ -129,7 +129,7 @@ fn sync_folder_of(path: &Path) {
 }
 
 /// Appends lines to a journal.
-pub(super) struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     journal: &'a Journal,
     seal: Seal,
     pending: String,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::JournalError;
 use super::line::{Seal, field};
-use crate::plan::Plan;
+use crate::methods::Solver;
 use crate::{Board, Error, Method, Square};
 
 /// How every journal starts.
@@ -13,7 +13,7 @@ pub(super) const MAGIC: &str = "queens-journal ";
 pub(super) const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Header {
+pub(crate) struct Header {
     pub board: Board,
     pub method: Method,
     pub version: u32,
@@ -21,10 +21,6 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn new(board: &Board, method: Method, plan: &dyn Plan) -> Self {
-        Header { board: board.clone(), method, version: plan.version(), units: plan.units() }
-    }
-
     /// Reads the first line of the file at `path`.
     pub fn parse(line: &str, path: &Path) -> Result<Self, JournalError> {
         let rest = line.strip_prefix(MAGIC).ok_or(JournalError::NotAJournal(path.into()))?;
@@ -47,17 +43,16 @@ impl Header {
     }
 
     /// The seal of every later line, which makes it invalid under any other header.
-    pub fn seal(&self) -> Seal {
+    pub(super) fn seal(&self) -> Seal {
         Seal::after(&self.to_string())
     }
 
-    /// The plan that the journal at `path` follows, if this version still makes the same one.
-    pub fn plan(&self, path: &Path) -> Result<Box<dyn Plan>, Error> {
-        let plan = self.method.plan(&self.board)?;
-        if Header::new(&self.board, self.method, &*plan) != *self {
-            return Err(JournalError::UnknownPlan(path.into()).into());
-        }
-        Ok(plan)
+    /// The plan that the journal at `path` follows, if this version has it.
+    pub fn solver(&self, path: &Path) -> Result<Box<dyn Solver>, Error> {
+        let known = (1..=self.method.newest_plan()).contains(&self.version);
+        let solver = known.then(|| self.method.solver(&self.board, self.version)).transpose()?;
+        let solver = solver.filter(|solver| solver.units() == self.units);
+        solver.ok_or_else(|| JournalError::UnknownPlan(path.into()).into())
     }
 
     /// Both counts in words, by what sets them apart.

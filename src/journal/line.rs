@@ -8,6 +8,7 @@ use crc32fast::Hasher;
 
 use super::Shard;
 use crate::Simd;
+use crate::plan::UnitId;
 
 /// Makes and checks the CRC-32 at the end of a line. The default is the header's own.
 #[derive(Clone, Debug, Default)]
@@ -41,14 +42,14 @@ impl Seal {
     }
 }
 
-/// The value of the word `key=value` in `text`.
+/// The value of the field `key=value` in `text`.
 pub(super) fn field<T: FromStr>(text: &str, key: &str) -> Option<T> {
-    text.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('='))?.parse().ok()
+    text.split(' ').find_map(|field| field.strip_prefix(key)?.strip_prefix('='))?.parse().ok()
 }
 
 /// One run of the program on a journal. The records that follow its line are its work.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Sitting {
+pub(crate) struct Sitting {
     pub shard: Shard,
     /// A name, since a later version may have more instruction sets.
     pub simd: String,
@@ -89,8 +90,8 @@ impl fmt::Display for Sitting {
 
 /// A finished unit.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Record {
-    pub unit: usize,
+pub(crate) struct Record {
+    pub unit: UnitId,
     pub value: u128,
     /// The core time that the unit took.
     pub time: Duration,
@@ -100,9 +101,9 @@ pub(super) struct Record {
 
 impl Record {
     pub fn parse(text: &str) -> Option<Self> {
-        let mut words = text.strip_prefix("unit ")?.split(' ');
-        let (unit, value) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-        let mut seconds = || Duration::try_from_secs_f64(words.next()?.parse().ok()?).ok();
+        let mut fields = text.strip_prefix("unit ")?.split(' ');
+        let (unit, value) = (UnitId(fields.next()?.parse().ok()?), fields.next()?.parse().ok()?);
+        let mut seconds = || Duration::try_from_secs_f64(fields.next()?.parse().ok()?).ok();
         Some(Record { unit, value, time: seconds()?, clock: seconds()? })
     }
 }

@@ -7,27 +7,28 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::JournalError;
-use super::header::Header;
+use super::header::{Header, contrast_boards};
 use super::line::{Record, Sitting};
 use super::reader::Contents;
-use crate::plan::Plan;
+use crate::methods::Solver;
+use crate::plan::UnitId;
 use crate::{Board, Error, Method};
 
 /// What some journals of one count hold between them. A unit that several record counts once.
 #[derive(Clone, Debug)]
 pub struct Records {
-    pub(super) header: Header,
+    pub(crate) header: Header,
     paths: Vec<PathBuf>,
     /// In the order in which they were read.
-    pub(super) sittings: Vec<Sitting>,
+    pub(crate) sittings: Vec<Sitting>,
     sitting_numbers: HashMap<Sitting, usize>,
-    pub(super) entries: BTreeMap<usize, Entry>,
+    pub(crate) entries: BTreeMap<UnitId, Entry>,
     damage: Vec<Place>,
 }
 
 /// A record, and where it comes from.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub record: Record,
     /// `None` if damage has left no sitting's line before the record.
     pub sitting: Option<usize>,
@@ -105,13 +106,25 @@ impl Records {
     }
 
     /// The sum of the recorded values.
-    pub(super) fn sum(&self) -> Result<u128, Error> {
+    pub(crate) fn sum(&self) -> Result<u128, Error> {
         let mut values = self.entries.values().map(|entry| entry.record.value);
         values.try_fold(0, u128::checked_add).ok_or(Error::Overflow)
     }
 
-    pub(super) fn plan(&self) -> Result<Box<dyn Plan>, Error> {
-        self.header.plan(&self.paths[0])
+    pub(crate) fn solver(&self) -> Result<Box<dyn Solver>, Error> {
+        self.header.solver(&self.paths[0])
+    }
+
+    /// Refuses to go on with another board, or with another method than [`Method::Auto`] or its own.
+    pub(crate) fn check_asked_for(&self, board: &Board, method: Method) -> Result<(), Error> {
+        let [found, wanted] = if self.board() != board {
+            contrast_boards(self.board(), board)
+        } else if ![Method::Auto, self.method()].contains(&method) {
+            [self.method(), method].map(|method| format!("the method {method}"))
+        } else {
+            return Ok(());
+        };
+        Err(JournalError::OtherCount { path: self.paths[0].clone(), found, wanted }.into())
     }
 
     pub(super) fn place(&self, entry: &Entry) -> Place {
@@ -135,7 +148,7 @@ impl Records {
         let mut sitting = None;
         file.for_each_line(|line, text| {
             let record = text.and_then(Record::parse);
-            if let Some(record) = record.filter(|record| record.unit < header.units) {
+            if let Some(record) = record.filter(|record| record.unit.0 < header.units) {
                 let entry = Entry { record, sitting, file: records.paths.len() - 1, line };
                 records.check_same_value(&record, || records.place(&entry))?;
                 records.entries.entry(record.unit).or_insert(entry);
@@ -166,7 +179,7 @@ impl Records {
             Some(known) if known.record.value != record.value => {
                 let places = Box::new([self.place(known), place()]);
                 let values = [known.record.value, record.value];
-                Err(JournalError::Conflict { unit: record.unit, places, values }.into())
+                Err(JournalError::Conflict { unit: record.unit.0, places, values }.into())
             }
             _ => Ok(()),
         }

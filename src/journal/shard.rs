@@ -7,8 +7,10 @@
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
+use std::time::Duration;
 
-use crate::Error;
+use crate::plan::UnitId;
+use crate::{Error, Method, Simd};
 
 /// One of K fixed shares of a count's units, written `I/K` with I from 1 to K.
 ///
@@ -29,7 +31,7 @@ impl Shard {
     /// The most shards that a count can be cut into.
     pub const MAX_COUNT: usize = 1_000_000;
 
-    pub(super) const WHOLE: Shard = Shard { index: 1, count: 1 };
+    pub(crate) const WHOLE: Shard = Shard { index: 1, count: 1 };
 
     /// Shard `index` of `count`, counted from 1.
     ///
@@ -52,10 +54,26 @@ impl Shard {
     }
 
     /// This shard's units, ascending.
-    pub(super) fn units(self, blocks: &[Range<usize>]) -> Vec<usize> {
+    pub(crate) fn units(self, blocks: &[Range<usize>]) -> Vec<UnitId> {
         let own = deal(blocks, self.count).filter(|(shard, _)| *shard == self);
-        own.flat_map(|(_, block)| block).collect()
+        own.flat_map(|(_, block)| block).map(UnitId).collect()
     }
+}
+
+/// A shard whose units are all in its journal. It has no count: [`Records::status`](super::Records::status) gives that.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FinishedShard {
+    /// How many units the shard has.
+    pub units: usize,
+    /// The method that counted: never [`Method::Auto`].
+    pub method: Method,
+    /// The threads of the last sitting.
+    pub threads: usize,
+    /// The instruction set of the last sitting.
+    pub simd: Simd,
+    /// The time on the clock, over all of the journal's sittings.
+    pub elapsed: Duration,
 }
 
 /// Each block, with the one of `count` shards that takes it.

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::shard::deal;
-use super::sitting::{cost, share_of_cost};
 use super::{Records, Shard};
 use crate::Error;
-use crate::plan::Plan;
+use crate::plan::{Plan, UnitId};
 
 /// The count that some journals add up to, or what they lack.
 #[derive(Clone, Debug)]
@@ -33,17 +32,17 @@ impl Records {
     ///
     /// [`Error::Journal`] if this version cuts the count into other units than the journals do.
     pub fn status(&self) -> Result<Status, Error> {
-        let plan = self.plan()?;
+        let plan: Box<dyn Plan> = self.solver()?;
         let (done, missing): (Vec<_>, Vec<_>) =
-            (0..plan.units()).partition(|unit| self.entries.contains_key(unit));
+            plan.all_units().into_iter().partition(|unit| self.entries.contains_key(unit));
         let times = self.entries.values().map(|entry| entry.record.time);
         let core_time = times.fold(Duration::ZERO, Duration::saturating_add);
         // As in a run's progress, the cost model counts as one second of evidence.
-        let pace = (core_time.as_secs_f64() + 1.0) / (cost(&*plan, &done) + 1.0);
-        let left = Duration::try_from_secs_f64(pace * cost(&*plan, &missing));
+        let pace = (core_time.as_secs_f64() + 1.0) / (plan.total_cost(&done) + 1.0);
+        let left = Duration::try_from_secs_f64(pace * plan.total_cost(&missing));
         Ok(Status {
             solutions: missing.is_empty().then(|| self.sum()).transpose()?,
-            fraction: share_of_cost(&*plan, &done, &missing),
+            fraction: plan.share_of_cost(&done, &missing),
             core_time,
             core_time_left: left.unwrap_or(Duration::MAX),
             rerun: self.shards_to_rerun(&*plan),
@@ -53,8 +52,9 @@ impl Records {
     fn shards_to_rerun(&self, plan: &dyn Plan) -> Vec<Shard> {
         let blocks = plan.blocks();
         let unfinished = |count| {
-            let lacking = deal(&blocks, count)
-                .filter(|(_, block)| self.entries.range(block.clone()).count() < block.len());
+            let lacking = deal(&blocks, count).filter(|(_, block)| {
+                block.clone().any(|unit| !self.entries.contains_key(&UnitId(unit)))
+            });
             let indices: BTreeSet<usize> = lacking.map(|(shard, _)| shard.index).collect();
             indices.into_iter().map(|index| Shard { index, count }).collect::<Vec<_>>()
         };

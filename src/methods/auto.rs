@@ -7,9 +7,18 @@
 //! Shards on different machines must agree on the method, so the choice uses only the board and
 //! integers.
 
+use super::definition::{Definition, Kind};
 use super::{bitmask, colour_split};
 use crate::board::bits;
 use crate::{Board, Method};
+
+pub(super) const METHOD: Definition = Definition {
+    name: "auto",
+    summary: "the faster of bitmask and colour-split",
+    max_size: Board::MAX_SIZE,
+    takes_restricted: true,
+    kind: Kind::Auto,
+};
 
 /// Below this size the colour split's set-up takes longer than backtracking does.
 const COLOUR_SPLIT_PAYS_FROM: usize = 14;
@@ -24,7 +33,7 @@ pub(super) fn choose(board: &Board) -> Method {
         let split = SET_UP_STEPS + ENTRY_STEPS * table_entries(&board.allowed());
         split < bitmask::steps(board)
     };
-    let in_range = (COLOUR_SPLIT_PAYS_FROM..=colour_split::MAX_SIZE).contains(&board.size());
+    let in_range = (COLOUR_SPLIT_PAYS_FROM..=colour_split::METHOD.max_size).contains(&board.size());
     if in_range && (board.is_open() || split_is_faster()) {
         Method::ColourSplit
     } else {
@@ -83,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_single_row_set_goes_to_the_colour_split() {
-        for size in 22..=colour_split::MAX_SIZE {
+        for size in 22..=colour_split::METHOD.max_size {
             let row_set =
                 board(size, |Square { row, column }| (row + column + row / 2 + size / 2) % 2 == 1);
             assert!(table_entries(&row_set.allowed()) > 0);

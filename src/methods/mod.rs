@@ -2,96 +2,79 @@
 
 mod auto;
 pub(crate) mod bitmask;
-pub(crate) mod colour_split;
-mod plain_plan;
+mod colour_split;
+mod definition;
+mod plain;
 mod solutions;
 pub(crate) mod symmetric;
 mod textbook;
 
 use std::fmt;
 
-use crate::plan::Plan;
+use crate::run::cpu::Workload;
 use crate::{Board, Error};
+use definition::Definition;
+pub(crate) use definition::Solver;
 pub use solutions::Solutions;
-use textbook::Textbook;
 
-/// A way to count. All give the same result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
+/// Makes [`Method`] from one list, so that no variant can lack its definition.
+macro_rules! methods {
+    ($($(#[$attribute:meta])* $variant:ident = $definition:expr,)*) => {
+        /// A way to count. All give the same result.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Method {
+            $($(#[$attribute])* $variant,)*
+        }
+
+        impl Method {
+            /// Every method: [`Method::Auto`], and then from the plainest to the fastest.
+            pub const ALL: &[Method] = &[$(Method::$variant),*];
+
+            fn definition(self) -> Definition {
+                match self {
+                    $(Method::$variant => $definition,)*
+                }
+            }
+        }
+    };
+}
+
+methods! {
     /// The fastest method for the board. The choice is the same on every machine.
     #[default]
-    Auto,
+    Auto = auto::METHOD,
     /// Tries every choice of n squares out of n².
-    BruteForce,
+    BruteForce = textbook::BRUTE_FORCE,
     /// Fills a board by rows, and scans it for attacking queens.
-    BoardScan,
+    BoardScan = textbook::BOARD_SCAN,
     /// Fills a board by rows, and keeps a count of the attacks on each square.
-    BoardMark,
+    BoardMark = textbook::BOARD_MARK,
     /// Keeps one column for each row, and compares a new queen with each earlier one.
-    Array,
+    Array = textbook::ARRAY,
     /// The same as array, without recursion.
-    ArrayLoop,
+    ArrayLoop = textbook::ARRAY_LOOP,
     /// Searches half the board by array-loop, and mirrors each solution.
-    Mirror,
+    Mirror = textbook::MIRROR,
     /// Goes column by column, with a flag for each row, diagonal and anti-diagonal.
-    Flags,
+    Flags = textbook::FLAGS,
     /// Plain recursion on three bit masks.
-    Bits,
+    Bits = textbook::BITS,
     /// Backtracking on bit masks, a vector of positions at a time.
-    Bitmask,
+    Bitmask = bitmask::METHOD,
     /// Counts the queens on black and on white squares apart, and multiplies.
-    ColourSplit,
+    ColourSplit = colour_split::METHOD,
 }
 
 impl Method {
-    /// Every method: [`Method::Auto`], and then from the plainest to the fastest.
-    pub const ALL: &[Method] = &[
-        Method::Auto,
-        Method::BruteForce,
-        Method::BoardScan,
-        Method::BoardMark,
-        Method::Array,
-        Method::ArrayLoop,
-        Method::Mirror,
-        Method::Flags,
-        Method::Bits,
-        Method::Bitmask,
-        Method::ColourSplit,
-    ];
-
     /// The name on the command line and in journals.
     pub fn name(self) -> &'static str {
-        match self {
-            Method::Auto => "auto",
-            Method::BruteForce => "brute-force",
-            Method::BoardScan => "board-scan",
-            Method::BoardMark => "board-mark",
-            Method::Array => "array",
-            Method::ArrayLoop => "array-loop",
-            Method::Mirror => "mirror",
-            Method::Flags => "flags",
-            Method::Bits => "bits",
-            Method::Bitmask => "bitmask",
-            Method::ColourSplit => "colour-split",
-        }
+        self.definition().name
     }
 
     /// How the method works, in a few words.
     pub fn summary(self) -> &'static str {
-        match self {
-            Method::Auto => "the faster of bitmask and colour-split",
-            Method::BruteForce => "tries every choice of n squares out of n²",
-            Method::BoardScan => "fills a board by rows, scanning it for attacks",
-            Method::BoardMark => "fills a board by rows, marking attacked squares",
-            Method::Array => "one array; compares a queen with each earlier one",
-            Method::ArrayLoop => "the same as array, without recursion",
-            Method::Mirror => "array-loop on half the board, and mirror images",
-            Method::Flags => "by columns, with a flag for each row and diagonal",
-            Method::Bits => "plain recursion on three bit masks",
-            Method::Bitmask => "bit masks, a vector at a time, on every core",
-            Method::ColourSplit => "counts black and white squares apart; multiplies",
-        }
+        self.definition().summary
     }
 
     /// The method of this name, in either letter case. `color-split` is accepted too.
@@ -102,25 +85,22 @@ impl Method {
 
     /// The largest board that the method takes.
     pub fn max_size(self) -> usize {
-        match self {
-            Method::BruteForce => 8,
-            Method::ColourSplit => colour_split::MAX_SIZE,
-            _ => Board::MAX_SIZE,
-        }
+        self.definition().max_size
     }
 
     /// Whether this is one of the plain methods, which run on one thread and can list solutions.
-    /// The others are [`Method::Bitmask`], [`Method::ColourSplit`] and [`Method::Auto`].
+    /// The others are the fast ones, and [`Method::Auto`].
     pub fn is_textbook(self) -> bool {
-        Textbook::of(self).is_some()
+        self.definition().textbook().is_some()
     }
 
     /// Refuses a textbook method for a `purpose` that needs units, such as "a journal".
     pub(crate) fn require_fast(self, purpose: &str) -> Result<(), Error> {
         if self.is_textbook() {
-            let reason =
-                format!("{purpose} needs the method auto, bitmask or colour-split, not {self}");
-            return Err(Error::Unsupported(reason));
+            let fast = Self::names(|method| !method.is_textbook());
+            return Err(Error::Unsupported(format!(
+                "{purpose} needs the method {fast}, not {self}"
+            )));
         }
         Ok(())
     }
@@ -130,13 +110,26 @@ impl Method {
         if self == Method::Auto { auto::choose(board) } else { self }
     }
 
-    pub(crate) fn plan(self, board: &Board) -> Result<Box<dyn Plan>, Error> {
+    /// The version of the plan that a new count takes, or 0 unless the method is a fast one.
+    pub(crate) fn newest_plan(self) -> u32 {
+        self.definition().plans().len() as u32
+    }
+
+    /// The method on `board`, by one version of its plan.
+    pub(crate) fn solver(self, board: &Board, version: u32) -> Result<Box<dyn Solver>, Error> {
         self.check(board)?;
-        Ok(match (self.resolve(board), Textbook::of(self)) {
-            (_, Some(textbook)) => Box::new(textbook.plan(board)),
-            (Method::ColourSplit, _) => colour_split::plan(board)?,
-            _ => Box::new(bitmask::BitmaskPlan::new(board)),
-        })
+        let unknown = || Error::Unsupported(format!("{self} has no plan {version}"));
+        Ok(self.definition().plan(version).ok_or_else(unknown)?(board))
+    }
+
+    /// The work of a new count.
+    pub(crate) fn workload(self, board: &Board) -> Result<Box<dyn Workload>, Error> {
+        let method = self.resolve(board);
+        let Some(textbook) = method.definition().textbook() else {
+            return Ok(method.solver(board, method.newest_plan())?);
+        };
+        method.check(board)?;
+        Ok(Box::new(textbook.workload(board)))
     }
 
     /// Refuses a board that the method cannot take.
@@ -144,13 +137,24 @@ impl Method {
         if board.size() > self.max_size() {
             return Err(Error::BeyondMethod { method: self, size: board.size() });
         }
-        if self.is_textbook() && self != Method::Bits && !board.is_open() {
-            let reason = format!(
-                "{self} takes no fixed queens or blocked squares; use the method auto or bits"
-            );
-            return Err(Error::Unsupported(reason));
+        if !self.definition().takes_restricted && !board.is_open() {
+            let others = Self::names(|method| {
+                let alike = method == Method::Auto || method.is_textbook() == self.is_textbook();
+                alike && method.definition().takes_restricted
+            });
+            return Err(Error::Unsupported(format!(
+                "{self} takes no fixed queens or blocked squares; use the method {others}"
+            )));
         }
         Ok(())
+    }
+
+    /// Some methods, as "a, b or c".
+    fn names(wanted: impl Fn(Method) -> bool) -> String {
+        let methods = Self::ALL.iter().copied().filter(|&method| wanted(method));
+        let mut names: Vec<_> = methods.map(Method::name).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("{} or {last}", names.join(", "))
     }
 }
 

@@ -9,8 +9,8 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread;
 
 use super::bitmask::look_ahead;
-use super::textbook::{Search, Textbook};
-use crate::plan::Stop;
+use super::textbook::Search;
+use crate::stop::Stop;
 use crate::{Board, Error, Method, Solution};
 
 /// How many solutions the search may be ahead of the reader.
@@ -43,7 +43,7 @@ impl Board {
     /// [`Error::Unsupported`] if the method only counts or takes only open boards,
     /// [`Error::BeyondMethod`], or [`Error::ThreadStart`].
     pub fn solutions(&self, method: Method) -> Result<Solutions, Error> {
-        let search: Search = match Textbook::of(method) {
+        let search: Search = match method.definition().textbook() {
             Some(textbook) => textbook.search,
             None if method != Method::Auto => {
                 let reason = format!("{method} only counts; to list, use the method auto or bits");

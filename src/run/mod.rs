@@ -1,23 +1,22 @@
-//! Running a plan: the threads, the order of work, and the reports of how far it has come.
+//! Running a plan: the engines, the run that collects their results, progress and estimates.
 
-mod estimate;
-mod jobs;
-#[cfg(feature = "replay")]
-mod replay;
+mod calls;
+pub(crate) mod cpu;
+mod engine;
+mod queue;
 mod resources;
 mod runner;
 mod statistics;
+mod survey;
+#[cfg(test)]
+mod tests;
 
-use std::time::Duration;
-
-pub use estimate::{Estimate, Sampling};
-#[cfg(feature = "replay")]
-pub use replay::replayed_efficiency;
+pub(crate) use calls::call_each;
+pub(crate) use engine::Finished;
 pub use resources::{MAX_THREADS, default_threads};
-pub(crate) use resources::{resources, thread_pool};
+pub(crate) use resources::{Resources, resources};
 pub use runner::Progress;
 pub(crate) use runner::{Event, Runner};
 pub use statistics::Interval;
-
-/// How often the caller hears of progress, and its cancel flag is read.
-const TICK: Duration = Duration::from_millis(100);
+pub use survey::Sampling;
+pub(crate) use survey::{Probe, Probes, Survey};

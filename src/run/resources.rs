@@ -3,10 +3,17 @@
 use sysinfo::System;
 
 use crate::Error;
-use crate::plan::Resources;
 
 /// The most threads that a run takes.
 pub const MAX_THREADS: usize = 4096;
+
+/// What a run may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resources {
+    pub threads: usize,
+    /// In bytes.
+    pub memory: u64,
+}
 
 /// The threads that a run uses unless told otherwise: `RAYON_NUM_THREADS` if that is a positive
 /// number, or else the cores that the process may use, given its affinity and its container's quota.
@@ -25,7 +32,7 @@ pub(crate) fn resources(threads: Option<usize>, memory: Option<u64>) -> Result<R
 }
 
 /// A pool of the run's own, so that rayon's global one stays as the caller set it.
-pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+pub(super) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|cause| Error::ThreadStart { threads, cause: cause.to_string() })
 }

@@ -5,8 +5,8 @@
 //! costs many times more, but dead ends show at once, and the tree branches as little as it can.
 
 use crate::board::low_bits;
-use crate::plan::{Stop, Work};
 use crate::simd::{Kernel, Vectors};
+use crate::stop::{Stop, Work};
 
 /// `DISTANCES[31 - row + other]` is the distance between two rows.
 const DISTANCES: [u32; 63] = {

@@ -8,8 +8,8 @@
 use fearless_simd::prelude::*;
 
 use super::position::Position;
-use crate::plan::{Stop, Work};
 use crate::simd::{Kernel, Vectors};
+use crate::stop::{Stop, Work};
 
 /// The positions in a full sweep.
 const SWEEP: usize = 256;

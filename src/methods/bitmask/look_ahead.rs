@@ -5,8 +5,8 @@ use super::grid::{Grid, TightestFirst};
 use crate::Board;
 use crate::board::bits;
 use crate::methods::textbook::Found;
-use crate::plan::{Stop, Work};
 use crate::simd::Backend;
+use crate::stop::{Stop, Work};
 
 /// With this few rows left, a dead end costs less than looking ahead.
 const BLIND_ROWS: usize = 8;

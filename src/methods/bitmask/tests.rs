@@ -10,17 +10,16 @@ fn sparse_board() -> Board {
     blocked.try_fold(Board::new(20).unwrap(), Board::with_blocked).unwrap()
 }
 
-fn values(plan: &BitmaskPlan, backend: Backend) -> Vec<u128> {
-    let units: Vec<usize> = (0..plan.units()).collect();
-    let batch = plan.open(&units, backend);
-    units.iter().map(|&task| batch.run(task, &Stop::default()).unwrap()).collect()
+fn values(plan: &Bitmask, backend: Backend) -> Vec<u128> {
+    let batch = plan.open(&plan.all_units(), backend);
+    (0..plan.units()).map(|task| batch.run(task, &Stop::default()).unwrap()).collect()
 }
 
 /// Journals record these. If this fails, the plan needs a new version.
 #[test]
 fn a_sparse_board_keeps_its_units_in_either_order_on_every_back_end() {
-    let mut plan = BitmaskPlan::new(&sparse_board());
-    assert_eq!((plan.version(), plan.depth, plan.units()), (1, 6, 24_845));
+    let mut plan = Bitmask::new(&sparse_board());
+    assert_eq!((plan.plan.depth, plan.units()), (6, 24_845));
     for order in [Order::ByRows, Order::TightestFirst] {
         plan.order = order;
         for backend in Backend::all() {
@@ -35,6 +34,6 @@ fn a_sparse_board_keeps_its_units_in_either_order_on_every_back_end() {
 #[test]
 fn only_a_sparse_board_is_searched_tightest_row_first() {
     let one_queen = Board::new(20).unwrap().with_queen(Square::new(0, 9)).unwrap();
-    assert_eq!(BitmaskPlan::new(&one_queen).order, Order::ByRows);
-    assert_eq!(BitmaskPlan::new(&sparse_board()).order, Order::TightestFirst);
+    assert_eq!(Bitmask::new(&one_queen).order, Order::ByRows);
+    assert_eq!(Bitmask::new(&sparse_board()).order, Order::TightestFirst);
 }

@@ -6,8 +6,10 @@ use super::ColourSplit;
 use super::lists::{Lists, Recipe, Trunks};
 use super::tile::{Tile, tiles};
 use super::units::Unit;
-use crate::plan::{Batch, Plan, Stop, Task, Work};
+use crate::plan::{Plan, UnitId};
+use crate::run::cpu::{Batch, Task};
 use crate::simd::Backend;
+use crate::stop::{Stop, Work};
 
 /// Tapering cuts the last tasks into pieces of fewer halves, and then the last of those again. Each
 /// pair is the tasks for each thread, and the halves in a piece.
@@ -28,13 +30,15 @@ struct Piece {
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(plan: &'a ColourSplit, units: &[usize], backend: Backend) -> Self {
-        let recipes = Recipe::all(plan, units.iter().map(|&unit| &plan.units[unit]));
+    pub fn new(plan: &'a ColourSplit, units: &[UnitId], backend: Backend) -> Self {
+        let recipes = Recipe::all(plan, units.iter().map(|&unit| &plan.units[unit.0]));
         let mut pieces = Vec::new();
         for &unit in units {
-            let tiles: Vec<_> = tiles(plan, &plan.units[unit], backend.bytes()).collect();
-            let (task, rows) =
-                (Task { unit, cost: plan.cost(unit) / tiles.len() as f64 }, &plan.units[unit].rows);
+            let tiles: Vec<_> = tiles(plan, &plan.units[unit.0], backend.bytes()).collect();
+            let (task, rows) = (
+                Task { unit, cost: plan.cost(unit) / tiles.len() as f64 },
+                &plan.units[unit.0].rows,
+            );
             pieces.extend(tiles.into_iter().map(|slots| Piece { task, rows: rows.clone(), slots }));
         }
         // The longest go first, so that threads finish together. A unit's tiles stay side by side.
@@ -51,7 +55,7 @@ impl<'a> Tiles<'a> {
     fn cut_last(&mut self, pieces: usize, halves: usize) {
         let whole = self.pieces.len().saturating_sub(pieces);
         for Piece { task, rows, slots } in self.pieces.split_off(whole) {
-            let side = self.plan.models[self.plan.units[task.unit].class].heavier;
+            let side = self.plan.models[self.plan.units[task.unit.0].class].heavier;
             let task = Task { cost: task.cost / rows[side].len().div_ceil(halves) as f64, ..task };
             for first in rows[side].clone().step_by(halves) {
                 let mut rows = rows.clone();
@@ -82,7 +86,7 @@ impl Batch for Tiles<'_> {
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
         let Tiles { plan, ref lists, backend, .. } = *self;
         let Piece { task, rows, slots } = &self.pieces[task];
-        let unit = &Unit { rows: rows.clone(), ..plan.units[task.unit] };
+        let unit = &Unit { rows: rows.clone(), ..plan.units[task.unit.0] };
         let tile = Tile { plan, unit, slots: slots.clone(), lists, backend, stop };
         plan.with_scratch(|scratch| Ok(tile.count(scratch)?.value))
     }

@@ -9,8 +9,9 @@ use super::dense::{Join, JoinScratch, Partner, word_of_lane};
 use super::geometry::{BLACK, EVEN, ODD, WHITE};
 use super::lists::{ListId, Recipe};
 use super::sparse::{Match, Pool, SparseJoin, SparseScratch};
-use crate::plan::{Stop, Work};
+use crate::plan::UnitId;
 use crate::simd::Backend;
+use crate::stop::{Stop, Work};
 
 /// The lanes that one check joins, which is as many as a pool can tell apart at n = 30.
 const LANES: usize = 16;
@@ -19,12 +20,12 @@ const LANES: usize = 16;
 /// also the largest, because most entries of a heavy colour are zero.
 pub fn spot_check(
     plan: &ColourSplit,
-    unit: usize,
+    unit: UnitId,
     rng: &mut Rng,
     backend: Backend,
     stop: &Stop,
 ) -> Work<bool> {
-    let unit = &plan.units[unit];
+    let unit = &plan.units[unit.0];
     let rows = unit.rows.clone().map(|halves| rng.usize(halves));
     let all_lanes = plan.classes[unit.class].columns[EVEN].len();
     let first = rng.usize(..all_lanes) / LANES * LANES;

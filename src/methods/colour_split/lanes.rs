@@ -2,8 +2,8 @@
 
 use super::geometry::{HalfSet, PADDING, Quarter};
 use crate::board::bits;
-use crate::plan::{Stop, Work};
 use crate::simd::{Kernel, Vectors};
+use crate::stop::{Stop, Work};
 
 /// Eight placements, which become the eight bits of one byte of a block.
 pub type Chunk = [u64; 8];

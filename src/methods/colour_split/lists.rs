@@ -9,8 +9,8 @@ use super::dense::{MakeTree, Tree};
 use super::geometry::{EVEN, HalfSet, ODD, Quarter};
 use super::lanes::{Lanes, MakeLanes};
 use super::units::Unit;
-use crate::plan::{Stop, Work};
 use crate::simd::Backend;
+use crate::stop::{Stop, Work};
 
 /// Names a quarter's list: the lanes if its columns are even, and the tree if they are odd.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

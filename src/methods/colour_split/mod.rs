@@ -39,8 +39,12 @@ use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;
 
-use crate::plan::{Batch, Plan, Probe, Resources, Schedule, Stop, Work};
+use super::definition::{Definition, Kind, Solver};
+use crate::plan::{Plan, UnitId};
+use crate::run::cpu::{Batch, Schedule, Workload};
+use crate::run::{Probe, Probes, Resources};
 use crate::simd::Backend;
+use crate::stop::{Stop, Work};
 use crate::{Board, Error};
 use class::Class;
 use geometry::{EVEN, Geometry, ODD};
@@ -52,9 +56,13 @@ use units::Unit;
 /// A half set has 15 bits, and a placement's diagonals fit in 64.
 pub(crate) const MAX_SIZE: usize = 30;
 
-pub(crate) fn plan(board: &Board) -> Result<Box<dyn Plan>, Error> {
-    Ok(Box::new(ColourSplit::new(board)))
-}
+pub(super) const METHOD: Definition = Definition {
+    name: "colour-split",
+    summary: "counts black and white squares apart; multiplies",
+    max_size: MAX_SIZE,
+    takes_restricted: true,
+    kind: Kind::Fast(&[|board| Box::new(ColourSplit::new(board))]),
+};
 
 pub(crate) struct ColourSplit {
     geometry: Geometry,
@@ -114,10 +122,6 @@ impl ColourSplit {
 }
 
 impl Plan for ColourSplit {
-    fn version(&self) -> u32 {
-        1
-    }
-
     fn units(&self) -> usize {
         self.units.len()
     }
@@ -131,19 +135,23 @@ impl Plan for ColourSplit {
         self.units.chunk_by(|a, b| a.block == b.block).map(range).collect()
     }
 
-    fn cost(&self, unit: usize) -> f64 {
-        let unit = &self.units[unit];
+    fn cost(&self, unit: UnitId) -> f64 {
+        let unit = &self.units[unit.0];
         unit.entries as f64 * self.models[unit.class].entry_seconds
     }
+}
 
-    fn schedule(&self, units: &[usize], resources: Resources) -> Result<Schedule, Error> {
+impl Workload for ColourSplit {
+    fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
         schedule::schedule(self, units, resources)
     }
 
-    fn open(&self, units: &[usize], backend: Backend) -> Box<dyn Batch + '_> {
+    fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
         Box::new(batch::Tiles::new(self, units, backend))
     }
+}
 
+impl Probes for ColourSplit {
     fn strata(&self) -> Vec<f64> {
         probe::strata(self)
     }
@@ -155,8 +163,10 @@ impl Plan for ColourSplit {
     fn list_share(&self, schedule: &Schedule, class: usize) -> f64 {
         schedule::list_share(self, schedule, class)
     }
+}
 
-    fn spot_check(&self, unit: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
+impl Solver for ColourSplit {
+    fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
         check::spot_check(self, unit, rng, backend, stop)
     }
 }

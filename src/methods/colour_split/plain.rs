@@ -3,7 +3,7 @@
 
 use super::geometry::{EVEN, Geometry, HalfSet, ODD};
 use crate::board::bits;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 /// The ways to place a colour's queens on exactly its rows and columns, when black takes
 /// `black_rows` and `black_columns`. `allowed` has each row's squares, as on the board.

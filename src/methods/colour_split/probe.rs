@@ -14,8 +14,10 @@ use super::lists::{ListId, Lists, Recipe, Trunks};
 use super::tile::{Tile, tiles};
 use super::units::Unit;
 use crate::board::bits;
-use crate::plan::{Plan, Probe, Stop, Work};
+use crate::plan::{Plan, UnitId};
+use crate::run::Probe;
 use crate::simd::Backend;
+use crate::stop::{Stop, Work};
 
 /// A task that is expected to take longer than this gets a trunk, or a longer one.
 const LONGEST_SECONDS: f64 = 0.2;
@@ -68,7 +70,7 @@ pub fn probe_unit(
     let unit = &plan.units[index];
     let tiles: Vec<_> = tiles(plan, unit, backend.bytes()).collect();
     let (slots, tiles) = (tiles[rng.usize(..tiles.len())].clone(), tiles.len() as f64);
-    let seconds = plan.cost(index) / tiles;
+    let seconds = plan.cost(UnitId(index)) / tiles;
     let [(black, black_odds), (white, white_odds)] =
         [BLACK, WHITE].map(|colour| trunk(plan, unit, colour, seconds, rng));
     let (trunks, odds) = ([black, white], [black_odds, white_odds]);

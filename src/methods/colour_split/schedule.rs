@@ -10,7 +10,9 @@ use super::geometry::{EVEN, ODD};
 use super::sparse::Pool;
 use super::units::{LONGEST_SIDE, Unit};
 use crate::Error;
-use crate::plan::{Resources, Schedule};
+use crate::plan::{Plan, UnitId};
+use crate::run::Resources;
+use crate::run::cpu::Schedule;
 use crate::simd::MAX_BYTES;
 
 /// A batch grows while its lists take less than this times the threads plus two, so that even one
@@ -34,10 +36,10 @@ pub struct Need {
 
 impl Need {
     /// Of units of one class, counted as the whole rectangle around them.
-    pub fn of(plan: &ColourSplit, units: &[usize]) -> Need {
-        let class = plan.units[units[0]].class;
+    pub fn of(plan: &ColourSplit, units: &[UnitId]) -> Need {
+        let class = plan.units[units[0].0].class;
         let around = |parity: usize| -> Range<usize> {
-            let sides = units.iter().map(|&unit| plan.units[unit].rows[parity].clone());
+            let sides = units.iter().map(|&unit| plan.units[unit.0].rows[parity].clone());
             sides.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
         };
         let (rows, model) = ([around(EVEN), around(ODD)], &plan.models[class]);
@@ -97,19 +99,13 @@ impl Shape {
     }
 
     /// Adds a square of 2^`order` units a side as one batch, or else its four quarters.
-    fn cut(
-        &self,
-        plan: &ColourSplit,
-        units: &[usize],
-        order: u32,
-        out: &mut Vec<(Vec<usize>, Need)>,
-    ) {
+    fn cut(&self, plan: &ColourSplit, units: &[UnitId], order: u32, out: &mut Vec<(usize, Need)>) {
         let need = Need::of(plan, units);
         let quarter = Need { tasks: need.tasks / 4, ..need };
         // Two units a side keep the lists to a few percent of the time.
         let wanted = order <= 1 || self.grows(quarter, need);
         if units.len() > 1 && !(wanted && self.bytes(need) <= self.memory) {
-            let square = |unit: usize| plan.units[unit].cell >> (2 * (order - 1));
+            let square = |unit: UnitId| plan.units[unit.0].cell >> (2 * (order - 1));
             for units in units.chunk_by(|&a, &b| square(a) == square(b)) {
                 self.cut(plan, units, order - 1, out);
             }
@@ -121,20 +117,20 @@ impl Shape {
                 if self.grows(*so_far, so_far.and(need))
                     && self.bytes(so_far.and(need)) <= self.memory =>
             {
-                last.extend(units);
+                *last += units.len();
                 *so_far = so_far.and(need);
             }
-            _ => out.push((units.to_vec(), need)),
+            _ => out.push((units.len(), need)),
         }
     }
 }
 
 pub fn schedule(
     plan: &ColourSplit,
-    units: &[usize],
+    units: &[UnitId],
     resources: Resources,
 ) -> Result<Schedule, Error> {
-    let scratch = units.iter().map(|&unit| scratch_bytes(plan, &plan.units[unit]));
+    let scratch = units.iter().map(|&unit| scratch_bytes(plan, &plan.units[unit.0]));
     let scratch =
         scratch.fold([0.0; 3], |most, unit| [0, 1, 2].map(|part| unit[part].max(most[part])));
     let thread_bytes = THREAD_BYTES + scratch.iter().sum::<f64>();
@@ -156,7 +152,7 @@ pub fn schedule(
     };
 
     let mut batches = Vec::new();
-    for units in units.chunk_by(|&a, &b| plan.units[a].class == plan.units[b].class) {
+    for units in units.chunk_by(|&a, &b| plan.units[a.0].class == plan.units[b.0].class) {
         shape.cut(plan, units, LARGEST_ORDER, &mut batches);
     }
     let shape = Shape { open_batches: shape.open_batches.min(batches.len()).max(1), ..shape };
@@ -168,9 +164,10 @@ pub fn schedule(
 /// The lists that `schedule` makes for a class, as a share of those that its units would make alone.
 pub fn list_share(plan: &ColourSplit, schedule: &Schedule, class: usize) -> f64 {
     let (mut shared, mut alone) = (0.0, 0.0);
-    let same_class = |&a: &usize, &b: &usize| plan.units[a].class == plan.units[b].class;
-    let squares = schedule.batches.iter().flat_map(|batch| batch.chunk_by(same_class));
-    for units in squares.filter(|units| plan.units[units[0]].class == class) {
+    let same_class = |&a: &UnitId, &b: &UnitId| plan.units[a.0].class == plan.units[b.0].class;
+    let units = plan.all_units();
+    let squares = schedule.cut(&units).flat_map(|batch| batch.chunk_by(same_class));
+    for units in squares.filter(|units| plan.units[units[0].0].class == class) {
         shared += Need::of(plan, units).lists;
         alone += units.iter().map(|&unit| Need::of(plan, &[unit]).lists).sum::<f64>();
     }

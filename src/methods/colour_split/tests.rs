@@ -13,13 +13,13 @@ fn open(size: usize) -> ColourSplit {
 
 /// Each unit's value.
 fn values(plan: &ColourSplit, backend: Backend) -> Vec<u128> {
-    values_of(plan, &*plan.open(&(0..plan.units()).collect::<Vec<_>>(), backend))
+    values_of(plan, &*plan.open(&plan.all_units(), backend))
 }
 
 fn values_of(plan: &ColourSplit, batch: &dyn Batch) -> Vec<u128> {
     let mut values = vec![0; plan.units()];
     for (index, task) in batch.tasks().iter().enumerate() {
-        values[task.unit] += batch.run(index, &Stop::default()).unwrap();
+        values[task.unit.0] += batch.run(index, &Stop::default()).unwrap();
     }
     values
 }
@@ -127,7 +127,8 @@ fn entries_of_large_boards_match_plain_backtracking() {
                     .collect::<Vec<_>>(),
             );
             for backend in Backend::all() {
-                let agrees = plan.spot_check(unit.unwrap(), &mut rng, backend, &Stop::default());
+                let agrees =
+                    plan.spot_check(UnitId(unit.unwrap()), &mut rng, backend, &Stop::default());
                 assert_eq!(agrees, Ok(true), "n = {size}, class {class}, {backend:?}");
             }
         }
@@ -168,14 +169,17 @@ fn a_spot_check_notices_a_wrong_table() {
     });
     plan.geometry = Geometry::new(&board);
     let (mut rng, backend) = (Rng::with_seed(3), Backend::choose(None).unwrap());
-    assert!((0..8).any(|_| plan.spot_check(0, &mut rng, backend, &Stop::default()) == Ok(false)));
+    assert!(
+        (0..8)
+            .any(|_| plan.spot_check(UnitId(0), &mut rng, backend, &Stop::default()) == Ok(false))
+    );
 }
 
 #[test]
 fn a_tapered_batch_has_more_tasks_and_the_same_values() {
     for size in 13..=17 {
         let (plan, backend) = (open(size), Backend::choose(None).unwrap());
-        let mut batch = plan.open(&(0..plan.units()).collect::<Vec<_>>(), backend);
+        let mut batch = plan.open(&plan.all_units(), backend);
         let whole = batch.tasks().len();
         batch.taper(1000);
         assert!(batch.tasks().len() > whole);
@@ -305,7 +309,7 @@ fn lists_fit_the_memory_set_aside_for_them() {
                 List::Tree(tree) => tree.bytes(),
             };
             let bytes = (0..lists.len()).map(bytes).sum::<usize>() as f64;
-            let set_aside = Need::of(&plan, &[unit]).lists;
+            let set_aside = Need::of(&plan, &[UnitId(unit)]).lists;
             assert!(
                 bytes <= set_aside && set_aside < 4.0 * bytes + 1e6,
                 "n = {size}: {bytes} in {set_aside}"
@@ -319,11 +323,11 @@ fn schedules_take_every_unit_once_and_fit_their_memory() {
     let cases = [(20, 2, 150e6), (24, 64, 2e9), (27, 192, 64e9), (27, 192, 20e9)];
     for (size, threads, memory) in cases {
         let (plan, memory) = (open(size), memory as u64);
-        let units: Vec<usize> = (0..plan.units()).filter(|unit| unit % 7 != 3).collect();
+        let units: Vec<_> = (0..plan.units()).filter(|unit| unit % 7 != 3).map(UnitId).collect();
         let schedule = plan.schedule(&units, Resources { threads, memory }).unwrap();
-        assert_eq!(schedule.batches.concat(), units);
+        assert_eq!(schedule.batches.iter().sum::<usize>(), units.len());
         assert!(schedule.memory <= memory && schedule.threads > threads / 4, "n = {size}");
     }
-    let refused = open(24).schedule(&[0], Resources { threads: 1, memory: 1000 });
+    let refused = open(24).schedule(&[UnitId(0)], Resources { threads: 1, memory: 1000 });
     assert!(matches!(refused, Err(Error::Memory { available: 1000, .. })));
 }

@@ -6,9 +6,8 @@
 
 mod search;
 
-use std::time::Instant;
-
-use crate::{Count, Counter, Error, Method, Square};
+use crate::Square;
+pub(crate) use search::workload;
 
 /// A turn of the board about its centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +45,12 @@ pub struct Classes {
 
 impl Classes {
     /// Nothing if the counts contradict each other.
-    fn new(size: usize, all: u128, half_turn: u128, quarter_turn: u128) -> Option<Classes> {
+    pub(crate) fn new(
+        size: usize,
+        all: u128,
+        half_turn: u128,
+        quarter_turn: u128,
+    ) -> Option<Classes> {
         let reflective = u128::from(size < 2);
         let classes = |with: u128, without: u128, members: u128| {
             let solutions = with.checked_sub(without)?;
@@ -57,64 +61,5 @@ impl Classes {
         let of_two = classes(quarter_turn, reflective, 2)?;
         let unique = of_eight + of_four + of_two + reflective;
         Some(Classes { unique, of_eight, of_four, of_two, of_one: reflective })
-    }
-}
-
-impl Counter<'_> {
-    /// Counts the solutions that `symmetry` leaves unchanged, by a search on bit masks that visits
-    /// no others.
-    ///
-    /// ```
-    /// use queens::{Board, Counter, Symmetry};
-    ///
-    /// let count = Counter::new(Board::new(12)?).symmetric(Symmetry::QuarterTurn)?;
-    /// assert_eq!(count.solutions, 8);
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`count`](Counter::count), and [`Error::Unsupported`] if the board is not open or a
-    /// method other than [`Method::Bitmask`] was chosen.
-    pub fn symmetric(mut self, symmetry: Symmetry) -> Result<Count, Error> {
-        if !matches!(self.method, Method::Auto | Method::Bitmask) {
-            let method = self.method;
-            let reason = format!("symmetric solutions are counted by bitmask, not by {method}");
-            return Err(Error::Unsupported(reason));
-        }
-        self.run_symmetric(symmetry)
-    }
-
-    /// Sorts the board's `solutions`, counted earlier by any method, into classes. This counts only
-    /// the symmetric solutions, which is quick beside counting all.
-    ///
-    /// ```
-    /// use queens::{Board, Counter};
-    ///
-    /// let classes = Counter::new(Board::new(8)?).classes(queens::count(8)?)?;
-    /// assert_eq!((classes.unique, classes.of_eight, classes.of_four), (12, 11, 1));
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`count`](Counter::count), [`Error::Unsupported`] if the board is not open, and
-    /// [`Error::ImpossibleTotal`] if `solutions` does not divide into classes.
-    pub fn classes(mut self, solutions: u128) -> Result<Classes, Error> {
-        let size = self.board.size();
-        let quarter_turn = self.run_symmetric(Symmetry::QuarterTurn)?.solutions;
-        let half_turn = self.run_symmetric(Symmetry::HalfTurn)?.solutions;
-        Classes::new(size, solutions, half_turn, quarter_turn)
-            .ok_or(Error::ImpossibleTotal { size, solutions })
-    }
-
-    fn run_symmetric(&mut self, symmetry: Symmetry) -> Result<Count, Error> {
-        if !self.board.is_open() {
-            let reason = "symmetries are counted only on boards without fixed queens or blocks";
-            return Err(Error::Unsupported(reason.into()));
-        }
-        let began = Instant::now();
-        let plan = search::plan(symmetry, self.board.size());
-        self.run(began, Method::Bitmask, &plan, |_, _| {})
     }
 }

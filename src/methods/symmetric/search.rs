@@ -7,8 +7,9 @@
 use super::Symmetry;
 use crate::Square;
 use crate::board::{bits, low_bits};
-use crate::methods::plain_plan::PlainPlan;
-use crate::plan::{Plan, Stop, Work};
+use crate::methods::plain::Plain;
+use crate::run::cpu::Workload;
+use crate::stop::{Stop, Work};
 
 /// The lines that some queens hold.
 #[derive(Clone, Copy, Default)]
@@ -94,7 +95,7 @@ impl Search {
 }
 
 /// The units are the placements of the first few orbits.
-pub(super) fn plan(symmetry: Symmetry, size: usize) -> impl Plan {
+pub(crate) fn workload(symmetry: Symmetry, size: usize) -> impl Workload {
     let search = Search::new(symmetry, size);
     let mut prefixes = vec![Lines::default()];
     // The costs are fits to measured runs.
@@ -106,7 +107,7 @@ pub(super) fn plan(symmetry: Symmetry, size: usize) -> impl Plan {
         prefixes = prefixes.iter().filter_map(|&taken| search.children(taken)).flatten().collect();
     }
     let weight = if size < 2 { 1 } else { 2 };
-    PlainPlan::new(prefixes.len(), seconds, move |unit, stop| {
-        Ok(weight * search.completions(prefixes[unit], stop)?)
+    Plain::new(prefixes.len(), seconds, move |unit, stop| {
+        Ok(weight * search.completions(prefixes[unit.0], stop)?)
     })
 }

@@ -2,7 +2,7 @@
 //! compared with each earlier one.
 
 use super::Found;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 pub fn search(n: usize, stop: &Stop, found: Found) -> Work<()> {
     fill(&mut vec![0; n], 0, stop, found)

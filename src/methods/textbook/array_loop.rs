@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Found;
 use super::array::is_safe;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 pub fn search(n: usize, stop: &Stop, found: Found) -> Work<()> {
     search_from(n, 0..n, stop, found)

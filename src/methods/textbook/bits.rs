@@ -2,7 +2,7 @@
 //! One expression then tests the whole row, and a shift carries the diagonals one row down.
 
 use super::Found;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 /// Bit c of `allowed[row]` says whether a queen may stand in column c. An open board has all n set.
 pub fn search(allowed: &[u32], stop: &Stop, found: Found) -> Work<()> {

@@ -2,7 +2,7 @@
 //! square that it attacks below, and removing it subtracts. A square is safe at zero.
 
 use super::Found;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 pub fn search(n: usize, stop: &Stop, found: Found) -> Work<()> {
     fill(&mut vec![vec![0; n]; n], &mut Vec::new(), stop, found)

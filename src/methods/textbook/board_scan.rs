@@ -2,7 +2,7 @@
 //! diagonals above it finds no queen.
 
 use super::Found;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 pub fn search(n: usize, stop: &Stop, found: Found) -> Work<()> {
     fill(&mut vec![vec![false; n]; n], 0, stop, found)

@@ -1,7 +1,7 @@
 //! Tries every choice of n squares out of n², and tests a choice only when it is complete.
 
 use super::Found;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 pub fn search(n: usize, stop: &Stop, found: Found) -> Work<()> {
     let squares: Vec<_> = (0..n).flat_map(|row| (0..n).map(move |column| (row, column))).collect();

@@ -3,7 +3,7 @@
 //! square is tested in three look-ups, however many queens there are.
 
 use super::Found;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 struct Taken {
     n: usize,

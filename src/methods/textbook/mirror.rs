@@ -3,7 +3,7 @@
 
 use super::Found;
 use super::array_loop::search_from;
-use crate::plan::{Stop, Work};
+use crate::stop::{Stop, Work};
 
 pub fn search(n: usize, stop: &Stop, found: Found) -> Work<()> {
     search_from(n, 0..n / 2, stop, &mut |board| {

@@ -5,8 +5,8 @@ use crate::board::{bits, low_bits};
 use crate::methods::colour_split::class::{NO_SLOT, slots_by_set, subsets};
 use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, Prefix, Quarter, Row, SUFFIX};
 use crate::methods::colour_split::lanes::{append_clear, pad};
-use crate::plan::{Stop, Work};
 use crate::simd::{Kernel, Vectors};
+use crate::stop::{Stop, Work};
 
 /// Builds the tree of a quarter's placements on `sets`, whose indices are their slots.
 ///

@@ -16,8 +16,8 @@ mod tree;
 use std::ops::Range;
 
 use super::lanes::Lanes;
-use crate::plan::{Stop, Work};
 use crate::simd::{Kernel, Vectors};
+use crate::stop::{Stop, Work};
 pub use block::word_of_lane;
 use leaf::Leaf;
 use level::Level;

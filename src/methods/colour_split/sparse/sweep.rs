@@ -12,8 +12,8 @@ use crate::methods::colour_split::geometry::{
 use crate::methods::colour_split::lanes::{Chunk, append_clear, pad, room};
 use crate::methods::colour_split::transpose::{Taken, transpose};
 use crate::methods::colour_split::units::LONGEST_SIDE;
-use crate::plan::Work;
 use crate::simd::{Vectors, unrolled};
+use crate::stop::Work;
 
 /// Matches are reported about this many at a time, so that their look-ups miss the cache together.
 const REPORT: usize = 512;

@@ -8,7 +8,7 @@ use crate::methods::colour_split::lanes::Lanes;
 use crate::methods::colour_split::lists::{ListId, Recipe};
 use crate::methods::colour_split::sparse::{Match, Pool, SparseJoin, SparseScratch};
 use crate::methods::colour_split::units::LONGEST_SIDE;
-use crate::plan::Work;
+use crate::stop::Work;
 
 /// The matches that are looked up together.
 const AT_ONCE: usize = 128;

@@ -17,8 +17,8 @@ use super::dense::{Join, JoinScratch, Partner};
 use super::geometry::{BLACK, EVEN, ODD};
 use super::lists::Lists;
 use super::units::Unit;
-use crate::plan::{Stop, Work};
 use crate::simd::{Aligned, Backend};
+use crate::stop::{Stop, Work};
 use matches::MatchScratch;
 
 /// A thread's working memory.

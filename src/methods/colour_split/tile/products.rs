@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Tile, row_set};
 use crate::methods::colour_split::dense::{JoinScratch, Multiply, Product, word_of_lane};
 use crate::methods::colour_split::geometry::{BLACK, EVEN, ODD, WHITE};
-use crate::plan::Work;
+use crate::stop::Work;
 
 impl Tile<'_> {
     /// The tile's value. `heavier` is room for the tables of one half of `colour`.

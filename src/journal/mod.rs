@@ -44,13 +44,13 @@ mod line;
 mod reader;
 mod records;
 mod shard;
-mod sitting;
 mod status;
 
 pub use audit::{Audit, Difference, Selection};
 pub use error::JournalError;
 pub use file::Journal;
+pub(crate) use header::Header;
+pub(crate) use line::{Record, Sitting};
 pub use records::{Place, Records};
-pub use shard::Shard;
-pub use sitting::FinishedShard;
+pub use shard::{FinishedShard, Shard};
 pub use status::Status;

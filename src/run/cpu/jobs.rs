@@ -7,8 +7,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use crate::plan::{Batch, Plan, Schedule, Stop, Task, Work};
-use crate::simd::Backend;
+use super::{Batch, CpuEngine, Task};
+use crate::run::queue::Queue;
+use crate::stop::{Stop, Work};
 
 /// A batch that holds memory until its last job is dropped.
 pub(super) struct OpenBatch<'a> {
@@ -42,12 +43,10 @@ impl Job<'_> {
 }
 
 /// The jobs of a schedule. Taking one waits while too many batches are open.
-pub(super) struct Jobs<'a, F> {
-    plan: &'a dyn Plan,
-    backend: Backend,
-    waiting: std::slice::Iter<'a, Vec<usize>>,
-    open_batches: usize,
-    threads: usize,
+pub(super) struct Jobs<'a, 'q, F> {
+    engine: &'a CpuEngine<'a>,
+    queue: &'a Queue<'q>,
+    waiting: std::slice::Iter<'a, usize>,
     /// One for each open batch, oldest first.
     closings: VecDeque<Receiver<()>>,
     ready: VecDeque<Job<'a>>,
@@ -56,15 +55,13 @@ pub(super) struct Jobs<'a, F> {
     on_open: F,
 }
 
-impl<'a, F: FnMut(&[Task])> Jobs<'a, F> {
+impl<'a, 'q, F: FnMut(&[Task])> Jobs<'a, 'q, F> {
     /// `on_open` sees each batch's tasks before any of them is handed out.
-    pub fn new(plan: &'a dyn Plan, schedule: &'a Schedule, backend: Backend, on_open: F) -> Self {
+    pub fn new(engine: &'a CpuEngine, queue: &'a Queue<'q>, on_open: F) -> Self {
         Jobs {
-            plan,
-            backend,
-            waiting: schedule.batches.iter(),
-            open_batches: schedule.open_batches,
-            threads: schedule.threads,
+            engine,
+            queue,
+            waiting: engine.schedule.batches.iter(),
             closings: VecDeque::new(),
             ready: VecDeque::new(),
             held: Vec::new(),
@@ -72,23 +69,24 @@ impl<'a, F: FnMut(&[Task])> Jobs<'a, F> {
         }
     }
 
-    fn open(&mut self, units: &[usize]) {
-        if self.closings.len() == self.open_batches {
+    fn open(&mut self, units: usize) {
+        let CpuEngine { workload, backend, schedule, .. } = self.engine;
+        if self.closings.len() == schedule.open_batches {
             // Nothing is ever sent: this returns when the oldest batch hangs up.
             self.closings.pop_front().map(|oldest| oldest.recv());
         }
         let (open, closing) = channel();
         self.closings.push_back(closing);
-        let mut batch = self.plan.open(units, self.backend);
-        if self.waiting.len() == 0 && self.threads > 1 {
-            batch.taper(self.threads);
+        let mut batch = workload.open(&self.queue.take(units), *backend);
+        if self.waiting.len() == 0 && schedule.threads > 1 {
+            batch.taper(schedule.threads);
         }
         let batch = Arc::new(OpenBatch { tasks: batch.tasks(), batch, _open: open });
         (self.on_open)(&batch.tasks);
 
         let job = |step| Job { batch: Arc::clone(&batch), step };
         let tasks = batch.tasks.len();
-        let early = if self.open_batches > 1 { tasks / 2 } else { tasks };
+        let early = if schedule.open_batches > 1 { tasks / 2 } else { tasks };
         self.ready.extend((0..batch.batch.lists()).map(Step::List).map(job));
         self.ready.extend(self.held.drain(..));
         self.ready.extend((0..early).map(Step::Task).map(job));
@@ -96,12 +94,12 @@ impl<'a, F: FnMut(&[Task])> Jobs<'a, F> {
     }
 }
 
-impl<'a, F: FnMut(&[Task])> Iterator for Jobs<'a, F> {
+impl<'a, F: FnMut(&[Task])> Iterator for Jobs<'a, '_, F> {
     type Item = Job<'a>;
 
     fn next(&mut self) -> Option<Job<'a>> {
         while self.ready.is_empty() {
-            let Some(units) = self.waiting.next() else {
+            let Some(&units) = self.waiting.next() else {
                 self.ready.extend(self.held.drain(..));
                 break;
             };

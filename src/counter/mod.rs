@@ -1,15 +1,26 @@
-//! The builder that sets up a count and runs it.
+//! The builder that sets up a count, and everything that it can be asked to do.
+
+mod audit;
+mod estimate;
+#[cfg(feature = "replay")]
+mod replay;
+mod sitting;
+mod symmetric;
 
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use crate::methods::bitmask::BitmaskPlan;
-use crate::plan::Plan;
-use crate::run::{Event, Runner, resources};
+use crate::methods::bitmask::Bitmask;
+use crate::plan::{Plan, UnitId};
+use crate::run::cpu::Workload;
+use crate::run::{Event, Finished, Runner, resources};
 use crate::simd::Backend;
-use crate::{Board, Error, Method, Progress, Simd};
+use crate::{Board, Branch, Error, Method, Progress, Simd};
+pub use estimate::Estimate;
+#[cfg(feature = "replay")]
+pub use replay::replayed_efficiency;
 
 /// Counts one board, with settings of the caller's choice.
 ///
@@ -26,13 +37,13 @@ use crate::{Board, Error, Method, Progress, Simd};
 /// ```
 #[must_use]
 pub struct Counter<'a> {
-    pub(crate) board: Board,
-    pub(crate) method: Method,
-    pub(crate) threads: Option<usize>,
-    pub(crate) simd: Option<Simd>,
-    pub(crate) memory: Option<u64>,
-    pub(crate) cancel: Option<Arc<AtomicBool>>,
-    pub(crate) on_progress: Box<dyn FnMut(Progress) + 'a>,
+    board: Board,
+    method: Method,
+    threads: Option<usize>,
+    simd: Option<Simd>,
+    memory: Option<u64>,
+    cancel: Option<Arc<AtomicBool>>,
+    on_progress: Box<dyn FnMut(Progress) + 'a>,
 }
 
 /// A finished count, and how it was made.
@@ -49,16 +60,6 @@ pub struct Count {
     pub simd: Simd,
     /// The time on the clock.
     pub elapsed: Duration,
-}
-
-/// A placement of the first two rows, and the solutions that start with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Branch {
-    /// The columns of the two queens, counted from 0.
-    pub columns: [usize; 2],
-    /// The number of solutions.
-    pub solutions: u128,
 }
 
 impl<'a> Counter<'a> {
@@ -126,12 +127,11 @@ impl<'a> Counter<'a> {
     ///
     /// Before any work: [`Error::BeyondMethod`], [`Error::ThreadCount`],
     /// [`Error::SimdUnavailable`], [`Error::Memory`] or [`Error::ThreadStart`]. Later only
-    /// [`Error::Cancelled`].
+    /// [`Error::Cancelled`] or [`Error::Fault`].
     pub fn count(mut self) -> Result<Count, Error> {
         let began = Instant::now();
         let method = self.method.resolve(&self.board);
-        let plan = method.plan(&self.board)?;
-        self.run(began, method, &*plan, |_, _| {})
+        self.run(began, method, &*method.workload(&self.board)?, |_, _| {})
     }
 
     /// Counts with [`Method::Bitmask`], and also returns the count of each placement of the first
@@ -146,26 +146,27 @@ impl<'a> Counter<'a> {
             return Err(Error::Unsupported(reason));
         }
         let began = Instant::now();
-        let plan = BitmaskPlan::new(&self.board);
-        let mut values = vec![0; plan.units()];
-        let count = self.run(began, Method::Bitmask, &plan, |unit, value| values[unit] = value)?;
-        Ok((count, plan.branches(&values)))
+        let bitmask = Bitmask::new(&self.board);
+        let mut values = vec![0; bitmask.units()];
+        let count =
+            self.run(began, Method::Bitmask, &bitmask, |unit, value| values[unit.0] = value)?;
+        Ok((count, bitmask.branches(&values)))
     }
 
-    /// Runs every unit of `plan`, and shows each unit's value to `on_unit`.
-    pub(crate) fn run(
+    /// Runs every unit of `workload`, and shows each unit's value to `on_unit`.
+    fn run(
         &mut self,
         began: Instant,
         method: Method,
-        plan: &dyn Plan,
-        mut on_unit: impl FnMut(usize, u128),
+        workload: &dyn Workload,
+        mut on_unit: impl FnMut(UnitId, u128),
     ) -> Result<Count, Error> {
         let backend = Backend::choose(self.simd)?;
-        let units: Vec<usize> = (0..plan.units()).collect();
-        let runner = Runner::new(plan, &units, resources(self.threads, self.memory)?, backend)?;
-        let solutions = runner.run(self.cancel.as_deref(), &mut |event| {
+        let units = workload.all_units();
+        let runner = Runner::new(workload, &units, resources(self.threads, self.memory)?, backend)?;
+        let solutions = runner.run(self.cancel.as_deref(), |event| {
             match event {
-                Event::Finished { unit, value, .. } => on_unit(unit, value),
+                Event::Finished(Finished { unit, value, .. }) => on_unit(unit, value),
                 Event::Progress(progress) => (self.on_progress)(progress),
             }
             Ok(())

@@ -2,33 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use super::header::{Header, contrast_boards};
-use super::line::{Record, Sitting};
-use super::{Journal, JournalError, Records, Shard};
-use crate::plan::Plan;
-use crate::run::{Event, Runner, resources};
+use crate::journal::{FinishedShard, Header, Journal, Record, Records, Shard, Sitting};
+use crate::methods::Solver;
+use crate::run::{Event, Finished, Runner, resources};
 use crate::simd::Backend;
-use crate::{Count, Counter, Error, Method, Progress, Simd};
-
-/// A shard whose units are all in its journal. It has no count: [`Records::status`] gives that.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct FinishedShard {
-    /// How many units the shard has.
-    pub units: usize,
-    /// The method that counted: never [`Method::Auto`].
-    pub method: Method,
-    /// The threads of the last sitting.
-    pub threads: usize,
-    /// The instruction set of the last sitting.
-    pub simd: Simd,
-    /// The time on the clock, over all of the journal's sittings.
-    pub elapsed: Duration,
-}
+use crate::{Count, Counter, Error, Progress, Simd};
 
 impl Counter<'_> {
     /// Counts the solutions, but computes only the units that `journal` lacks, and records each as
-    /// it finishes. [`Method::Auto`] takes the journal's method, and the time that is returned
+    /// it finishes. [`Method::Auto`](crate::Method::Auto) takes the journal's method, and the time that is returned
     /// covers all sittings. See the [`journal`](crate::journal) module for an example.
     ///
     /// # Errors
@@ -56,7 +38,7 @@ impl Counter<'_> {
     /// Finishes `shard`, and also returns the sum of the values that it adds to the journal.
     fn sit(&mut self, journal: &Journal, shard: Shard) -> Result<(u128, FinishedShard), Error> {
         let began = Instant::now();
-        let (method, plan) = self.plan_for(journal)?;
+        let (header, plan) = self.plan_for(journal)?;
         let (backend, resources) =
             (Backend::choose(self.simd)?, resources(self.threads, self.memory)?);
         let records = journal.records();
@@ -64,7 +46,7 @@ impl Counter<'_> {
             .partition(|unit| records.is_some_and(|records| records.entries.contains_key(unit)));
         let finished = |threads, simd| FinishedShard {
             units: done.len() + missing.len(),
-            method,
+            method: header.method,
             threads,
             simd,
             elapsed: records
@@ -79,11 +61,11 @@ impl Counter<'_> {
         }
 
         let runner = Runner::new(&*plan, &missing, resources, backend)?;
-        let head_start = share_of_cost(&*plan, &done, &missing);
-        let mut writer = journal.writer(&Header::new(&self.board, method, &*plan))?;
+        let head_start = plan.share_of_cost(&done, &missing);
+        let mut writer = journal.writer(&header)?;
         writer.add(Sitting::starting_now(shard, backend.simd(), runner.threads()));
-        let added = runner.run(self.cancel.as_deref(), &mut |event| match event {
-            Event::Finished { unit, value, time } => {
+        let added = runner.run(self.cancel.as_deref(), |event| match event {
+            Event::Finished(Finished { unit, value, time }) => {
                 writer.add(Record { unit, value, time, clock: began.elapsed() });
                 Ok(())
             }
@@ -99,33 +81,16 @@ impl Counter<'_> {
         Ok((added?, finished(runner.threads(), backend.simd())))
     }
 
-    fn plan_for(&self, journal: &Journal) -> Result<(Method, Box<dyn Plan>), Error> {
+    /// The journal's own plan, or the newest of the chosen method if the journal is new.
+    fn plan_for(&self, journal: &Journal) -> Result<(Header, Box<dyn Solver>), Error> {
         self.method.require_fast("a journal")?;
-        let Some(records) = journal.records() else {
-            let method = self.method.resolve(&self.board);
-            return Ok((method, method.plan(&self.board)?));
-        };
-        let [found, wanted] = if *records.board() != self.board {
-            contrast_boards(records.board(), &self.board)
-        } else if ![Method::Auto, records.method()].contains(&self.method) {
-            [records.method(), self.method].map(|method| format!("the method {method}"))
-        } else {
-            return Ok((records.method(), records.plan()?));
-        };
-        Err(JournalError::OtherCount { path: journal.path.clone(), found, wanted }.into())
+        if let Some(records) = journal.records() {
+            records.check_asked_for(&self.board, self.method)?;
+            return Ok((records.header.clone(), records.solver()?));
+        }
+        let (board, method) = (self.board.clone(), self.method.resolve(&self.board));
+        let version = method.newest_plan();
+        let solver = method.solver(&board, version)?;
+        Ok((Header { board, method, version, units: solver.units() }, solver))
     }
-}
-
-/// The expected cost of `units`, in seconds of one core.
-pub(super) fn cost(plan: &dyn Plan, units: &[usize]) -> f64 {
-    units.iter().fold(0.0, |sum, &unit| sum + plan.cost(unit))
-}
-
-/// The share of the expected cost of `units` and `others` that falls on `units`.
-pub(super) fn share_of_cost(plan: &dyn Plan, units: &[usize], others: &[usize]) -> f64 {
-    if others.is_empty() {
-        return 1.0;
-    }
-    let own = cost(plan, units);
-    own / (own + cost(plan, others))
 }

@@ -7,20 +7,22 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Runner;
+use super::CpuEngine;
 use super::jobs::{Jobs, Step};
-use crate::plan::{Resources, Stop};
-use crate::simd::Backend;
-use crate::{Board, Error, Method};
+use crate::Error;
+use crate::plan::UnitId;
+use crate::run::queue::Queue;
+use crate::stop::Stop;
 
-/// The share of a replayed run's time for which its threads are at work.
-pub fn replayed_efficiency(board: &Board, method: Method, threads: usize) -> Result<f64, Error> {
-    let began = Instant::now();
-    let (plan, backend) = (method.plan(board)?, Backend::choose(None)?);
-    let units: Vec<usize> = (0..plan.units()).collect();
-    let runner = Runner::new(&*plan, &units, Resources { threads, memory: u64::MAX }, backend)?;
-    let schedule = runner.schedule();
-    let mut jobs = Jobs::new(&*plan, schedule, backend, |_| {});
+/// The share of a run's time for which `threads` are at work, if it `began` with its planning.
+pub(crate) fn busy_share(
+    engine: &CpuEngine,
+    units: &[UnitId],
+    threads: usize,
+    began: Instant,
+) -> Result<f64, Error> {
+    let (schedule, units) = (&engine.schedule, Queue::new(units.iter().copied()));
+    let mut jobs = Jobs::new(engine, &units, |_| {});
 
     // When each thread is next free, and when the one queue that hands out the jobs is.
     let (mut free, mut queue) = (vec![0.0; threads], began.elapsed().as_secs_f64());

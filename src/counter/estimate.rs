@@ -1,0 +1,78 @@
+//! Says what a count would find and take, without counting.
+
+use std::time::Instant;
+
+use crate::run::cpu::CpuEngine;
+use crate::run::{Probe, Resources, Survey, resources};
+use crate::simd::Backend;
+use crate::{Counter, Error, Interval, Method, Sampling, Simd, default_threads};
+
+/// What a count is expected to find and to take. None of it is exact.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The number of solutions.
+    pub solutions: Interval,
+    /// The time of all threads together, on cores like this machine's.
+    pub core_seconds: Interval,
+    /// The part of that which goes to making shared lists.
+    pub list_seconds: f64,
+    /// The most that lists and tables will take, in bytes.
+    pub memory: u64,
+    /// The method that would count: never [`Method::Auto`].
+    pub method: Method,
+    /// The threads that the count would use.
+    pub threads: usize,
+    /// The instruction set that was timed.
+    pub simd: Simd,
+    /// How many probes were taken.
+    pub samples: usize,
+    /// The seed that chose them.
+    pub seed: u64,
+}
+
+impl Counter<'_> {
+    /// Estimates the count and what it takes, without counting.
+    ///
+    /// The threads and the memory may be those of a larger machine: the probes use no more threads
+    /// than this one has, and only a cap given to [`memory`](Counter::memory) limits the memory.
+    ///
+    /// ```
+    /// use queens::{Board, Counter, Sampling};
+    ///
+    /// let estimate = Counter::new(Board::new(16)?).estimate(Sampling::samples(200).seed(1))?;
+    /// assert!((estimate.solutions.value / 14_772_512.0 - 1.0).abs() < 0.2);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`count`](Counter::count), and [`Error::Unsupported`] for a textbook method.
+    pub fn estimate(self, sampling: Sampling) -> Result<Estimate, Error> {
+        let began = Instant::now();
+        let method = self.method.resolve(&self.board);
+        method.require_fast("an estimate")?;
+        let solver = &*method.solver(&self.board, method.newest_plan())?;
+        let backend = Backend::choose(self.simd)?;
+        let threads = resources(self.threads, None)?.threads;
+        let resources = Resources { threads, memory: self.memory.unwrap_or(u64::MAX) };
+        let schedule = CpuEngine::new(solver, &solver.all_units(), resources, backend)?.schedule;
+
+        let machine = (backend, schedule.threads.min(default_threads()));
+        let survey = Survey::take(solver, (sampling, began), machine, self.cancel.as_deref())?;
+        let shares: Vec<f64> =
+            (0..survey.strata.len()).map(|stratum| solver.list_share(&schedule, stratum)).collect();
+        let lists = |stratum: usize, probe: &Probe| shares[stratum] * probe.list_seconds;
+        Ok(Estimate {
+            solutions: survey.total(|_, probe| probe.count),
+            core_seconds: survey.total(|stratum, probe| probe.seconds + lists(stratum, probe)),
+            list_seconds: survey.total(lists).value,
+            memory: schedule.memory,
+            method,
+            threads: schedule.threads,
+            simd: backend.simd(),
+            samples: survey.strata.iter().map(Vec::len).sum(),
+            seed: survey.seed,
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The engine for probes and spot checks, each of which is one call on one thread.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use super::engine::{Desk, Engine, Finished, Report, run};
+use super::queue::Queue;
+use super::resources::thread_pool;
+use crate::Error;
+use crate::plan::UnitId;
+use crate::stop::{Stop, Work};
+
+struct Calls<F> {
+    threads: usize,
+    call: F,
+}
+
+impl<T: Send, F: Fn(UnitId, &Stop) -> Work<T> + Sync> Engine<T> for Calls<F> {
+    fn work(&self, desk: &Desk<T>) -> Result<(), Error> {
+        let units = std::iter::from_fn(|| desk.queue.take(1).pop());
+        let call = |unit| {
+            desk.attempt(|| {
+                desk.stop.check()?;
+                let (began, value) = (Instant::now(), (self.call)(unit, desk.stop)?);
+                desk.report(Report::Finished(Finished { unit, value, time: began.elapsed() }));
+                Ok(())
+            })
+        };
+        thread_pool(self.threads)?.install(|| units.par_bridge().try_for_each(call));
+        Ok(())
+    }
+}
+
+/// What `call` gives for each of `units`, in the order of their numbers.
+pub(crate) fn call_each<T: Send>(
+    units: impl Iterator<Item = UnitId> + Send,
+    threads: usize,
+    cancel: Option<&AtomicBool>,
+    call: impl Fn(UnitId, &Stop) -> Work<T> + Sync,
+) -> Result<Vec<Finished<T>>, Error> {
+    let mut results = Vec::new();
+    run(&[&Calls { threads, call }], Queue::new(units), cancel, |report| {
+        if let Report::Finished(finished) = report {
+            results.push(finished);
+        }
+        Ok(())
+    })?;
+    results.sort_by_key(|finished| finished.unit);
+    Ok(results)
+}

@@ -1,0 +1,74 @@
+//! The engine that runs a workload's jobs as rayon tasks.
+
+mod jobs;
+#[cfg(feature = "replay")]
+mod replay;
+mod tally;
+mod workload;
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use super::Resources;
+use super::engine::{Desk, Engine, Report};
+use super::resources::thread_pool;
+use crate::Error;
+use crate::plan::UnitId;
+use crate::simd::Backend;
+use jobs::{Job, Jobs, Step};
+#[cfg(feature = "replay")]
+pub(crate) use replay::busy_share;
+use tally::Tally;
+pub(crate) use workload::{Batch, Schedule, Task, Workload, whole_units};
+
+pub(crate) struct CpuEngine<'a> {
+    workload: &'a dyn Workload,
+    pub backend: Backend,
+    /// Its threads are those that the run really uses.
+    pub schedule: Schedule,
+    pub short_of_memory: bool,
+}
+
+impl<'a> CpuEngine<'a> {
+    /// `units` must ascend. Fails if they cannot be run in the memory given.
+    pub fn new(
+        workload: &'a dyn Workload,
+        units: &[UnitId],
+        resources: Resources,
+        backend: Backend,
+    ) -> Result<Self, Error> {
+        let mut schedule = workload.schedule(units, resources)?;
+        let short_of_memory = schedule.threads < resources.threads;
+        if units.len() < schedule.threads {
+            let tasks = |units| workload.open(units, backend).tasks().len();
+            let tasks: usize = schedule.cut(units).map(tasks).sum();
+            schedule.threads = tasks.clamp(1, schedule.threads);
+        }
+        Ok(CpuEngine { workload, backend, schedule, short_of_memory })
+    }
+}
+
+impl Engine<u128> for CpuEngine<'_> {
+    fn work(&self, desk: &Desk<u128>) -> Result<(), Error> {
+        let tally = Mutex::new(Tally::default());
+        let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
+        let run = |job: Job| {
+            let (began, value) = (Instant::now(), job.run(desk.stop)?);
+            let Step::Task(task) = job.step else {
+                tally().add_list(began.elapsed());
+                return Ok(());
+            };
+            let task = job.batch.tasks[task];
+            let (time, finished) = tally().add_task(task, value, began.elapsed())?;
+            desk.report(Report::Advanced { cost: task.cost, time });
+            finished.into_iter().for_each(|finished| desk.report(Report::Finished(finished)));
+            Ok(())
+        };
+        let jobs = Jobs::new(self, desk.queue, |tasks| tally().expect(tasks));
+        let pool = thread_pool(self.schedule.threads)?;
+        pool.install(|| jobs.par_bridge().try_for_each(|job| desk.attempt(|| run(job))));
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! Engines, and the one run that hands them units and takes their results.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::queue::Queue;
+use crate::Error;
+use crate::plan::UnitId;
+use crate::stop::Stop;
+
+/// How often the observer hears of the time, and the caller's cancel flag is read.
+const TICK: Duration = Duration::from_millis(100);
+
+/// Something that computes units, each to a `T`.
+pub(super) trait Engine<T>: Sync {
+    /// Takes units from `desk` until there are no more, and reports each one's result there.
+    fn work(&self, desk: &Desk<T>) -> Result<(), Error>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Finished<T> {
+    pub unit: UnitId,
+    pub value: T,
+    /// The time of all threads that worked on it.
+    pub time: Duration,
+}
+
+/// What a run tells its observer.
+pub(super) enum Report<T> {
+    Finished(Finished<T>),
+    /// Work of this expected cost is done, be it a unit or a part of one.
+    Advanced {
+        cost: f64,
+        time: Duration,
+    },
+    /// Comes at the start, and then about every [`TICK`].
+    Tick,
+}
+
+/// An engine's side of a run.
+pub(super) struct Desk<'a, 'q, T> {
+    pub queue: &'a Queue<'q>,
+    pub stop: &'a Stop,
+    reports: Sender<Result<Report<T>, Error>>,
+}
+
+impl<T> Desk<'_, '_, T> {
+    pub fn report(&self, report: Report<T>) {
+        // The receiver outlives the engines, so sending cannot fail.
+        let _ = self.reports.send(Ok(report));
+    }
+
+    /// Does a piece of work. If it fails or panics, the run hears why and stops at once, since the
+    /// other threads must not go on for weeks without it.
+    pub fn attempt(&self, work: impl FnOnce() -> Result<(), Error>) -> Option<()> {
+        let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+            Err(Error::Fault(format!("a worker panicked: {text}")))
+        });
+        match outcome {
+            Ok(()) => return Some(()),
+            Err(Error::Cancelled) => {}
+            Err(failure) => drop(self.reports.send(Err(failure))),
+        }
+        self.stop.set();
+        None
+    }
+}
+
+/// Has `engines` compute the units of `queue`. It succeeds only if each came in exactly once.
+///
+/// `observe` runs on the calling thread. If it fails, or an engine does, or `cancel` is set, the
+/// run stops within moments. After `cancel`, every unit that finished has still been reported.
+pub(super) fn run<T: Send>(
+    engines: &[&dyn Engine<T>],
+    queue: Queue,
+    cancel: Option<&AtomicBool>,
+    mut observe: impl FnMut(Report<T>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (queue, stop, (reports, inbox)) = (&queue, &Stop::default(), channel());
+    let mut cancelled = false;
+    thread::scope(|scope| {
+        // Also stops the engines if `observe` panics.
+        let _guard = StopOnDrop(stop);
+        for engine in engines {
+            let desk = Desk { queue, stop, reports: reports.clone() };
+            let work = move || desk.attempt(|| engine.work(&desk));
+            let started = thread::Builder::new().spawn_scoped(scope, work);
+            started.map_err(|cause| Error::ThreadStart { threads: 1, cause: cause.to_string() })?;
+        }
+        drop(reports);
+
+        let mut next_tick = Instant::now();
+        loop {
+            if Instant::now() >= next_tick {
+                observe(Report::Tick)?;
+                next_tick = Instant::now() + TICK;
+            }
+            if cancel.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+                cancelled = true;
+                stop.set();
+            }
+            let report = match inbox.recv_timeout(TICK) {
+                Ok(report) => report?,
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return Ok::<_, Error>(()),
+            };
+            if let Report::Finished(Finished { unit, .. }) = report {
+                queue.settle(unit)?;
+            }
+            observe(report)?;
+        }
+    })?;
+    match queue.missing() {
+        None => Ok(()),
+        Some(_) if cancelled => Err(Error::Cancelled),
+        Some(unit) => Err(Error::Fault(format!("unit {unit} never came in"))),
+    }
+}
+
+struct StopOnDrop<'a>(&'a Stop);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.set();
+    }
+}
