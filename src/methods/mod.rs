@@ -4,6 +4,7 @@ mod auto;
 pub(crate) mod bitmask;
 mod colour_split;
 mod definition;
+mod halves;
 mod plain;
 mod solutions;
 pub(crate) mod symmetric;

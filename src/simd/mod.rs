@@ -2,6 +2,9 @@
 //! every back end of the architecture; a [`Backend`] proves that this CPU can run one of them.
 
 mod aligned;
+#[cfg(target_arch = "aarch64")]
+mod arm;
+mod portable;
 mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -12,7 +15,7 @@ use fearless_simd::{Fallback, Level};
 
 use crate::Error;
 pub(crate) use aligned::Aligned;
-pub(crate) use vectors::{MAX_BYTES, NO_BYTE, Vectors, unrolled};
+pub(crate) use vectors::{MAX_BYTES, Mask32, NO_BYTE, Vectors, Width, unrolled};
 
 /// An instruction set for the kernels. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +80,9 @@ pub(crate) enum Backend {
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
     Portable,
+    /// Portable, with vectors of 64 bytes.
+    #[cfg(test)]
+    Wide,
 }
 
 impl Backend {
@@ -90,6 +96,8 @@ impl Backend {
             #[cfg(target_arch = "aarch64")]
             Level::new().as_neon().map(Backend::Neon),
             Some(Backend::Portable),
+            #[cfg(test)]
+            Some(Backend::Wide),
         ];
         found.into_iter().flatten()
     }
@@ -109,6 +117,8 @@ impl Backend {
             #[cfg(target_arch = "aarch64")]
             Backend::Neon(_) => Simd::Neon,
             Backend::Portable => Simd::Portable,
+            #[cfg(test)]
+            Backend::Wide => Simd::Portable,
         }
     }
 
@@ -128,18 +138,20 @@ impl Backend {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512(vectors) => run_with(vectors, kernel),
+            Backend::Avx512(token) => run_with(x86::Zmm(token), kernel),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(vectors) => run_with(vectors, kernel),
+            Backend::Avx2(token) => run_with(x86::Ymm(token), kernel),
             #[cfg(target_arch = "aarch64")]
-            Backend::Neon(vectors) => run_with(vectors, kernel),
-            Backend::Portable => run_with(Fallback::new(), kernel),
+            Backend::Neon(token) => run_with(arm::Neon(token), kernel),
+            Backend::Portable => run_with(portable::Portable(Fallback::new()), kernel),
+            #[cfg(test)]
+            Backend::Wide => run_with(portable::Wide(Fallback::new()), kernel),
         }
     }
 }
 
 fn run_with<V: Vectors, K: Kernel>(vectors: V, kernel: K) -> K::Output {
-    vectors.vectorize(
+    vectors.enabled(
         #[inline(always)]
         || kernel.run(vectors),
     )

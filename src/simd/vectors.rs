@@ -1,7 +1,7 @@
 //! The few operations that kernels need beyond `fearless_simd`'s, or need faster.
 
-use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
 
 /// The bytes in the widest vector of any back end.
 pub(crate) const MAX_BYTES: usize = 64;
@@ -24,15 +24,62 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
+/// The vectors of one back end. Their width is chosen apart from the instruction set, so that plain
+/// code can run the layouts of any width.
+#[allow(non_camel_case_types)]
+pub(crate) trait Width: Copy + Send + Sync + 'static {
+    type Token: Simd;
+    type u8s: SimdInt<Self::Token, Element = u8, ByteVector = Self::u8s, Block = u8x16<Self::Token>>
+        + SimdIntWiden<Self::Token, Widened = Self::u16s>;
+    type u16s: SimdInt<Self::Token, Element = u16, ByteVector = Self::u8s>;
+    type u32s: SimdInt<Self::Token, Element = u32, ByteVector = Self::u8s>;
+    type u64s: SimdInt<Self::Token, Element = u64, ByteVector = Self::u8s>;
+
+    /// The proof that the CPU has the instructions.
+    fn token(self) -> Self::Token;
+}
+
+/// One bit or lane for each element of [`Width::u32s`].
+pub(crate) type Mask32<V> = <<V as Width>::u32s as SimdBase<<V as Width>::Token>>::Mask;
+
+/// Defines a back end's type, from its token and its vectors.
+macro_rules! width {
+    ($name:ident($token:ty): $u8s:ident, $u16s:ident, $u32s:ident, $u64s:ident) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct $name(pub $token);
+
+        impl $crate::simd::Width for $name {
+            type Token = $token;
+            type u8s = fearless_simd::$u8s<$token>;
+            type u16s = fearless_simd::$u16s<$token>;
+            type u32s = fearless_simd::$u32s<$token>;
+            type u64s = fearless_simd::$u64s<$token>;
+
+            #[inline(always)]
+            fn token(self) -> $token {
+                self.0
+            }
+        }
+    };
+}
+pub(super) use width;
+
 /// The vector operations of one back end.
-pub(crate) trait Vectors: Simd {
+pub(crate) trait Vectors: Width {
     /// The bytes in one vector: 16, 32 or 64.
     const BYTES: usize = Self::u8s::LEN;
+
+    /// Runs `work` with this back end's instructions. A recursive function needs this, since it
+    /// cannot be inlined.
+    #[inline(always)]
+    fn enabled<T>(self, work: impl FnOnce() -> T) -> T {
+        self.token().vectorize(work)
+    }
 
     /// Runs `work` as a function of its own, so that its loops have all the registers.
     #[inline(never)]
     fn apart<T>(self, work: impl FnOnce() -> T) -> T {
-        self.vectorize(work)
+        self.token().vectorize(work)
     }
 
     /// Within each 16 bytes, byte i of the result is byte `indices[i]`, or zero for [`NO_BYTE`].
@@ -51,7 +98,7 @@ pub(crate) trait Vectors: Simd {
     /// Writes the values that `keep` selects to the front of `out`, which is one vector long, and
     /// anything to the rest of it.
     #[inline(always)]
-    fn store_kept_32(values: Self::u32s, keep: Self::mask32s, out: &mut [u32]) {
+    fn store_kept_32(values: Self::u32s, keep: Mask32<Self>, out: &mut [u32]) {
         values.compress(keep).store_slice(out);
     }
 
@@ -60,7 +107,7 @@ pub(crate) trait Vectors: Simd {
     fn clear(self, items: &[u64; 8], bits: u64) -> u8 {
         let (mut clear, words) = (0, Self::u64s::LEN);
         for (index, items) in items.chunks_exact(words).enumerate() {
-            let items = Self::u64s::from_slice(self, items);
+            let items = Self::u64s::from_slice(self.token(), items);
             clear |= (items & bits).simd_eq(0).to_bitmask() << (index * words);
         }
         clear as u8
@@ -97,26 +144,5 @@ pub(crate) trait Vectors: Simd {
             });
         });
         rows
-    }
-}
-
-#[cfg(target_arch = "aarch64")]
-impl Vectors for fearless_simd::Neon {}
-
-impl Vectors for Fallback {
-    #[inline(always)]
-    fn pick(bytes: Self::u8s, indices: Self::u8s) -> Self::u8s {
-        bytes.swizzle_dyn_precise(indices)
-    }
-
-    /// The library's own compress goes byte by byte here. This writes every element and advances
-    /// only past the kept ones, which needs no branch.
-    #[inline(always)]
-    fn store_kept_32(values: Self::u32s, keep: Self::mask32s, out: &mut [u32]) {
-        let mut kept = 0;
-        for (lane, &value) in values.iter().enumerate() {
-            out[kept] = value;
-            kept += (keep.to_bitmask() >> lane & 1) as usize;
-        }
     }
 }

@@ -3,15 +3,19 @@
 use std::arch::x86_64::{__m256i, _mm256_permutevar8x32_epi32};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, Avx512, mask64x8, u32x8, u64x4, u64x8};
+use fearless_simd::{mask64x8, u32x8, u64x4, u64x8};
 
-use super::Vectors;
+use super::vectors::width;
+use super::{Mask32, Vectors};
 
-impl Vectors for Avx512 {
+width!(Zmm(fearless_simd::Avx512): u8x64, u16x32, u32x16, u64x8);
+width!(Ymm(fearless_simd::Avx2): u8x32, u16x16, u32x8, u64x4);
+
+impl Vectors for Zmm {
     #[inline(always)]
     fn keep(self, items: &[u64; 8], kept: u8, add: u64, out: &mut [u64; 8]) {
-        let items = u64x8::from_slice(self, items) | add;
-        items.compress(mask64x8::from_bitmask(self, kept.into())).store_slice(out);
+        let items = u64x8::from_slice(self.0, items) | add;
+        items.compress(mask64x8::from_bitmask(self.0, kept.into())).store_slice(out);
     }
 
     /// Here a select of bits is one instruction.
@@ -21,10 +25,10 @@ impl Vectors for Avx512 {
     }
 }
 
-impl Vectors for Avx2 {
+impl Vectors for Ymm {
     /// The library's compress would also clear the rest.
     #[inline(always)]
-    fn store_kept_32(values: Self::u32s, keep: Self::mask32s, out: &mut [u32]) {
+    fn store_kept_32(values: Self::u32s, keep: Mask32<Self>, out: &mut [u32]) {
         let avx2 = values.simd;
         let order = u32x8::from_slice(avx2, &HALF_WORDS.0[usize::from(keep.to_bitmask() as u8)]);
         let values: u32x8<_> = permute(avx2, values.into(), order.into()).simd_into(avx2);
@@ -38,8 +42,8 @@ impl Vectors for Avx2 {
             [(&items[..4], low, 0), (&items[4..], high, low.count_ones() as usize)]
         {
             let (items, order) =
-                (u64x4::from_slice(self, items) | add, u32x8::from_slice(self, &WORDS.0[kept]));
-            let items: u64x4<_> = permute(self, items.into(), order.into()).simd_into(self);
+                (u64x4::from_slice(self.0, items) | add, u32x8::from_slice(self.0, &WORDS.0[kept]));
+            let items: u64x4<_> = permute(self.0, items.into(), order.into()).simd_into(self.0);
             items.store_slice(&mut out[at..at + 4]);
         }
     }

@@ -2,6 +2,7 @@
 
 mod counts;
 mod estimates;
+mod layers;
 
 use queens::{Board, Counter, Method};
 

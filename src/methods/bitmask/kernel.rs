@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 
 use super::position::Position;
-use crate::simd::{Kernel, Vectors};
+use crate::simd::{Kernel, Mask32, Vectors};
 use crate::stop::{Stop, Work};
 
 /// The positions in a full sweep.
@@ -90,12 +90,12 @@ impl Buffer {
 
     #[inline(always)]
     fn load<V: Vectors>(&self, vectors: V, field: usize, at: usize) -> V::u32s {
-        V::u32s::from_slice(vectors, &self.fields[field][at..at + V::u32s::LEN])
+        V::u32s::from_slice(vectors.token(), &self.fields[field][at..at + V::u32s::LEN])
     }
 
     /// Writes the positions that `keep` selects from `at` on, and returns where they end.
     #[inline(always)]
-    fn store<V: Vectors>(&mut self, at: usize, values: [V::u32s; 4], keep: V::mask32s) -> usize {
+    fn store<V: Vectors>(&mut self, at: usize, values: [V::u32s; 4], keep: Mask32<V>) -> usize {
         for (field, value) in self.fields.iter_mut().zip(values) {
             V::store_kept_32(value, keep, &mut field[at..at + V::u32s::LEN]);
         }
@@ -113,7 +113,7 @@ fn sweep<V: Vectors, const ROWS: usize>(
     children: &mut Buffer,
     allowed: [u32; ROWS],
 ) -> u32 {
-    let zero = V::u32s::splat(vectors, 0);
+    let zero = V::u32s::splat(vectors.token(), 0);
     let end = parents.len;
     // The last vector may run past the end, where nothing must be left to try.
     zero.store_slice(&mut parents.fields[Buffer::UNTRIED][end..end + V::u32s::LEN]);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::ColourSplit;
 use super::lists::{Lists, Recipe, Trunks};
+use super::plan::units::Unit;
 use super::tile::{Tile, tiles};
-use super::units::Unit;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Task};
 use crate::simd::Backend;
@@ -16,7 +16,7 @@ use crate::stop::{Stop, Work};
 const TAPER: [(usize, usize); 2] = [(3, 4), (2, 2)];
 
 pub struct Tiles<'a> {
-    plan: &'a ColourSplit,
+    split: &'a ColourSplit,
     lists: Lists<'a>,
     pieces: Vec<Piece>,
     backend: Backend,
@@ -30,22 +30,22 @@ struct Piece {
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(plan: &'a ColourSplit, units: &[UnitId], backend: Backend) -> Self {
-        let recipes = Recipe::all(plan, units.iter().map(|&unit| &plan.units[unit.0]));
+    pub fn new(split: &'a ColourSplit, units: &[UnitId], backend: Backend) -> Self {
+        let recipes = Recipe::all(split, units.iter().map(|&unit| &split.plan.units[unit.0]));
         let mut pieces = Vec::new();
         for &unit in units {
-            let tiles: Vec<_> = tiles(plan, &plan.units[unit.0], backend.bytes()).collect();
+            let tiles: Vec<_> = tiles(split, &split.plan.units[unit.0], backend.bytes()).collect();
             let (task, rows) = (
-                Task { unit, cost: plan.cost(unit) / tiles.len() as f64 },
-                &plan.units[unit.0].rows,
+                Task { unit, cost: split.cost(unit) / tiles.len() as f64 },
+                &split.plan.units[unit.0].rows,
             );
             pieces.extend(tiles.into_iter().map(|slots| Piece { task, rows: rows.clone(), slots }));
         }
         // The longest go first, so that threads finish together. A unit's tiles stay side by side.
         pieces.sort_by(|a, b| b.task.cost.total_cmp(&a.task.cost));
         Tiles {
-            plan,
-            lists: Lists::new(plan, recipes, Trunks::default(), backend),
+            split,
+            lists: Lists::new(split, recipes, Trunks::default(), backend),
             pieces,
             backend,
         }
@@ -55,7 +55,7 @@ impl<'a> Tiles<'a> {
     fn cut_last(&mut self, pieces: usize, halves: usize) {
         let whole = self.pieces.len().saturating_sub(pieces);
         for Piece { task, rows, slots } in self.pieces.split_off(whole) {
-            let side = self.plan.models[self.plan.units[task.unit.0].class].heavier;
+            let side = self.split.models[self.split.plan.units[task.unit.0].class].heavier;
             let task = Task { cost: task.cost / rows[side].len().div_ceil(halves) as f64, ..task };
             for first in rows[side].clone().step_by(halves) {
                 let mut rows = rows.clone();
@@ -84,10 +84,10 @@ impl Batch for Tiles<'_> {
     }
 
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
-        let Tiles { plan, ref lists, backend, .. } = *self;
+        let Tiles { split, ref lists, backend, .. } = *self;
         let Piece { task, rows, slots } = &self.pieces[task];
-        let unit = &Unit { rows: rows.clone(), ..plan.units[task.unit.0] };
-        let tile = Tile { plan, unit, slots: slots.clone(), lists, backend, stop };
-        plan.with_scratch(|scratch| Ok(tile.count(scratch)?.value))
+        let unit = &Unit { rows: rows.clone(), ..split.plan.units[task.unit.0] };
+        let tile = Tile { split, unit, slots: slots.clone(), lists, backend, stop };
+        split.with_scratch(|scratch| Ok(tile.count(scratch)?.value))
     }
 }

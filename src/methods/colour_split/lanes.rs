@@ -1,12 +1,14 @@
 //! The quarter on even columns: the diagonals of each of its placements, by column set.
 
-use super::geometry::{HalfSet, PADDING, Quarter};
-use crate::board::bits;
+use crate::methods::halves::{HalfSet, Quarter};
 use crate::simd::{Kernel, Vectors};
 use crate::stop::{Stop, Work};
 
-/// Eight placements, which become the eight bits of one byte of a block.
+/// Eight placements, which become the eight bits of one byte of a sheaf.
 pub type Chunk = [u64; 8];
+
+/// Fills lists up to whole chunks. It has every bit, so it clashes with everything.
+pub const PADDING: u64 = u64::MAX;
 
 /// One list, or *lane*, for each slot of a range. Each is padded to whole chunks.
 #[derive(Default)]
@@ -33,6 +35,15 @@ impl Lanes {
         self.shorter = Vec::new();
         self.items.truncate(8 * self.starts.last().unwrap_or(&0));
         self.items.shrink_to_fit();
+    }
+
+    /// These lanes with each placement many times over.
+    #[cfg(test)]
+    pub fn repeated(&self, times: usize) -> Lanes {
+        let repeat = |ends: &[usize]| self.items[8 * ends[0]..8 * ends[1]].repeat(times);
+        let items = self.starts.windows(2).flat_map(repeat).collect();
+        let starts = self.starts.iter().map(|start| start * times).collect();
+        Lanes { items, starts, shorter: Vec::new(), ..*self }
     }
 
     #[cfg(test)]
@@ -74,17 +85,17 @@ impl Kernel for MakeLanes<'_> {
             for &set in sets {
                 stop.check()?;
                 let start = end;
-                for column in bits((set & row.allowed).into()) {
-                    let (from, to) = lists[usize::from(set ^ 1 << column)];
+                for column in (set & row.allowed).bits() {
+                    let (from, to) = lists[(set - HalfSet::only(column)).index()];
                     let (shorter, square) =
                         (&lanes.shorter.as_chunks().0[from..to], row.diagonals[column]);
                     end = append_clear(vectors, shorter, square, square, &mut lanes.items, end);
                 }
                 end = pad(&mut lanes.items, end);
-                lists[usize::from(set)] = (start / 8, end / 8);
+                lists[set.index()] = (start / 8, end / 8);
             }
         }
-        let starts = sets.iter().map(|&set| lists[usize::from(set)].0);
+        let starts = sets.iter().map(|&set| lists[set.index()].0);
         (lanes.starts, lanes.first_slot) = (starts.chain([end / 8]).collect(), first_slot);
         Ok(())
     }
@@ -97,8 +108,8 @@ fn needed_sets(quarter: &Quarter, wanted: &[HalfSet]) -> Vec<Vec<HalfSet>> {
     let one_row_less = |allowed: HalfSet| {
         let mut smaller = Vec::new();
         for &set in &sets {
-            for subset in bits((set & allowed).into()).map(|column| set ^ 1 << column) {
-                if !std::mem::replace(&mut seen[usize::from(subset)], true) {
+            for subset in (set & allowed).bits().map(|column| set - HalfSet::only(column)) {
+                if !std::mem::replace(&mut seen[subset.index()], true) {
                     smaller.push(subset);
                 }
             }

@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 
 use super::ColourSplit;
 use super::dense::{MakeTree, Tree};
-use super::geometry::{EVEN, HalfSet, ODD, Quarter};
 use super::lanes::{Lanes, MakeLanes};
-use super::units::Unit;
+use super::plan::units::Unit;
+use crate::methods::halves::{Colour, Even, HalfSet, Odd, Parity, Quarter};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
@@ -16,18 +16,23 @@ use crate::stop::{Stop, Work};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ListId {
     pub class: usize,
-    pub colour: usize,
-    pub columns: usize,
-    /// An index into the class's rows of parity `columns ^ colour`.
+    pub colour: Colour,
+    pub columns: Parity,
+    /// An index into the class's rows of parity `colour.across(columns)`.
     pub half: usize,
 }
 
 impl ListId {
     /// The quarter, with its first rows confined to the columns of `trunk`.
-    pub fn quarter(self, plan: &ColourSplit, trunk: &[HalfSet]) -> Quarter {
-        let rows = &plan.classes[self.class].rows[self.columns ^ self.colour][self.half];
-        let mut quarter = plan.geometry.quarter(self.colour, self.columns, rows.set);
-        quarter.rows.iter_mut().zip(trunk).for_each(|(row, columns)| row.allowed &= columns);
+    pub fn quarter(self, split: &ColourSplit, trunk: &[HalfSet]) -> Quarter {
+        let rows =
+            &split.plan.classes[self.class].rows[self.colour.across(self.columns)][self.half];
+        let mut quarter = split.plan.geometry.quarter(self.colour, self.columns, rows.set);
+        quarter
+            .rows
+            .iter_mut()
+            .zip(trunk)
+            .for_each(|(row, &columns)| row.allowed = row.allowed & columns);
         quarter
     }
 }
@@ -45,14 +50,14 @@ pub struct Recipe {
 
 impl Recipe {
     /// The lists that `units` need, in the order of their names.
-    pub fn all<'u>(plan: &ColourSplit, units: impl Iterator<Item = &'u Unit>) -> Vec<Recipe> {
+    pub fn all<'u>(split: &ColourSplit, units: impl Iterator<Item = &'u Unit>) -> Vec<Recipe> {
         // Units that share any list of a quarter share a whole side, named here by its first list.
         let mut sides = BTreeMap::<ListId, (Range<usize>, usize)>::new();
         for &Unit { class, ref rows, .. } in units {
-            for columns in [EVEN, ODD] {
-                let slots = plan.classes[class].slots(columns, rows[EVEN].clone());
-                for colour in plan.models[class].dense_colours() {
-                    let halves = &rows[columns ^ colour];
+            for columns in [Even, Odd] {
+                let slots = split.plan.classes[class].slots(columns, rows[Even].clone());
+                for colour in split.models[class].dense_colours() {
+                    let halves = &rows[colour.across(columns)];
                     let first = ListId { class, colour, columns, half: halves.start };
                     let (_, most) = sides.entry(first).or_insert((halves.clone(), 0));
                     *most = slots.max(*most);
@@ -65,9 +70,9 @@ impl Recipe {
         sides.into_iter().flat_map(recipes).collect()
     }
 
-    pub fn lanes(&self, plan: &ColourSplit, backend: Backend, stop: &Stop) -> Work<Lanes> {
+    pub fn lanes(&self, split: &ColourSplit, backend: Backend, stop: &Stop) -> Work<Lanes> {
         let mut lanes = Lanes::default();
-        self.remake(&mut lanes, plan, backend, stop)?;
+        self.remake(&mut lanes, split, backend, stop)?;
         lanes.shrink();
         Ok(lanes)
     }
@@ -76,34 +81,34 @@ impl Recipe {
     pub fn remake(
         &self,
         lanes: &mut Lanes,
-        plan: &ColourSplit,
+        split: &ColourSplit,
         backend: Backend,
         stop: &Stop,
     ) -> Work<()> {
-        let (quarter, first_slot) = (&self.id.quarter(plan, &[]), self.slots.start);
-        backend.run(MakeLanes { quarter, sets: self.sets(plan), first_slot, lanes, stop })
+        let (quarter, first_slot) = (&self.id.quarter(split, &[]), self.slots.start);
+        backend.run(MakeLanes { quarter, sets: self.sets(split), first_slot, lanes, stop })
     }
 
     /// The slots must start at 0.
     pub fn tree(
         &self,
-        plan: &ColourSplit,
+        split: &ColourSplit,
         trunk: &[HalfSet],
         backend: Backend,
         stop: &Stop,
     ) -> Work<Tree> {
         backend.run(MakeTree {
-            quarter: &self.id.quarter(plan, trunk),
-            sets: self.sets(plan),
+            quarter: &self.id.quarter(split, trunk),
+            sets: self.sets(split),
             stop,
         })
     }
 
     /// The colour's own column sets, in the order of their slots.
-    pub fn sets(&self, plan: &ColourSplit) -> Vec<HalfSet> {
+    pub fn sets(&self, split: &ColourSplit) -> Vec<HalfSet> {
         let ListId { class, colour, columns, .. } = self.id;
-        let sets = plan.classes[class].columns[columns][self.slots.clone()].iter();
-        sets.map(|&set| plan.geometry.share(colour, columns, set)).collect()
+        let sets = split.plan.classes[class].columns[columns][self.slots.clone()].iter();
+        sets.map(|&set| split.plan.geometry.share(colour, columns, set)).collect()
     }
 }
 
@@ -113,7 +118,7 @@ pub enum List {
 }
 
 pub struct Lists<'a> {
-    plan: &'a ColourSplit,
+    split: &'a ColourSplit,
     backend: Backend,
     pub trunks: Trunks,
     lists: Vec<(Recipe, OnceLock<Work<List>>)>,
@@ -122,13 +127,13 @@ pub struct Lists<'a> {
 impl<'a> Lists<'a> {
     /// `recipes` must be in the order of their names.
     pub fn new(
-        plan: &'a ColourSplit,
+        split: &'a ColourSplit,
         recipes: Vec<Recipe>,
         trunks: Trunks,
         backend: Backend,
     ) -> Self {
         let lists = recipes.into_iter().map(|recipe| (recipe, OnceLock::new())).collect();
-        Lists { plan, backend, trunks, lists }
+        Lists { split, backend, trunks, lists }
     }
 
     pub fn len(&self) -> usize {
@@ -138,14 +143,19 @@ impl<'a> Lists<'a> {
     pub fn get(&self, index: usize, stop: &Stop) -> Work<&List> {
         let (recipe, list) = &self.lists[index];
         let list = list.get_or_init(|| match recipe.id {
-            ListId { columns: EVEN, .. } => {
-                recipe.lanes(self.plan, self.backend, stop).map(List::Lanes)
+            ListId { columns: Even, .. } => {
+                recipe.lanes(self.split, self.backend, stop).map(List::Lanes)
             }
             ListId { colour, .. } => {
-                recipe.tree(self.plan, &self.trunks[colour], self.backend, stop).map(List::Tree)
+                recipe.tree(self.split, &self.trunks[colour], self.backend, stop).map(List::Tree)
             }
         });
         list.as_ref().map_err(|&stopped| stopped)
+    }
+
+    #[cfg(test)]
+    pub fn set(&mut self, index: usize, list: List) {
+        self.lists[index].1 = OnceLock::from(Ok(list));
     }
 
     fn find(&self, id: ListId, stop: &Stop) -> Work<&List> {
@@ -153,15 +163,15 @@ impl<'a> Lists<'a> {
         self.get(index.expect("a unit asks only for its own lists"), stop)
     }
 
-    pub fn lanes(&self, class: usize, colour: usize, half: usize, stop: &Stop) -> Work<&Lanes> {
-        match self.find(ListId { class, colour, columns: EVEN, half }, stop)? {
+    pub fn lanes(&self, class: usize, colour: Colour, half: usize, stop: &Stop) -> Work<&Lanes> {
+        match self.find(ListId { class, colour, columns: Even, half }, stop)? {
             List::Lanes(lanes) => Ok(lanes),
             List::Tree(_) => unreachable!("even columns make lanes"),
         }
     }
 
-    pub fn tree(&self, class: usize, colour: usize, half: usize, stop: &Stop) -> Work<&Tree> {
-        match self.find(ListId { class, colour, columns: ODD, half }, stop)? {
+    pub fn tree(&self, class: usize, colour: Colour, half: usize, stop: &Stop) -> Work<&Tree> {
+        match self.find(ListId { class, colour, columns: Odd, half }, stop)? {
             List::Tree(tree) => Ok(tree),
             List::Lanes(_) => unreachable!("odd columns make trees"),
         }

@@ -1,38 +1,23 @@
 //! The colour split, which counts solutions without visiting them.
 //!
-//! Square (r, c) is black when r + c is even. A diagonal has one colour, so a black queen and a
-//! white one can clash only by row or column. If the black queens take rows R and columns C, the
-//! white ones take the rest:
-//!
-//! ```text
-//! Q(n) = Σ over R, C of black(R, C) · white(not R, not C)
-//! ```
-//!
-//! where `black(R, C)` counts the placements on black squares that use exactly those lines.
-//!
-//! Each colour splits again, into a quarter on even columns and one on odd columns. Those share no
-//! row and no column, so they can clash only by diagonal. The placements of one are listed as
-//! [`lanes`], and joined with those of the other: by the [`dense`] join, which fills the colour's
-//! table, or by the [`sparse`] one where that table would be mostly zero.
+//! It computes the sum of [`halves`](super::halves) by joining each colour's two quarters. The
+//! placements of one are listed as [`lanes`], and joined with those of the other: by the [`dense`]
+//! join, which fills the colour's table, or by the [`sparse`] one where that would be mostly zero.
 
 mod batch;
 mod check;
-mod class;
 mod dense;
-mod geometry;
 mod lanes;
 mod lists;
 mod model;
-mod plain;
+mod plan;
 mod probe;
 mod schedule;
 mod sparse;
-mod symmetry;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod transpose;
-mod units;
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -40,21 +25,16 @@ use std::sync::{Mutex, PoisonError};
 use fastrand::Rng;
 
 use super::definition::{Definition, Kind, Solver};
+use crate::methods::halves::{Colour, Even, MAX_SIZE, Odd, Slot, plain};
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Schedule, Workload};
 use crate::run::{Probe, Probes, Resources};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 use crate::{Board, Error};
-use class::Class;
-use geometry::{EVEN, Geometry, ODD};
 use model::Model;
-use symmetry::Symmetry;
+use plan::Rectangles;
 use tile::Scratch;
-use units::Unit;
-
-/// A half set has 15 bits, and a placement's diagonals fit in 64.
-pub(crate) const MAX_SIZE: usize = 30;
 
 pub(super) const METHOD: Definition = Definition {
     name: "colour-split",
@@ -64,36 +44,36 @@ pub(super) const METHOD: Definition = Definition {
     kind: Kind::Fast(&[|board| Box::new(ColourSplit::new(board))]),
 };
 
+/// The last rows of a quarter on odd columns, whose queens a join matches with a whole vector of
+/// placements at once. The rows before them are its prefix.
+const SUFFIX: usize = 4;
+
+/// The most half sets along a side of a unit that the joins take.
+const MOST_HALVES: usize = 16;
+
 pub(crate) struct ColourSplit {
-    geometry: Geometry,
+    plan: Rectangles,
     allowed: Vec<u32>,
-    symmetry: Symmetry,
-    classes: Vec<Class>,
     /// One for each class.
     models: Vec<Model>,
-    units: Vec<Unit>,
-    /// A table entry this large may have saturated. Tests lower it.
-    saturation: u16,
     /// The working memory of threads that are between tasks.
     idle_scratch: Mutex<Vec<Scratch>>,
 }
 
 impl ColourSplit {
     pub fn new(board: &Board) -> Self {
-        let geometry = Geometry::new(board);
-        let symmetry =
-            if board.is_open() { Symmetry::of_open_board(&geometry) } else { Symmetry::None };
-        let classes = Class::all(&geometry, &symmetry);
-        ColourSplit {
-            units: units::units(geometry.size, &classes, &symmetry),
-            models: classes.iter().map(|class| Model::new(&geometry, &symmetry, class)).collect(),
-            geometry,
-            allowed: board.allowed(),
-            symmetry,
-            classes,
-            saturation: u16::MAX,
-            idle_scratch: Mutex::default(),
-        }
+        Self::with_plan(board, Rectangles::new(board))
+    }
+
+    fn with_plan(board: &Board, plan: Rectangles) -> Self {
+        let mut sides = plan.units.iter().flat_map(|unit| &unit.rows);
+        assert!(
+            sides.all(|halves| halves.len() <= MOST_HALVES),
+            "a unit is too large for the joins"
+        );
+        let model = |class| Model::new(&plan.geometry, &plan.symmetry, class);
+        let models = plan.classes.iter().map(model).collect();
+        ColourSplit { plan, allowed: board.allowed(), models, idle_scratch: Mutex::default() }
     }
 
     /// Lends working memory. Work that is stopped may leave matches in it, so it gives none back.
@@ -109,34 +89,29 @@ impl ColourSplit {
     fn plain_entry(
         &self,
         class: usize,
-        colour: usize,
+        colour: Colour,
         rows: [usize; 2],
-        slots: [usize; 2],
+        slots: [Slot; 2],
         stop: &Stop,
     ) -> Work<u64> {
-        let class = &self.classes[class];
-        let rows = [EVEN, ODD].map(|parity| class.rows[parity][rows[parity]].set);
-        let columns = [EVEN, ODD].map(|parity| class.columns[parity][slots[parity]]);
-        plain::placements(&self.geometry, &self.allowed, colour, rows, columns, stop)
+        let class = &self.plan.classes[class];
+        let rows = [Even, Odd].map(|parity| class.rows[parity][rows[parity]].set);
+        let columns = [Even, Odd].map(|parity| class.columns[parity][slots[parity].index()]);
+        plain::placements(&self.plan.geometry, &self.allowed, colour, rows, columns, stop)
     }
 }
 
 impl Plan for ColourSplit {
     fn units(&self) -> usize {
-        self.units.len()
+        self.plan.units.len()
     }
 
     fn blocks(&self) -> Vec<Range<usize>> {
-        let mut end = 0;
-        let range = |block: &[Unit]| {
-            end += block.len();
-            end - block.len()..end
-        };
-        self.units.chunk_by(|a, b| a.block == b.block).map(range).collect()
+        self.plan.blocks()
     }
 
     fn cost(&self, unit: UnitId) -> f64 {
-        let unit = &self.units[unit.0];
+        let unit = &self.plan.units[unit.0];
         unit.entries as f64 * self.models[unit.class].entry_seconds
     }
 }

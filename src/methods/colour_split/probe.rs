@@ -8,12 +8,11 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::ColourSplit;
-use super::geometry::{BLACK, EVEN, HalfSet, ODD, SUFFIX, WHITE};
 use super::lists::{ListId, Lists, Recipe, Trunks};
+use super::plan::units::Unit;
 use super::tile::{Tile, tiles};
-use super::units::Unit;
-use crate::board::bits;
+use super::{ColourSplit, SUFFIX};
+use crate::methods::halves::{Black, Colour, Even, HalfSet, Odd, White};
 use crate::plan::{Plan, UnitId};
 use crate::run::Probe;
 use crate::simd::Backend;
@@ -24,29 +23,30 @@ const LONGEST_SECONDS: f64 = 0.2;
 
 /// The share of the probes that each class should get: half by its time, and half by its count,
 /// which falls steeply as the colours become unequal.
-pub fn strata(plan: &ColourSplit) -> Vec<f64> {
-    let mut entries = vec![0.0; plan.classes.len()];
-    plan.units.iter().for_each(|unit| entries[unit.class] += unit.entries as f64);
+pub fn strata(split: &ColourSplit) -> Vec<f64> {
+    let mut entries = vec![0.0; split.plan.classes.len()];
+    split.plan.units.iter().for_each(|unit| entries[unit.class] += unit.entries as f64);
     let shares = |factor: &dyn Fn(usize) -> f64| -> Vec<f64> {
         let parts = entries.iter().enumerate().map(|(class, entries)| entries * factor(class));
         let total = parts.clone().sum::<f64>().max(f64::MIN_POSITIVE);
         parts.map(|part| part / total).collect()
     };
-    let time = shares(&|class| plan.models[class].entry_seconds);
-    let count = shares(&|class| (-(plan.models[class].excess.pow(2) as f64) / 12.0).exp());
+    let time = shares(&|class| split.models[class].entry_seconds);
+    let count = shares(&|class| (-(split.models[class].excess.pow(2) as f64) / 12.0).exp());
     time.iter().zip(count).map(|(time, count)| (time + count) / 2.0).collect()
 }
 
 /// Probes a unit of `class`, drawn in proportion to its entries.
 pub fn probe(
-    plan: &ColourSplit,
+    split: &ColourSplit,
     class: usize,
     rng: &mut Rng,
     backend: Backend,
     stop: &Stop,
 ) -> Work<Probe> {
-    let first = plan.units.partition_point(|unit| unit.class < class);
-    let units = &plan.units[first..plan.units.partition_point(|unit| unit.class <= class)];
+    let first = split.plan.units.partition_point(|unit| unit.class < class);
+    let units =
+        &split.plan.units[first..split.plan.units.partition_point(|unit| unit.class <= class)];
     let entries: u64 = units.iter().map(|unit| unit.entries).sum();
     let Some(mut entry) = (entries > 0).then(|| rng.u64(..entries)) else {
         return Ok(Probe::default());
@@ -54,42 +54,42 @@ pub fn probe(
     let before =
         units.iter().map_while(|unit| entry.checked_sub(unit.entries).map(|rest| entry = rest));
     let unit = first + before.count();
-    let odds = entries as f64 / plan.units[unit].entries as f64;
-    let Probe { count, seconds, list_seconds } = probe_unit(plan, unit, rng, backend, stop)?;
+    let odds = entries as f64 / split.plan.units[unit].entries as f64;
+    let Probe { count, seconds, list_seconds } = probe_unit(split, unit, rng, backend, stop)?;
     Ok(Probe { count: odds * count, seconds: odds * seconds, list_seconds: odds * list_seconds })
 }
 
 /// Estimates of one unit's totals.
 pub fn probe_unit(
-    plan: &ColourSplit,
+    split: &ColourSplit,
     index: usize,
     rng: &mut Rng,
     backend: Backend,
     stop: &Stop,
 ) -> Work<Probe> {
-    let unit = &plan.units[index];
-    let tiles: Vec<_> = tiles(plan, unit, backend.bytes()).collect();
+    let unit = &split.plan.units[index];
+    let tiles: Vec<_> = tiles(split, unit, backend.bytes()).collect();
     let (slots, tiles) = (tiles[rng.usize(..tiles.len())].clone(), tiles.len() as f64);
-    let seconds = plan.cost(UnitId(index)) / tiles;
+    let seconds = split.cost(UnitId(index)) / tiles;
     let [(black, black_odds), (white, white_odds)] =
-        [BLACK, WHITE].map(|colour| trunk(plan, unit, colour, seconds, rng));
+        [Black, White].map(|colour| trunk(split, unit, colour, seconds, rng));
     let (trunks, odds) = ([black, white], [black_odds, white_odds]);
 
     let run = |trunks: &Trunks| -> Work<(u128, [Times; 2])> {
-        let mut recipes = Recipe::all(plan, [unit].into_iter());
-        for recipe in recipes.iter_mut().filter(|recipe| recipe.id.columns == EVEN) {
+        let mut recipes = Recipe::all(split, [unit].into_iter());
+        for recipe in recipes.iter_mut().filter(|recipe| recipe.id.columns == Even) {
             recipe.slots = slots.clone();
         }
         let ids: Vec<_> = recipes.iter().map(|recipe| recipe.id).collect();
         let (lists, mut times) =
-            (Lists::new(plan, recipes, trunks.clone(), backend), [Times::default(); 2]);
+            (Lists::new(split, recipes, trunks.clone(), backend), [Times::default(); 2]);
         for (list, ListId { colour, columns, .. }) in ids.into_iter().enumerate() {
             let (began, Times { lanes, trees, .. }) = (Instant::now(), &mut times[colour]);
             lists.get(list, stop)?;
-            *(if columns == EVEN { lanes } else { trees }) += began.elapsed().as_secs_f64();
+            *(if columns == Even { lanes } else { trees }) += began.elapsed().as_secs_f64();
         }
-        let tile = Tile { plan, unit, slots: slots.clone(), lists: &lists, backend, stop };
-        let count = plan.with_scratch(|scratch| tile.count(scratch))?;
+        let tile = Tile { split, unit, slots: slots.clone(), lists: &lists, backend, stop };
+        let count = split.with_scratch(|scratch| tile.count(scratch))?;
         for (times, time) in times.iter_mut().zip(count.times) {
             times.joins = time.as_secs_f64();
         }
@@ -101,20 +101,20 @@ pub fn probe_unit(
     let mut dead_ends = trunks.clone();
     for trunk in &mut dead_ends {
         trunk.pop();
-        trunk.push(0);
+        trunk.push(HalfSet::EMPTY);
     }
     let fixed = if odds == [1.0; 2] { Default::default() } else { run(&dead_ends)?.1 };
     let (value, times) = run(&trunks)?;
     let on_all_trunks = |part: fn(Times) -> f64| -> f64 {
-        let of = |colour: usize| {
+        let of = |colour: Colour| {
             let (seconds, fixed) = (part(times[colour]), part(fixed[colour]));
             seconds + (odds[colour] - 1.0) * (seconds - fixed).max(0.0)
         };
-        of(BLACK) + of(WHITE)
+        of(Black) + of(White)
     };
-    let lanes = times[BLACK].lanes + times[WHITE].lanes;
+    let lanes = times[Black].lanes + times[White].lanes;
     Ok(Probe {
-        count: tiles * odds[BLACK] * odds[WHITE] * value as f64,
+        count: tiles * odds[Black] * odds[White] * value as f64,
         seconds: tiles * on_all_trunks(|times| times.joins),
         list_seconds: tiles * lanes + on_all_trunks(|times| times.trees),
     })
@@ -132,24 +132,26 @@ struct Times {
 /// the odds against drawing them. Only prefix rows are confined, and never the last of them, so that
 /// leaves still follow each other as they do in a run.
 fn trunk(
-    plan: &ColourSplit,
+    split: &ColourSplit,
     unit: &Unit,
-    colour: usize,
+    colour: Colour,
     seconds: f64,
     rng: &mut Rng,
 ) -> (Vec<HalfSet>, f64) {
     let quarter =
-        |half| ListId { class: unit.class, colour, columns: ODD, half }.quarter(plan, &[]);
-    let quarters: Vec<_> = unit.rows[ODD ^ colour].clone().map(quarter).collect();
-    let (mut trunk, mut taken, mut odds) = (Vec::new(), 0, 1.0);
-    for row in 0..plan.models[unit.class].queens[colour][ODD].saturating_sub(SUFFIX + 1) {
-        let allowed = quarters.iter().fold(0, |all, quarter| all | quarter.rows[row].allowed);
-        let columns: Vec<usize> = bits(u32::from(allowed & !taken)).collect();
-        let Some(column) = rng.choice(&columns).filter(|_| seconds / odds > LONGEST_SECONDS) else {
+        |half| ListId { class: unit.class, colour, columns: Odd, half }.quarter(split, &[]);
+    let quarters: Vec<_> = unit.rows[colour.across(Odd)].clone().map(quarter).collect();
+    let (mut trunk, mut taken, mut odds) = (Vec::new(), HalfSet::EMPTY, 1.0);
+    for row in 0..split.models[unit.class].queens[colour][Odd].saturating_sub(SUFFIX + 1) {
+        let allowed =
+            quarters.iter().fold(HalfSet::EMPTY, |all, quarter| all | quarter.rows[row].allowed);
+        let columns: Vec<usize> = (allowed - taken).bits().collect();
+        let Some(&column) = rng.choice(&columns).filter(|_| seconds / odds > LONGEST_SECONDS)
+        else {
             break;
         };
-        trunk.push(1 << column);
-        (taken, odds) = (taken | 1 << column, odds * columns.len() as f64);
+        trunk.push(HalfSet::only(column));
+        (taken, odds) = (taken | HalfSet::only(column), odds * columns.len() as f64);
     }
     (trunk, odds)
 }

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use super::ColourSplit;
-use super::geometry::{EVEN, ODD};
+use super::MOST_HALVES;
+use super::plan::units::Unit;
 use super::sparse::Pool;
-use super::units::{LONGEST_SIDE, Unit};
 use crate::Error;
+use crate::methods::halves::{Even, Odd, Parity};
 use crate::plan::{Plan, UnitId};
 use crate::run::Resources;
 use crate::run::cpu::Schedule;
@@ -36,20 +37,21 @@ pub struct Need {
 
 impl Need {
     /// Of units of one class, counted as the whole rectangle around them.
-    pub fn of(plan: &ColourSplit, units: &[UnitId]) -> Need {
-        let class = plan.units[units[0].0].class;
-        let around = |parity: usize| -> Range<usize> {
-            let sides = units.iter().map(|&unit| plan.units[unit.0].rows[parity].clone());
+    pub fn of(split: &ColourSplit, units: &[UnitId]) -> Need {
+        let class = split.plan.units[units[0].0].class;
+        let around = |parity: Parity| -> Range<usize> {
+            let sides = units.iter().map(|&unit| split.plan.units[unit.0].rows[parity].clone());
             sides.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
         };
-        let (rows, model) = ([around(EVEN), around(ODD)], &plan.models[class]);
-        let slots = [EVEN, ODD].map(|parity| plan.classes[class].slots(parity, rows[EVEN].clone()));
+        let (rows, model) = ([around(Even), around(Odd)], &split.models[class]);
+        let slots =
+            [Even, Odd].map(|parity| split.plan.classes[class].slots(parity, rows[Even].clone()));
         let mut need =
-            Need { tasks: units.len() * slots[EVEN].div_ceil(MAX_BYTES), ..Need::default() };
+            Need { tasks: units.len() * slots[Even].div_ceil(MAX_BYTES), ..Need::default() };
         for colour in model.dense_colours() {
-            for columns in [EVEN, ODD] {
+            for columns in [Even, Odd] {
                 let bytes = model.list_bytes(colour, columns, slots[columns]);
-                need.lists += bytes * rows[columns ^ colour].len() as f64;
+                need.lists += bytes * rows[colour.across(columns)].len() as f64;
                 need.largest = need.largest.max(bytes);
             }
         }
@@ -63,14 +65,14 @@ impl Need {
 }
 
 /// A thread's tables, its levels of a dense join and its pool. Each stays as large as it has been.
-fn scratch_bytes(plan: &ColourSplit, unit: &Unit) -> [f64; 3] {
-    let (model, [evens, odds]) = (&plan.models[unit.class], &unit.rows);
-    let slots = plan.classes[unit.class].slots(ODD, evens.clone());
+fn scratch_bytes(split: &ColourSplit, unit: &Unit) -> [f64; 3] {
+    let (model, [evens, odds]) = (&split.models[unit.class], &unit.rows);
+    let slots = split.plan.classes[unit.class].slots(Odd, evens.clone());
     let tables = (evens.len() + 1) * (odds.len() + 1) * slots * MAX_BYTES * size_of::<u16>();
-    let tile = |colour| model.list_bytes(colour, EVEN, MAX_BYTES);
+    let tile = |colour| model.list_bytes(colour, Even, MAX_BYTES);
     // Each level has room for all of the one above, and about a third of it is filled.
     let levels = 3.0 * model.dense_colours().map(tile).fold(0.0, f64::max);
-    let pooled = if model.sparse { tile(model.heavier) * LONGEST_SIDE as f64 } else { 0.0 };
+    let pooled = if model.sparse { tile(model.heavier) * MOST_HALVES as f64 } else { 0.0 };
     // Tables keep an eighth in hand.
     [1.125 * tables as f64, levels, Pool::most_bytes(pooled)]
 }
@@ -99,15 +101,15 @@ impl Shape {
     }
 
     /// Adds a square of 2^`order` units a side as one batch, or else its four quarters.
-    fn cut(&self, plan: &ColourSplit, units: &[UnitId], order: u32, out: &mut Vec<(usize, Need)>) {
-        let need = Need::of(plan, units);
+    fn cut(&self, split: &ColourSplit, units: &[UnitId], order: u32, out: &mut Vec<(usize, Need)>) {
+        let need = Need::of(split, units);
         let quarter = Need { tasks: need.tasks / 4, ..need };
         // Two units a side keep the lists to a few percent of the time.
         let wanted = order <= 1 || self.grows(quarter, need);
         if units.len() > 1 && !(wanted && self.bytes(need) <= self.memory) {
-            let square = |unit: UnitId| plan.units[unit.0].cell >> (2 * (order - 1));
+            let square = |unit: UnitId| split.plan.units[unit.0].cell >> (2 * (order - 1));
             for units in units.chunk_by(|&a, &b| square(a) == square(b)) {
-                self.cut(plan, units, order - 1, out);
+                self.cut(split, units, order - 1, out);
             }
             return;
         }
@@ -126,11 +128,11 @@ impl Shape {
 }
 
 pub fn schedule(
-    plan: &ColourSplit,
+    split: &ColourSplit,
     units: &[UnitId],
     resources: Resources,
 ) -> Result<Schedule, Error> {
-    let scratch = units.iter().map(|&unit| scratch_bytes(plan, &plan.units[unit.0]));
+    let scratch = units.iter().map(|&unit| scratch_bytes(split, &split.plan.units[unit.0]));
     let scratch =
         scratch.fold([0.0; 3], |most, unit| [0, 1, 2].map(|part| unit[part].max(most[part])));
     let thread_bytes = THREAD_BYTES + scratch.iter().sum::<f64>();
@@ -139,7 +141,7 @@ pub fn schedule(
         largest: a.largest.max(b.largest),
         tasks: 0,
     };
-    let one_unit = units.iter().map(|&unit| Need::of(plan, &[unit])).fold(Need::default(), most);
+    let one_unit = units.iter().map(|&unit| Need::of(split, &[unit])).fold(Need::default(), most);
 
     // When memory is short, give up the overlap of batches first, and then threads.
     let memory = resources.memory as f64;
@@ -152,8 +154,9 @@ pub fn schedule(
     };
 
     let mut batches = Vec::new();
-    for units in units.chunk_by(|&a, &b| plan.units[a.0].class == plan.units[b.0].class) {
-        shape.cut(plan, units, LARGEST_ORDER, &mut batches);
+    for units in units.chunk_by(|&a, &b| split.plan.units[a.0].class == split.plan.units[b.0].class)
+    {
+        shape.cut(split, units, LARGEST_ORDER, &mut batches);
     }
     let shape = Shape { open_batches: shape.open_batches.min(batches.len()).max(1), ..shape };
     let memory = batches.iter().map(|&(_, need)| shape.bytes(need)).fold(0.0, f64::max) as u64;
@@ -162,14 +165,15 @@ pub fn schedule(
 }
 
 /// The lists that `schedule` makes for a class, as a share of those that its units would make alone.
-pub fn list_share(plan: &ColourSplit, schedule: &Schedule, class: usize) -> f64 {
+pub fn list_share(split: &ColourSplit, schedule: &Schedule, class: usize) -> f64 {
     let (mut shared, mut alone) = (0.0, 0.0);
-    let same_class = |&a: &UnitId, &b: &UnitId| plan.units[a.0].class == plan.units[b.0].class;
-    let units = plan.all_units();
+    let same_class =
+        |&a: &UnitId, &b: &UnitId| split.plan.units[a.0].class == split.plan.units[b.0].class;
+    let units = split.all_units();
     let squares = schedule.cut(&units).flat_map(|batch| batch.chunk_by(same_class));
-    for units in squares.filter(|units| plan.units[units[0].0].class == class) {
-        shared += Need::of(plan, units).lists;
-        alone += units.iter().map(|&unit| Need::of(plan, &[unit]).lists).sum::<f64>();
+    for units in squares.filter(|units| split.plan.units[units[0].0].class == class) {
+        shared += Need::of(split, units).lists;
+        alone += units.iter().map(|&unit| Need::of(split, &[unit]).lists).sum::<f64>();
     }
     if alone > 0.0 { (shared / alone).min(1.0) } else { 0.0 }
 }

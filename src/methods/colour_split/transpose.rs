@@ -1,11 +1,9 @@
 //! Turns a vector's worth of placements on their side, so that one AND tests them all.
 
-use fearless_simd::prelude::*;
+use crate::simd::{Vectors, Width, unrolled};
 
-use crate::simd::{Vectors, unrolled};
-
-/// For each diagonal, a vector whose bits say which of a block's placements use it.
-pub type Taken<V> = [<V as Simd>::u64s; 64];
+/// For each diagonal, a vector whose bits say which of a sheaf's placements use it.
+pub type Taken<V> = [<V as Width>::u64s; 64];
 
 /// `rows(g)` gives eight vectors of placements, for g from 0 to 7. Word w of the k-th of them
 /// becomes bit k of byte 8w + g.

@@ -1,27 +1,28 @@
 //! The inner loops of the dense join: at a leaf, every surviving placement meets every suffix.
 //!
-//! For each free square of the suffix rows, a block's *cell* has the placements that leave it free.
+//! For each free square of the suffix rows, a sheaf's *cell* has the placements that leave it free.
 //! Two *pair tables* hold the ANDs of the cells of two rows each. One *step* then matches a suffix
-//! with the whole block in two look-ups, an AND and a count of each byte's bits.
+//! with the whole sheaf in two look-ups, an AND and a count of each byte's bits.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
 use super::Partner;
-use super::block::{Deal, MAX_PICKS, Pick};
 use super::level::Level;
+use super::sheaf::{Deal, MAX_PICKS, Pick};
 use super::tree::{Node, Runs};
-use crate::board::bits;
-use crate::methods::colour_split::geometry::{MAX_WIDTH, Row};
 use crate::methods::colour_split::transpose::Taken;
+use crate::methods::halves::{MAX_WIDTH, Row};
 use crate::simd::Vectors;
 
-/// Blocks take each step together, and so share its decoding and the update of the table.
+/// Sheaves take each step together, and so share its decoding and the update of the table.
 const TOGETHER: usize = 4;
 
 /// A byte indexes a pair table. The rest keeps the tables from sharing the same sets of the cache.
 const PAIRS: usize = 256 + 9;
+
+const _: () = assert!(MAX_WIDTH * MAX_WIDTH <= 256, "a byte indexes two rows' squares");
 
 /// A row that a short suffix lacks has one cell, which holds every placement.
 const NO_ROW: usize = MAX_WIDTH;
@@ -35,10 +36,10 @@ pub struct Leaf<V: Vectors> {
     cells_of_row: [Range<usize>; MAX_WIDTH + 1],
     deal: Deal,
     taken: Taken<V>,
-    blocks: [Block<V>; TOGETHER],
+    sheaves: [Sheaf<V>; TOGETHER],
 }
 
-struct Block<V: Vectors> {
+struct Sheaf<V: Vectors> {
     pairs: [[V::u8s; PAIRS]; 2],
     picks: [Pick<V>; MAX_PICKS],
     cells: [V::u8s; MAX_WIDTH * MAX_WIDTH + 1],
@@ -47,8 +48,8 @@ struct Block<V: Vectors> {
 impl<V: Vectors> Leaf<V> {
     #[inline(always)]
     pub fn new(vectors: V) -> Self {
-        let zero = V::u8s::splat(vectors, 0);
-        let block = |_| Block { pairs: [[zero; _]; _], picks: [[zero; _]; _], cells: [zero; _] };
+        let zero = V::u8s::splat(vectors.token(), 0);
+        let sheaf = |_| Sheaf { pairs: [[zero; _]; _], picks: [[zero; _]; _], cells: [zero; _] };
         Leaf {
             vectors,
             rows: Vec::new(),
@@ -56,7 +57,7 @@ impl<V: Vectors> Leaf<V> {
             cells_of_row: [const { 0..1 }; _],
             deal: Deal::default(),
             taken: [zero.bitcast(); _],
-            blocks: std::array::from_fn(block),
+            sheaves: std::array::from_fn(sheaf),
         }
     }
 
@@ -76,7 +77,7 @@ impl<V: Vectors> Leaf<V> {
         self.squares.clear();
         for row in &self.rows {
             let first = self.squares.len() + 1;
-            let free = bits(row.free(node.prefix).into());
+            let free = row.free(node.prefix).bits();
             self.squares.extend(free.map(|column| row.diagonal_numbers(column)));
             self.cells_of_row[row.bit] = first..self.squares.len() + 1;
         }
@@ -85,13 +86,13 @@ impl<V: Vectors> Leaf<V> {
             || self.deal.deal(self.vectors, level),
         );
         let mut first = 0;
-        while first < self.deal.blocks {
-            let left = self.deal.blocks - first;
+        while first < self.deal.sheaves {
+            let left = self.deal.sheaves - first;
             let together = if left == TOGETHER + 1 { TOGETHER - 1 } else { left.min(TOGETHER) };
-            for block in 0..together {
+            for sheaf in 0..together {
                 self.vectors.apart(
                     #[inline(always)]
-                    || self.fill_cells(level, first + block, block),
+                    || self.fill_cells(level, first + sheaf, sheaf),
                 );
             }
             match together {
@@ -105,8 +106,8 @@ impl<V: Vectors> Leaf<V> {
     }
 
     #[inline(always)]
-    fn fill_cells(&mut self, level: &Level, dealt: usize, block: usize) {
-        let Block { picks, cells, .. } = &mut self.blocks[block];
+    fn fill_cells(&mut self, level: &Level, dealt: usize, sheaf: usize) {
+        let Sheaf { picks, cells, .. } = &mut self.sheaves[sheaf];
         *picks = self.deal.pick(self.vectors, dealt);
         let real = self.deal.transpose(self.vectors, level, dealt, &mut self.taken);
         cells[0] = real;
@@ -118,7 +119,7 @@ impl<V: Vectors> Leaf<V> {
     }
 
     #[inline(always)]
-    fn meet<const BLOCKS: usize>(&mut self, index: usize, partners: &mut [Partner]) {
+    fn meet<const SHEAVES: usize>(&mut self, index: usize, partners: &mut [Partner]) {
         // Neighbouring row sets often have a look-up's rows in common, and then its table stays.
         let mut filled = [None; 2];
         for Partner { tree, slots, table } in partners {
@@ -128,36 +129,36 @@ impl<V: Vectors> Leaf<V> {
             }
             for (look_up, rows) in tree.look_ups.into_iter().enumerate() {
                 if filled[look_up].replace(rows) != Some(rows) {
-                    self.fill_pairs::<BLOCKS>(look_up, rows);
+                    self.fill_pairs::<SHEAVES>(look_up, rows);
                 }
             }
             if self.deal.picks == 1 {
                 self.vectors.apart(
                     #[inline(always)]
-                    || self.step::<BLOCKS, 1>(runs, &mut table[..*slots * V::BYTES]),
+                    || self.step::<SHEAVES, 1>(runs, &mut table[..*slots * V::BYTES]),
                 );
             } else {
                 self.vectors.apart(
                     #[inline(always)]
-                    || self.step::<BLOCKS, 2>(runs, &mut table[..*slots * V::BYTES]),
+                    || self.step::<SHEAVES, 2>(runs, &mut table[..*slots * V::BYTES]),
                 );
             }
         }
     }
 
     #[inline(always)]
-    fn fill_pairs<const BLOCKS: usize>(&mut self, look_up: usize, rows: [Option<u8>; 2]) {
+    fn fill_pairs<const SHEAVES: usize>(&mut self, look_up: usize, rows: [Option<u8>; 2]) {
         let cells = |row: Option<u8>| self.cells_of_row[row.map_or(NO_ROW, usize::from)].clone();
         let (firsts, seconds) = (cells(rows[0]), cells(rows[1]));
         let mut pair = 0u8;
         for second in seconds {
-            let mut kept = [self.blocks[0].cells[second]; BLOCKS];
-            for (kept, block) in kept.iter_mut().zip(&self.blocks) {
-                *kept = block.cells[second];
+            let mut kept = [self.sheaves[0].cells[second]; SHEAVES];
+            for (kept, sheaf) in kept.iter_mut().zip(&self.sheaves) {
+                *kept = sheaf.cells[second];
             }
             for first in firsts.clone() {
-                for (second, block) in kept.into_iter().zip(&mut self.blocks) {
-                    block.pairs[look_up][usize::from(pair)] = block.cells[first] & second;
+                for (second, sheaf) in kept.into_iter().zip(&mut self.sheaves) {
+                    sheaf.pairs[look_up][usize::from(pair)] = sheaf.cells[first] & second;
                 }
                 pair += 1;
             }
@@ -166,29 +167,31 @@ impl<V: Vectors> Leaf<V> {
 
     /// The hot loop. The matches of a run add up in bytes, and then go to its row of the table.
     #[inline(always)]
-    fn step<const BLOCKS: usize, const PICKS: usize>(&self, runs: Runs, table: &mut [u16]) {
+    fn step<const SHEAVES: usize, const PICKS: usize>(&self, runs: Runs, table: &mut [u16]) {
         let vectors = self.vectors;
         for (len, mut runs) in runs {
             while let Some(([slot, suffixes @ ..], rest)) = runs.split_at_checked(len + 1) {
                 runs = rest;
                 let start = usize::from(u16::from_le_bytes(*slot)) * V::BYTES;
                 let Some(row) = table.get_mut(start..start + V::BYTES) else { break };
-                let mut sums = [V::u8s::splat(vectors, 0); BLOCKS];
+                let mut sums = [V::u8s::splat(vectors.token(), 0); SHEAVES];
                 for &[first, second] in suffixes {
-                    for (sum, Block { pairs, .. }) in sums.iter_mut().zip(&self.blocks) {
+                    for (sum, Sheaf { pairs, .. }) in sums.iter_mut().zip(&self.sheaves) {
                         *sum += (pairs[0][usize::from(first)] & pairs[1][usize::from(second)])
                             .count_ones();
                     }
                 }
-                for (half, words) in row.chunks_exact_mut(V::BYTES / 2).enumerate() {
+                for (half, entries) in row.chunks_exact_mut(V::BYTES / 2).enumerate() {
                     // At most 4 · 4 bytes of under 256 each, so this sum cannot overflow.
-                    let mut counts = V::u16s::splat(vectors, 0);
-                    for (sum, block) in sums.into_iter().zip(&self.blocks) {
-                        for pick in &block.picks[..PICKS] {
+                    let mut counts = V::u16s::splat(vectors.token(), 0);
+                    for (sum, sheaf) in sums.into_iter().zip(&self.sheaves) {
+                        for pick in &sheaf.picks[..PICKS] {
                             counts += V::pick(sum, pick[half]).pairwise_widening_add();
                         }
                     }
-                    counts.saturating_add(V::u16s::from_slice(vectors, words)).store_slice(words);
+                    counts
+                        .saturating_add(V::u16s::from_slice(vectors.token(), entries))
+                        .store_slice(entries);
                 }
             }
         }

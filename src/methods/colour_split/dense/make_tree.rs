@@ -1,10 +1,9 @@
 //! The making of a [`Tree`].
 
-use super::tree::{LONGEST_RUN, Node, Tree, Word};
-use crate::board::{bits, low_bits};
-use crate::methods::colour_split::class::{NO_SLOT, slots_by_set, subsets};
-use crate::methods::colour_split::geometry::{HalfSet, MAX_WIDTH, Prefix, Quarter, Row, SUFFIX};
+use super::tree::{Code, LONGEST_RUN, Node, Tree};
+use crate::methods::colour_split::SUFFIX;
 use crate::methods::colour_split::lanes::{append_clear, pad};
+use crate::methods::halves::{HalfSet, MAX_WIDTH, Prefix, Quarter, Row, Slot, Slots};
 use crate::simd::{Kernel, Vectors};
 use crate::stop::{Stop, Work};
 
@@ -26,15 +25,15 @@ impl Kernel for MakeTree<'_> {
     fn run<V: Vectors>(self, vectors: V) -> Work<Tree> {
         let (rows, width) = (&self.quarter.rows, self.quarter.width);
         let depth = rows.len().saturating_sub(SUFFIX);
-        let slots = slots_by_set(width, &self.sets);
+        let slots = Slots::new(width, &self.sets);
         let attacks: Vec<_> = (0..rows.len()).map(|row| attacks(rows, row, depth)).collect();
         let mut lists = vec![Vec::new(); depth + 1];
         let len = all_suffixes(&rows[depth..], &attacks[depth..], width, &mut lists[0]);
 
         let bit = |index: usize| rows.get(depth + index).map(|row| row.bit as u8);
         let look_ups = [[bit(0), bit(1)], [bit(2), bit(3)]];
-        let (nodes, starts, words) = (Vec::new(), vec![0], Vec::new());
-        let tree = Tree { rows: rows.clone(), depth, look_ups, nodes, starts, words };
+        let (nodes, starts, codes) = (Vec::new(), vec![0], Vec::new());
+        let tree = Tree { rows: rows.clone(), depth, look_ups, nodes, starts, codes };
         let (suffixes, runs) = (vec![[0; 2]; len], vec![Run::default(); len + 1]);
         let mut builder = Builder { tree, slots, attacks, lists, suffixes, runs, stop: self.stop };
         builder.add(vectors, Node::default(), len)?;
@@ -42,7 +41,7 @@ impl Kernel for MakeTree<'_> {
         let mut tree = builder.tree;
         tree.nodes.shrink_to_fit();
         tree.starts.shrink_to_fit();
-        tree.words.shrink_to_fit();
+        tree.codes.shrink_to_fit();
         Ok(tree)
     }
 }
@@ -79,15 +78,15 @@ fn all_suffixes(rows: &[Row], attacks: &[Attacks], width: usize, out: &mut Vec<u
             .flat_map(|&order| (0..=last).map(move |with| swapped(order, with)))
             .collect();
     }
-    let sets: Vec<HalfSet> = subsets(low_bits(width) as HalfSet, rows.len()).collect();
-    let allowed = (0..).step_by(16).zip(rows).map(|(shift, row)| u64::from(row.allowed) << shift);
+    let sets: Vec<HalfSet> = HalfSet::all(width, rows.len()).collect();
+    let allowed = (0..).step_by(16).zip(rows).map(|(shift, row)| u64::from(row.allowed.0) << shift);
     let forbidden = !allowed.sum::<u64>();
 
     out.resize(sets.len() * orders.len(), 0);
     let mut len = 0;
     for set in sets {
         let mut columns = [0; SUFFIX];
-        columns.iter_mut().zip(bits(set.into())).for_each(|(slot, column)| *slot = column);
+        columns.iter_mut().zip(set.bits()).for_each(|(slot, column)| *slot = column);
         for order in &orders {
             let (mut squares, mut attacked) = (0, forbidden);
             for (row, attacks) in attacks.iter().enumerate() {
@@ -107,16 +106,16 @@ fn all_suffixes(rows: &[Row], attacks: &[Attacks], width: usize, out: &mut Vec<u
 struct Run(u64);
 
 impl Run {
-    fn new(len: usize, slot: u16, start: usize) -> Self {
-        Run((len as u64) << 48 | u64::from(slot) << 32 | start as u64)
+    fn new(len: usize, slot: Slot, start: usize) -> Self {
+        Run((len as u64) << 48 | u64::from(slot.0) << 32 | start as u64)
     }
 
     fn len(self) -> usize {
         (self.0 >> 48) as usize
     }
 
-    fn slot(self) -> u16 {
-        (self.0 >> 32) as u16
+    fn slot(self) -> Slot {
+        Slot((self.0 >> 32) as u16)
     }
 
     fn start(self) -> usize {
@@ -126,12 +125,12 @@ impl Run {
 
 struct Builder<'a> {
     tree: Tree,
-    slots: Vec<u16>,
+    slots: Slots,
     attacks: Vec<Attacks>,
     /// For each depth, the suffixes that the prefix so far leaves.
     lists: Vec<Vec<u64>>,
     /// Room for one leaf.
-    suffixes: Vec<Word>,
+    suffixes: Vec<Code>,
     runs: Vec<Run>,
     stop: &'a Stop,
 }
@@ -139,8 +138,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// Adds `node`, which leaves `len` suffixes, and all below it.
     fn add<V: Vectors>(&mut self, vectors: V, node: Node, len: usize) -> Work<()> {
-        // A recursive function cannot be inlined, so it enables the instructions itself.
-        vectors.vectorize(
+        vectors.enabled(
             #[inline(always)]
             || {
                 self.stop.check()?;
@@ -150,9 +148,9 @@ impl Builder<'_> {
                     let runs = self.find_runs(node.prefix, len);
                     self.store_runs(runs);
                 }
-                self.tree.starts.push(self.tree.words.len());
+                self.tree.starts.push(self.tree.codes.len());
                 if depth < self.tree.depth {
-                    for column in bits(self.tree.rows[depth].free(node.prefix).into()) {
+                    for column in self.tree.rows[depth].free(node.prefix).bits() {
                         let diagonals = self.tree.rows[depth].diagonals[column];
                         let prefix = node.prefix.with(column, diagonals);
                         let child = Node { prefix, depth: node.depth + 1, diagonals, next: 0 };
@@ -175,7 +173,7 @@ impl Builder<'_> {
         len
     }
 
-    /// Turns the `len` suffixes that a whole prefix leaves into words, and returns how many runs
+    /// Turns the `len` suffixes that a whole prefix leaves into codes, and returns how many runs
     /// they make.
     #[inline(always)]
     fn find_runs(&mut self, prefix: Prefix, len: usize) -> usize {
@@ -183,14 +181,14 @@ impl Builder<'_> {
         let (mut ranks, mut step) = ([[0; 17]; SUFFIX], 1);
         for (index, (ranks, row)) in ranks.iter_mut().zip(self.tree.suffix_rows()).enumerate() {
             let free = row.free(prefix);
-            (0..).zip(bits(free.into())).for_each(|(rank, column)| ranks[column] = rank * step);
-            step = if index % 2 == 0 { free.count_ones() as u8 } else { 1 };
+            (0..).zip(free.bits()).for_each(|(rank, column)| ranks[column] = rank * step);
+            step = if index % 2 == 0 { free.len() as u8 } else { 1 };
         }
-        let (mut runs, mut start, mut end, mut last_slot) = (0, 0, 0, NO_SLOT);
+        let (mut runs, mut start, mut end, mut last_slot) = (0, 0, 0, Slot::NONE);
         for &squares in &self.lists[self.tree.depth][..len] {
             let [a, b, c, d] = [squares, squares >> 16, squares >> 32, squares >> 48];
-            let slot = self.slots[usize::from(prefix.columns | (a | b | c | d) as u16)];
-            if slot == NO_SLOT {
+            let slot = self.slots.of(prefix.columns | HalfSet((a | b | c | d) as u16));
+            if slot == Slot::NONE {
                 continue;
             }
             let rank = |row: usize, squares| ranks[row][(squares as u16).trailing_zeros() as usize];
@@ -205,16 +203,16 @@ impl Builder<'_> {
 
     #[inline(always)]
     fn store_runs(&mut self, runs: usize) {
-        let (runs, words) = (&mut self.runs[..runs], &mut self.tree.words);
+        let (runs, codes) = (&mut self.runs[..runs], &mut self.tree.codes);
         runs.sort_unstable();
         for group in runs.chunk_by(|a, b| a.len() == b.len()) {
-            // There are at most 1,365 column sets of four, so the group's size fits in a word.
+            // There are at most 1,365 column sets of four, so the group's size fits in a code.
             let len = group[0].len();
-            debug_assert!(len <= LONGEST_RUN);
-            words.extend([len, group.len() * (len + 1)].map(|word| (word as u16).to_le_bytes()));
+            assert!(len <= LONGEST_RUN, "a run's matches must fit in a byte");
+            codes.extend([len, group.len() * (len + 1)].map(|code| (code as u16).to_le_bytes()));
             for run in group {
-                words.push(run.slot().to_le_bytes());
-                words.extend(self.suffixes[run.start()..][..len].iter().copied());
+                codes.push(run.slot().0.to_le_bytes());
+                codes.extend(self.suffixes[run.start()..][..len].iter().copied());
             }
         }
     }

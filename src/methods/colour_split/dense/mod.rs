@@ -3,14 +3,14 @@
 //!
 //! One *tile* of lanes, at most as many as a vector has bytes, goes down a [`Tree`]. Each prefix
 //! queen filters the lanes, and about a third survive. At a leaf the survivors are packed into
-//! blocks and meet the leaf's suffixes. Trees with the same prefix rows go down together, so the
+//! sheaves and meet the leaf's suffixes. Trees with the same prefix rows go down together, so the
 //! filters and the packing are paid once for them all.
 
-mod block;
 mod leaf;
 mod level;
 mod make_tree;
 mod product;
+mod sheaf;
 mod tree;
 
 use std::ops::Range;
@@ -18,11 +18,11 @@ use std::ops::Range;
 use super::lanes::Lanes;
 use crate::simd::{Kernel, Vectors};
 use crate::stop::{Stop, Work};
-pub use block::word_of_lane;
 use leaf::Leaf;
 use level::Level;
 pub use make_tree::MakeTree;
 pub use product::{Multiply, Product};
+pub use sheaf::entry_of_lane;
 pub use tree::Tree;
 
 /// Joins one tile with several trees.
@@ -42,7 +42,7 @@ pub struct Partner<'a> {
     pub tree: &'a Tree,
     /// How many slots of odd column sets are wanted.
     pub slots: usize,
-    /// For each of those, a row with one word for each lane. The counts are added, and saturate.
+    /// For each of those, a row with one entry for each lane. The counts are added, and saturate.
     pub table: &'a mut [u16],
 }
 
@@ -61,6 +61,7 @@ impl Kernel for Join<'_, '_> {
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
         let Join { lanes, slots, origin, partners, scratch, stop } = self;
         let Some(depth) = partners.first().map(|partner| partner.tree.depth) else { return Ok(()) };
+        assert!(slots.end - origin <= V::BYTES, "a tile has one lane for each byte");
         let kept = scratch.leaf.take().and_then(|leaf| leaf.downcast().ok());
         let mut leaf: Box<Leaf<V>> = kept.unwrap_or_else(|| Box::new(Leaf::new(vectors)));
         let levels = &mut scratch.levels;

@@ -7,7 +7,7 @@ use crate::simd::{Kernel, MAX_BYTES, Vectors};
 /// Multiplies two tables entry by entry, and adds up each column.
 pub struct Multiply<'a>(pub [&'a [u16]; 2]);
 
-/// For each word of a table row: the sum of its products, and its largest factor.
+/// For each entry of a table row: the sum of its products, and its largest factor.
 pub struct Product {
     /// Fewer than 2¹⁶ rows of products below 2³² cannot overflow these.
     pub sums: [u64; MAX_BYTES],
@@ -20,20 +20,24 @@ impl Kernel for Multiply<'_> {
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Product {
         let Multiply([lighter, heavier]) = self;
+        assert!(lighter.len() < V::BYTES << 16, "the sums of upper halves must not wrap");
         let mut product = Product { sums: [0; _], largest: [0; _] };
-        let words = V::u16s::LEN;
-        for first in [0, words] {
-            let zero = V::u16s::splat(vectors, 0);
-            // The products of the even and of the odd words, 32 bits each. Their sums may wrap, but
+        let entries = V::u16s::LEN;
+        for first in [0, entries] {
+            let zero = V::u16s::splat(vectors.token(), 0);
+            // The products of the even and of the odd entries, 32 bits each. Their sums may wrap, but
             // the sums of their upper halves cannot, and those give back what was lost.
-            let mut wrapped = [V::u32s::splat(vectors, 0); 2];
+            let mut wrapped = [V::u32s::splat(vectors.token(), 0); 2];
             let (mut upper, mut largest) = (wrapped, zero);
             for (lighter, heavier) in
                 lighter.chunks_exact(V::BYTES).zip(heavier.chunks_exact(V::BYTES))
             {
-                let (lighter, heavier) = (&lighter[first..][..words], &heavier[first..][..words]);
-                let (a, b) =
-                    (V::u16s::from_slice(vectors, lighter), V::u16s::from_slice(vectors, heavier));
+                let (lighter, heavier) =
+                    (&lighter[first..][..entries], &heavier[first..][..entries]);
+                let (a, b) = (
+                    V::u16s::from_slice(vectors.token(), lighter),
+                    V::u16s::from_slice(vectors.token(), heavier),
+                );
                 largest = largest.max(a.max(b));
                 let (a, b): (V::u32s, V::u32s) = (a.bitcast(), b.bitcast());
                 for (parity, products) in
@@ -43,12 +47,12 @@ impl Kernel for Multiply<'_> {
                     upper[parity] += products >> 16;
                 }
             }
-            largest.store_slice(&mut product.largest[first..][..words]);
-            for word in 0..words {
-                let parity = (word % 2) ^ usize::from(cfg!(target_endian = "big"));
-                let (wrapped, upper) = (wrapped[parity][word / 2], upper[parity][word / 2]);
+            largest.store_slice(&mut product.largest[first..][..entries]);
+            for entry in 0..entries {
+                let parity = (entry % 2) ^ usize::from(cfg!(target_endian = "big"));
+                let (wrapped, upper) = (wrapped[parity][entry / 2], upper[parity][entry / 2]);
                 let lower = wrapped.wrapping_sub(upper << 16);
-                product.sums[first + word] = (u64::from(upper) << 16) + u64::from(lower);
+                product.sums[first + entry] = (u64::from(upper) << 16) + u64::from(lower);
             }
         }
         product

@@ -1,6 +1,6 @@
 //! The quarter on odd columns: a tree of prefixes, whose leaves list the ways to end them.
 
-use crate::methods::colour_split::geometry::{Prefix, Row};
+use crate::methods::halves::{Prefix, Row};
 
 /// The suffixes of one leaf that complete one column set are a *run*. It has at most 4! of them,
 /// whose 8 × 24 matches with one chunk fit in a byte.
@@ -8,7 +8,7 @@ pub const LONGEST_RUN: usize = 24;
 
 /// A suffix is its index in each pair table: its second queen's rank among the free squares of its
 /// row, times the free squares of the first queen's row, plus the first queen's rank.
-pub type Word = [u8; 2];
+pub type Code = [u8; 2];
 
 #[derive(Clone, Copy, Default)]
 pub struct Node {
@@ -29,9 +29,9 @@ pub struct Tree {
     pub(super) look_ups: [[Option<u8>; 2]; 2],
     /// In preorder. They depend only on the prefix rows, so trees that share those walk as one.
     pub(super) nodes: Vec<Node>,
-    /// Where each node's words start, and where the last one's end.
+    /// Where each node's codes start, and where the last one's end.
     pub(super) starts: Vec<usize>,
-    pub(super) words: Vec<Word>,
+    pub(super) codes: Vec<Code>,
 }
 
 impl Tree {
@@ -45,20 +45,20 @@ impl Tree {
 
     #[inline(always)]
     pub fn runs(&self, leaf: usize) -> Runs<'_> {
-        Runs(&self.words[self.starts[leaf]..self.starts[leaf + 1]])
+        Runs(&self.codes[self.starts[leaf]..self.starts[leaf + 1]])
     }
 
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.words[..])
+        size_of_val(&self.nodes[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.codes[..])
     }
 }
 
 /// A leaf's runs, grouped by length so that the loop over a run can be predicted.
 ///
-/// A group is a word with that length, a word with the number of words that follow, and its runs.
-/// A run is a word with its slot, and its suffixes. The slots of a group ascend.
-pub struct Runs<'a>(&'a [Word]);
+/// A group is a code with that length, a code with the number of codes that follow, and its runs.
+/// A run is a code with its slot, and its suffixes. The slots of a group ascend.
+pub struct Runs<'a>(&'a [Code]);
 
 impl Runs<'_> {
     #[inline(always)]
@@ -68,13 +68,13 @@ impl Runs<'_> {
 }
 
 impl<'a> Iterator for Runs<'a> {
-    /// The length of a group's runs, and their words.
-    type Item = (usize, &'a [Word]);
+    /// The length of a group's runs, and their codes.
+    type Item = (usize, &'a [Code]);
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let (&[len, words], rest) = self.0.split_first_chunk()?;
-        let (runs, rest) = rest.split_at_checked(u16::from_le_bytes(words).into())?;
+        let (&[len, codes], rest) = self.0.split_first_chunk()?;
+        let (runs, rest) = rest.split_at_checked(u16::from_le_bytes(codes).into())?;
         self.0 = rest;
         Some((u16::from_le_bytes(len).into(), runs))
     }

@@ -2,7 +2,7 @@
 //!
 //! A table of such a colour is mostly zero, so this join keeps none: it finds the pairs that fit,
 //! and reports each. Placements then need not stay apart by column set. Those of many lanes and
-//! row sets go down the prefixes together as one [`Pool`], and every block is full.
+//! row sets go down the prefixes together as one [`Pool`], and every sheaf is full.
 
 mod pool;
 mod suffix;
@@ -10,9 +10,9 @@ mod sweep;
 
 use std::ops::Range;
 
-use crate::board::bits;
-use crate::methods::colour_split::geometry::{HalfSet, Prefix, Quarter, SUFFIX};
 use crate::methods::colour_split::lanes::{Chunk, append_clear, pad};
+use crate::methods::colour_split::{MOST_HALVES, SUFFIX};
+use crate::methods::halves::{HalfSet, Prefix, Quarter, Slot};
 use crate::simd::{Kernel, Vectors};
 use crate::stop::{Stop, Work};
 pub use pool::Pool;
@@ -26,7 +26,7 @@ pub struct Match {
     pub lane: u16,
     /// The partner of the one on odd columns, and the slot of its column set.
     pub partner: u16,
-    pub slot: u16,
+    pub slot: Slot,
 }
 
 /// Joins a pool with several quarters on odd columns, its *partners*.
@@ -72,6 +72,7 @@ impl Kernel for SparseJoin<'_> {
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
         let SparseJoin { pool, partners, sets, report, scratch, stop } = self;
         let Some(first) = partners.first() else { return Ok(()) };
+        assert!(partners.len() <= MOST_HALVES && first.rows.len() >= SUFFIX);
         scratch.levels.resize_with(first.rows.len() - SUFFIX, Level::default);
         let sweep = Sweep::new(vectors, pool, first.width, sets, report, &mut scratch.sweep);
         scratch.suffixes.list(vectors, partners, &mut scratch.spare);
@@ -98,8 +99,7 @@ impl<V: Vectors> Walk<'_, V> {
         suffixes: &Suffixes,
         levels: &mut [Level],
     ) -> Work<()> {
-        // A recursive function cannot be inlined, so it enables the instructions itself.
-        self.vectors.vectorize(
+        self.vectors.enabled(
             #[inline(always)]
             || {
                 self.stop.check()?;
@@ -112,7 +112,7 @@ impl<V: Vectors> Walk<'_, V> {
                 for group in partners.chunk_by(|a, b| row_of(a) == row_of(b)) {
                     let (row, end) = (&group[0].rows[branch.depth], first + group.len());
                     let own = suffixes.of_partners(&(first..end));
-                    for column in bits(row.free(branch.prefix).into()) {
+                    for column in row.free(branch.prefix).bits() {
                         let square = row.diagonals[column];
                         let (kept, attacks) = (&mut level.suffixes, Suffixes::attacks(row, column));
                         kept.len = 0;

@@ -1,7 +1,6 @@
 //! The placements of many lanes as one list, sorted so that neighbours share diagonals.
 
-use crate::methods::colour_split::geometry::PADDING;
-use crate::methods::colour_split::lanes::Chunk;
+use crate::methods::colour_split::lanes::{Chunk, PADDING};
 
 /// A key has this many central diagonals of each direction. Those are used the most.
 const KEY_DIAGONALS: usize = 6;
@@ -42,13 +41,20 @@ impl Pool {
         2 * self.size
     }
 
+    fn lane_bits(&self) -> usize {
+        (64 - self.diagonal_bits()).min(16)
+    }
+
     pub fn is_full(&self) -> bool {
-        let lane_bits = (64 - self.diagonal_bits()).min(16);
-        self.lanes == 1 << lane_bits || self.unsorted.len() >= FULL
+        self.lanes == 1 << self.lane_bits() || self.unsorted.len() >= FULL
     }
 
     /// Takes the next lane. There is always room for 16, and for one more unless the pool is full.
     pub fn add(&mut self, lane: &[u64]) {
+        assert!(
+            self.lanes >> self.lane_bits() == 0,
+            "a lane's number must fit above its diagonals"
+        );
         let tag = (self.lanes as u64) << self.diagonal_bits();
         self.unsorted.extend(lane.iter().map(|item| item | tag));
         self.lanes += 1;
@@ -62,8 +68,8 @@ impl Pool {
         field(first) | field(first + self.size) << KEY_DIAGONALS
     }
 
-    /// Sorts the items by key. Filters keep that order, so the placements of any block have some
-    /// diagonals in common, and a suffix that uses one of those need not meet the block.
+    /// Sorts the items by key. Filters keep that order, so the placements of any sheaf have some
+    /// diagonals in common, and a suffix that uses one of those need not meet the sheaf.
     pub fn sort(&mut self) {
         let mut places = vec![0usize; KEYS];
         self.unsorted.iter().for_each(|&item| places[usize::from(self.key(item))] += 1);

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::board::bits;
-use crate::methods::colour_split::geometry::{HalfSet, Quarter, Row, SUFFIX};
+use crate::methods::colour_split::SUFFIX;
 use crate::methods::colour_split::lanes::{chunk_at, room};
+use crate::methods::halves::{HalfSet, Quarter, Row};
 use crate::simd::Vectors;
 
 /// A suffix's [`cell`]s in its low four bytes, then 16 bits of columns, and then its partner.
@@ -17,7 +17,7 @@ impl Label {
 
     #[inline(always)]
     pub fn columns(self) -> HalfSet {
-        (self.0 >> Self::COLUMNS_SHIFT) as HalfSet
+        HalfSet((self.0 >> Self::COLUMNS_SHIFT) as u16)
     }
 }
 
@@ -53,7 +53,7 @@ impl Suffixes {
             for (queen, row) in quarter.rows[quarter.rows.len() - SUFFIX..].iter().enumerate() {
                 longer.len = 0;
                 let out = if queen + 1 == SUFFIX { &mut *self } else { &mut *longer };
-                for column in bits(row.allowed.into()) {
+                for column in row.allowed.bits() {
                     let attacks = Self::attacks(row, column);
                     let label = attacks[1] | u64::from(cell(row, column)) << (8 * queen);
                     out.append(vectors, shorter, 0..shorter.len, attacks, [attacks[0], label]);

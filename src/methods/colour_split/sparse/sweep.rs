@@ -1,17 +1,14 @@
-//! The inner loops of the sparse join: at a leaf, each block of the pool meets the suffixes.
+//! The inner loops of the sparse join: at a leaf, each sheaf of the pool meets the suffixes.
 
 use fearless_simd::prelude::*;
 
 use super::suffix::{Label, Suffixes, cell};
 use super::{Match, Pool};
-use crate::board::bits;
-use crate::methods::colour_split::class::{NO_SLOT, slots_by_set};
-use crate::methods::colour_split::geometry::{
-    HalfSet, MAX_WIDTH, PADDING, Prefix, Quarter, SUFFIX,
-};
-use crate::methods::colour_split::lanes::{Chunk, append_clear, pad, room};
+use crate::methods::colour_split::MOST_HALVES;
+use crate::methods::colour_split::SUFFIX;
+use crate::methods::colour_split::lanes::{Chunk, PADDING, append_clear, pad, room};
 use crate::methods::colour_split::transpose::{Taken, transpose};
-use crate::methods::colour_split::units::LONGEST_SIDE;
+use crate::methods::halves::{HalfSet, MAX_WIDTH, Prefix, Quarter, Slot, Slots};
 use crate::simd::{Vectors, unrolled};
 use crate::stop::Work;
 
@@ -23,17 +20,17 @@ const REPORT: usize = 512;
 struct Step(u64);
 
 impl Step {
-    const KEY_SHIFT: u32 = Label::PARTNER_SHIFT + LONGEST_SIDE.ilog2();
+    const KEY_SHIFT: u32 = Label::PARTNER_SHIFT + MOST_HALVES.ilog2();
     /// The top bit of the slot, which no slot has.
     const ONLY_PADDING: u64 = 1 << 47;
 
     #[inline(always)]
-    fn new(label: Label, slot: u16, key: u16) -> Self {
-        let slot = u64::from(label.columns() ^ slot) << Label::COLUMNS_SHIFT;
+    fn new(label: Label, slot: Slot, key: u16) -> Self {
+        let slot = u64::from(label.columns().0 ^ slot.0) << Label::COLUMNS_SHIFT;
         Step(label.0 ^ slot | u64::from(key) << Self::KEY_SHIFT)
     }
 
-    /// The block's placements that leave all four squares free.
+    /// The sheaf's placements that leave all four squares free.
     #[inline(always)]
     fn fits<V: Vectors>(self, cells: &[V::u64s; 256]) -> V::u64s {
         let cell = |queen: u32| usize::from((self.0 >> (8 * queen)) as u8);
@@ -42,8 +39,8 @@ impl Step {
 
     #[inline(always)]
     fn matched(self, lane: u16) -> Match {
-        let partner = (self.0 >> Label::PARTNER_SHIFT) as u16 % LONGEST_SIDE as u16;
-        Match { lane, partner, slot: (self.0 >> Label::COLUMNS_SHIFT) as u16 }
+        let partner = (self.0 >> Label::PARTNER_SHIFT) as u16 % MOST_HALVES as u16;
+        Match { lane, partner, slot: Slot((self.0 >> Label::COLUMNS_SHIFT) as u16) }
     }
 }
 
@@ -51,7 +48,7 @@ impl Step {
 pub struct SweepScratch {
     /// The leaf's free squares: the cell and the two diagonals of each.
     squares: Vec<[u8; 3]>,
-    /// The leaf's steps, those that avoid a block's common diagonals, and those that match in it.
+    /// The leaf's steps, those that avoid a sheaf's common diagonals, and those that match in it.
     steps: Vec<u64>,
     live: Vec<u64>,
     hits: Vec<u64>,
@@ -63,16 +60,15 @@ pub struct Sweep<'a, V: Vectors> {
     pool: &'a Pool,
     report: &'a mut dyn FnMut(&[Match]) -> Work<()>,
     scratch: &'a mut SweepScratch,
-    /// The slot of each column set.
-    slots: Vec<u16>,
+    slots: Slots,
     taken: Box<Taken<V>>,
-    /// For each square, the block's placements that leave it free.
+    /// For each square, the sheaf's placements that leave it free.
     cells: Box<[V::u64s; 256]>,
 }
 
 impl<'a, V: Vectors> Sweep<'a, V> {
-    /// A block has one placement for each bit of a vector.
-    const BLOCK: usize = 8 * V::BYTES;
+    /// A sheaf has one placement for each bit of a vector.
+    const SHEAF: usize = 8 * V::BYTES;
 
     #[inline(always)]
     pub fn new(
@@ -83,13 +79,13 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         report: &'a mut dyn FnMut(&[Match]) -> Work<()>,
         scratch: &'a mut SweepScratch,
     ) -> Self {
-        let zero = V::u64s::splat(vectors, 0);
+        let zero = V::u64s::splat(vectors.token(), 0);
         Sweep {
             vectors,
             pool,
             report,
             scratch,
-            slots: slots_by_set(width, sets),
+            slots: Slots::new(width, sets),
             taken: Box::new([zero; _]),
             cells: Box::new([zero; _]),
         }
@@ -112,10 +108,10 @@ impl<'a, V: Vectors> Sweep<'a, V> {
             return Ok(());
         }
         self.list_squares(prefix, partners);
-        for block in chunks.as_flattened().chunks(Self::BLOCK) {
+        for sheaf in chunks.as_flattened().chunks(Self::SHEAF) {
             self.vectors.apart(
                 #[inline(always)]
-                || self.block(block, steps),
+                || self.sheaf(sheaf, steps),
             );
             if self.scratch.matches.len() >= REPORT {
                 self.flush()?;
@@ -134,11 +130,10 @@ impl<'a, V: Vectors> Sweep<'a, V> {
     #[inline(always)]
     fn list_steps(&mut self, prefix: Prefix, suffixes: &Suffixes) -> usize {
         let (steps, mut len) = (room(&mut self.scratch.steps, suffixes.len), 0);
-        let slots = &self.slots[..];
         for (diagonals, label) in suffixes.iter() {
-            let slot = slots[usize::from(prefix.columns | label.columns())];
+            let slot = self.slots.of(prefix.columns | label.columns());
             steps[len] = Step::new(label, slot, self.pool.key(diagonals)).0;
-            len += usize::from(slot != NO_SLOT);
+            len += usize::from(slot != Slot::NONE);
         }
         pad(&mut self.scratch.steps, len) / 8
     }
@@ -150,7 +145,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         for row in partners.iter().flat_map(|partner| &partner.rows[partner.rows.len() - SUFFIX..])
         {
             if !std::mem::replace(&mut seen[row.bit], true) {
-                self.scratch.squares.extend(bits(row.free(prefix).into()).map(|column| {
+                self.scratch.squares.extend(row.free(prefix).bits().map(|column| {
                     let [sum, difference] = row.diagonal_numbers(column);
                     [cell(row, column), sum, difference]
                 }));
@@ -159,18 +154,18 @@ impl<'a, V: Vectors> Sweep<'a, V> {
     }
 
     #[inline(always)]
-    fn block(&mut self, block: &[u64], steps: usize) {
+    fn sheaf(&mut self, sheaf: &[u64], steps: usize) {
         let SweepScratch { squares, steps: all_steps, live, hits, matches, .. } = self.scratch;
         let (vectors, taken, cells) = (self.vectors, &mut *self.taken, &mut *self.cells);
-        let mut common = V::u64s::splat(vectors, !0);
+        let mut common = V::u64s::splat(vectors.token(), !0);
         transpose::<V>(
             #[inline(always)]
             |group| {
-                let mut rows = [V::u64s::splat(vectors, PADDING); 8];
-                let items = block.get(group * V::BYTES..).unwrap_or_default();
+                let mut rows = [V::u64s::splat(vectors.token(), PADDING); 8];
+                let items = sheaf.get(group * V::BYTES..).unwrap_or_default();
                 unrolled!(for row in 0..(8) {
                     if let Some(items) = items.get(row * V::u64s::LEN..(row + 1) * V::u64s::LEN) {
-                        rows[row] = V::u64s::from_slice(vectors, items);
+                        rows[row] = V::u64s::from_slice(vectors.token(), items);
                         common &= rows[row];
                     }
                 });
@@ -204,7 +199,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
                 words &= words - 1;
                 let mut fits = all_fits[word];
                 while fits != 0 {
-                    let item = block[fits.trailing_zeros() as usize * V::u64s::LEN + word];
+                    let item = sheaf[fits.trailing_zeros() as usize * V::u64s::LEN + word];
                     fits &= fits - 1;
                     matches.push(step.matched((item >> lane_shift) as u16));
                 }

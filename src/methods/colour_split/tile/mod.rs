@@ -12,14 +12,17 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::ColourSplit;
-use super::class::Class;
 use super::dense::{Join, JoinScratch, Partner};
-use super::geometry::{BLACK, EVEN, ODD};
 use super::lists::Lists;
-use super::units::Unit;
+use super::plan::class::Class;
+use super::plan::units::Unit;
+use crate::methods::halves::{Black, Colour, Even, Odd, Parity};
 use crate::simd::{Aligned, Backend};
 use crate::stop::{Stop, Work};
 use matches::MatchScratch;
+
+/// A table entry this large may stand for a larger one.
+const SATURATED: u16 = u16::MAX;
 
 /// A thread's working memory.
 #[derive(Default)]
@@ -31,7 +34,7 @@ pub struct Scratch {
 }
 
 pub struct Tile<'a> {
-    pub plan: &'a ColourSplit,
+    pub split: &'a ColourSplit,
     pub unit: &'a Unit,
     /// The slots of its even column sets.
     pub slots: Range<usize>,
@@ -47,27 +50,28 @@ pub struct TileCount {
 }
 
 /// Cuts a unit's even column sets into as few tiles as vectors of `bytes` need, equally wide.
-pub fn tiles(plan: &ColourSplit, unit: &Unit, bytes: usize) -> impl Iterator<Item = Range<usize>> {
-    let slots = plan.classes[unit.class].slots(EVEN, unit.rows[EVEN].clone());
+pub fn tiles(split: &ColourSplit, unit: &Unit, bytes: usize) -> impl Iterator<Item = Range<usize>> {
+    let slots = split.plan.classes[unit.class].slots(Even, unit.rows[Even].clone());
     let tiles = slots.div_ceil(bytes);
     let edge = move |tile: usize| slots * tile / tiles;
     (0..tiles).map(move |tile| edge(tile)..edge(tile + 1))
 }
 
 /// A row set, from a colour's half and the other one.
-fn row_set(colour: usize, half: usize, other: usize) -> [usize; 2] {
-    if colour == BLACK { [half, other] } else { [other, half] }
+fn row_set(colour: Colour, half: usize, other: usize) -> [usize; 2] {
+    if colour == Black { [half, other] } else { [other, half] }
 }
 
 impl Tile<'_> {
     pub fn count(&self, scratch: &mut Scratch) -> Work<TileCount> {
-        let (began, model) = (Instant::now(), &self.plan.models[self.unit.class]);
+        let (began, model) = (Instant::now(), &self.split.models[self.unit.class]);
         let heavier = model.heavier;
-        let (halves, others) = (&self.unit.rows[heavier ^ 1], &self.unit.rows[heavier]);
+        let (halves, others) =
+            (&self.unit.rows[heavier.across(Odd)], &self.unit.rows[heavier.across(Even)]);
         let half_len = others.len() * self.table_len();
         let lighter = scratch.lighter.first(halves.len() * half_len);
         for (half, tables) in halves.clone().zip(lighter.chunks_exact_mut(half_len)) {
-            self.join(heavier ^ 1, half, tables, &mut scratch.dense)?;
+            self.join(!heavier, half, tables, &mut scratch.dense)?;
         }
         let mut times = [began.elapsed(); 2];
         let value = if model.sparse {
@@ -81,12 +85,12 @@ impl Tile<'_> {
     }
 
     fn class(&self) -> &Class {
-        &self.plan.classes[self.unit.class]
+        &self.split.plan.classes[self.unit.class]
     }
 
     /// How many odd column sets there are. Each has a row in every table.
     fn table_slots(&self) -> usize {
-        self.class().slots(ODD, self.unit.rows[EVEN].clone())
+        self.class().slots(Odd, self.unit.rows[Even].clone())
     }
 
     fn table_len(&self) -> usize {
@@ -95,32 +99,32 @@ impl Tile<'_> {
 
     /// The tile's slots that a row set needs.
     fn lanes(&self, [even, odd]: [usize; 2]) -> Range<usize> {
-        if self.class().weight(&self.plan.symmetry, even, odd) == 0 {
+        if self.class().weight(&self.split.plan.symmetry, even, odd) == 0 {
             return 0..0;
         }
-        self.slots.start..self.slots.end.min(self.class().rows[EVEN][even].slots[EVEN])
+        self.slots.start..self.slots.end.min(self.class().rows[Even][even].slots[Even])
     }
 
     /// The tile's slots that any row set with this half of a colour needs.
-    fn lanes_of_half(&self, colour: usize, half: usize) -> Range<usize> {
+    fn lanes_of_half(&self, colour: Colour, half: usize) -> Range<usize> {
         // The ranges are nested, so the longest holds them all.
-        let others = self.unit.rows[colour ^ 1].clone();
+        let others = self.unit.rows[colour.across(Odd)].clone();
         let lanes = others.map(|other| self.lanes(row_set(colour, half, other)));
         lanes.max_by_key(|lanes| lanes.len()).unwrap_or_default()
     }
 
     /// The factor of a slot of black's columns, in row sets with these even rows.
-    fn column_weight(&self, parity: usize, slot: usize, even: usize) -> u8 {
+    fn column_weight(&self, parity: Parity, slot: usize, even: usize) -> u8 {
         let class = self.class();
-        let (columns, rows) = (class.columns[parity][slot], class.rows[EVEN][even].set);
-        self.plan.symmetry.column_weight(parity, columns, rows)
+        let (columns, rows) = (class.columns[parity][slot], class.rows[Even][even].set);
+        self.split.plan.symmetry.column_weight(parity, columns, rows)
     }
 
     /// Fills `tables` with one colour's counts: one table for each row set with this half of that
     /// colour. Entries without a weight may hold anything.
     fn join(
         &self,
-        colour: usize,
+        colour: Colour,
         half: usize,
         tables: &mut [u16],
         scratch: &mut JoinScratch,
@@ -130,12 +134,12 @@ impl Tile<'_> {
         if slots.is_empty() {
             return Ok(());
         }
-        let others = self.unit.rows[colour ^ 1].clone();
+        let others = self.unit.rows[colour.across(Odd)].clone();
         let mut partners = Vec::new();
         for (other, table) in others.zip(tables.chunks_exact_mut(self.table_len())) {
             let rows = row_set(colour, half, other);
             if !self.lanes(rows).is_empty() {
-                let slots = self.class().rows[EVEN][rows[EVEN]].slots[ODD];
+                let slots = self.class().rows[Even][rows[Even]].slots[Odd];
                 table[..slots * self.backend.bytes()].fill(0);
                 let tree = lists.tree(self.unit.class, colour, other, stop)?;
                 partners.push(Partner { tree, slots, table });

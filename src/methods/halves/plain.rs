@@ -1,7 +1,7 @@
 //! One entry of a colour's table by plain backtracking. It shares no list, mask or vector with the
-//! join, so it can check the join, and it counts in 64 bits, so it can replace a saturated entry.
+//! kernels, so it can check them, and it counts in 64 bits, so it can replace a saturated entry.
 
-use super::geometry::{EVEN, Geometry, HalfSet, ODD};
+use super::{Colour, Even, Geometry, HalfSet, Odd, Parity};
 use crate::board::bits;
 use crate::stop::{Stop, Work};
 
@@ -10,18 +10,19 @@ use crate::stop::{Stop, Work};
 pub fn placements(
     geometry: &Geometry,
     allowed: &[u32],
-    colour: usize,
+    colour: Colour,
     black_rows: [HalfSet; 2],
     black_columns: [HalfSet; 2],
     stop: &Stop,
 ) -> Work<u64> {
-    let lines = |parity: usize, black: [HalfSet; 2]| {
+    let lines = |parity: Parity, black: [HalfSet; 2]| {
         let share = geometry.share(colour, parity, black[parity]);
-        bits(share.into()).map(move |bit| geometry.lines[parity][bit])
+        share.bits().map(move |bit| geometry.lines[parity][bit])
     };
     let mut rows = Vec::new();
-    for parity in [EVEN, ODD] {
-        let columns: u32 = lines(parity ^ colour, black_columns).map(|column| 1 << column).sum();
+    for parity in [Even, Odd] {
+        let columns: u32 =
+            lines(colour.across(parity), black_columns).map(|column| 1 << column).sum();
         rows.extend(lines(parity, black_rows).map(|row| (row, columns & allowed[row])));
     }
     // Queens near the centre attack the most, so they prune best.

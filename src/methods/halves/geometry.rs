@@ -1,35 +1,9 @@
-//! The board as the colour split sees it: two halves of lines, and four quarters of squares.
+//! The board as two halves of lines, and four quarters of squares.
 
 use std::cmp::Reverse;
 
+use super::{Black, Colour, Even, HalfSet, MAX_SIZE, MAX_WIDTH, Odd, Parity};
 use crate::Board;
-use crate::board::{bits, low_bits};
-
-/// The most lines of one parity.
-pub const MAX_WIDTH: usize = super::MAX_SIZE / 2;
-
-/// The last rows of a quarter on odd columns, whose queens a join matches with a whole vector of
-/// placements at once. The rows before them are its prefix.
-pub const SUFFIX: usize = 4;
-
-/// A set of the even lines or of the odd lines, be they rows or columns.
-///
-/// The nearer a line is to the centre, the higher its bit. Sets that are close as numbers thus
-/// agree on their central lines, which is what lets neighbouring row sets share work.
-pub type HalfSet = u16;
-
-/// The parities, as indices.
-pub const EVEN: usize = 0;
-pub const ODD: usize = 1;
-
-/// The colours, as indices: the parity of row + column.
-pub const BLACK: usize = 0;
-pub const WHITE: usize = 1;
-
-/// The lines of a half set, nearest the centre first.
-pub fn centre_first(set: HalfSet) -> impl Iterator<Item = usize> + Clone {
-    bits(u32::from(set).reverse_bits()).map(|bit| 31 - bit)
-}
 
 pub struct Geometry {
     pub size: usize,
@@ -42,45 +16,47 @@ pub struct Geometry {
 impl Geometry {
     pub fn new(board: &Board) -> Self {
         let size = board.size();
-        let lines = [EVEN, ODD].map(|parity| {
-            let mut lines: Vec<usize> = (parity..size).step_by(2).collect();
+        assert!(size <= MAX_SIZE, "a half set has at most {MAX_WIDTH} lines");
+        let lines = [Even, Odd].map(|parity| {
+            let mut lines: Vec<usize> = (parity as usize..size).step_by(2).collect();
             lines.sort_by_key(|&line| Reverse((2 * line + 1).abs_diff(size)));
             lines
         });
         let half = |row: u32, lines: &Vec<usize>| {
-            lines.iter().enumerate().map(|(bit, line)| ((row >> line & 1) as HalfSet) << bit).sum()
+            (0..lines.len()).filter(|&bit| row >> lines[bit] & 1 == 1).collect()
         };
         let halves = |row| lines.each_ref().map(|lines| half(row, lines));
         Geometry { size, allowed: board.allowed().into_iter().map(halves).collect(), lines }
     }
 
-    pub fn width(&self, parity: usize) -> usize {
+    pub fn width(&self, parity: Parity) -> usize {
         self.lines[parity].len()
     }
 
-    pub fn all(&self, parity: usize) -> HalfSet {
-        low_bits(self.width(parity)) as HalfSet
+    pub fn all(&self, parity: Parity) -> HalfSet {
+        HalfSet::first(self.width(parity))
     }
 
     /// The lines of one parity that a colour takes when black takes `black`.
-    pub fn share(&self, colour: usize, parity: usize, black: HalfSet) -> HalfSet {
-        if colour == BLACK { black } else { black ^ self.all(parity) }
+    pub fn share(&self, colour: Colour, parity: Parity, black: HalfSet) -> HalfSet {
+        if colour == Black { black } else { black ^ self.all(parity) }
     }
 
     /// The rows and the columns of one parity in which a colour has an allowed square.
-    pub fn reach(&self, colour: usize, parity: usize) -> (HalfSet, HalfSet) {
-        let usable = |(bit, &row): (usize, &usize)| {
-            HalfSet::from(self.allowed[row][parity ^ colour] != 0) << bit
-        };
-        let rows = self.lines[parity].iter().enumerate().map(usable).sum();
-        let crossing = self.lines[parity ^ colour].iter();
-        (rows, crossing.fold(0, |columns, &row| columns | self.allowed[row][parity]))
+    pub fn reach(&self, colour: Colour, parity: Parity) -> (HalfSet, HalfSet) {
+        let across = colour.across(parity);
+        let usable = |&bit: &usize| self.allowed[self.lines[parity][bit]][across] != HalfSet::EMPTY;
+        let crossing = self.lines[across].iter().map(|&row| self.allowed[row][parity]);
+        (
+            self.all(parity).bits().filter(usable).collect(),
+            crossing.fold(HalfSet::EMPTY, |a, b| a | b),
+        )
     }
 
     /// A colour's quarter on the columns of one parity, when black takes `black_rows` of the
     /// quarter's rows.
-    pub fn quarter(&self, colour: usize, columns: usize, black_rows: HalfSet) -> Quarter {
-        let (size, parity) = (self.size, columns ^ colour);
+    pub fn quarter(&self, colour: Colour, columns: Parity, black_rows: HalfSet) -> Quarter {
+        let (size, parity) = (self.size, colour.across(columns));
         let row = |bit: usize| {
             let line = self.lines[parity][bit];
             let mut diagonals = [0; MAX_WIDTH + 1];
@@ -89,7 +65,7 @@ impl Geometry {
             }
             Row { bit, line, allowed: self.allowed[line][columns], diagonals }
         };
-        let rows = centre_first(self.share(colour, parity, black_rows)).map(row).collect();
+        let rows = self.share(colour, parity, black_rows).centre_first().map(row).collect();
         Quarter { rows, width: self.width(columns) }
     }
 }
@@ -120,9 +96,9 @@ impl Row {
     pub fn free(&self, prefix: Prefix) -> HalfSet {
         let mut clear = 0;
         for (column, square) in self.diagonals.iter().enumerate() {
-            clear |= HalfSet::from(square & prefix.diagonals == 0) << column;
+            clear |= u16::from(square & prefix.diagonals == 0) << column;
         }
-        clear & self.allowed & !prefix.columns
+        (HalfSet(clear) & self.allowed) - prefix.columns
     }
 
     /// The bits of a square's two diagonals.
@@ -143,9 +119,9 @@ pub struct Prefix {
 impl Prefix {
     #[inline(always)]
     pub fn with(self, column: usize, diagonals: u64) -> Self {
-        Prefix { columns: self.columns | 1 << column, diagonals: self.diagonals | diagonals }
+        Prefix {
+            columns: self.columns | HalfSet::only(column),
+            diagonals: self.diagonals | diagonals,
+        }
     }
 }
-
-/// Fills lists up to whole chunks. It has every bit, so it clashes with everything.
-pub const PADDING: u64 = u64::MAX;

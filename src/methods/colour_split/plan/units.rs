@@ -1,4 +1,4 @@
-//! The units of the colour split. Their numbering and blocks are part of the plan's version.
+//! The units of the colour split.
 //!
 //! Each list depends on the even rows alone or on the odd rows alone, so a unit is a rectangle: a
 //! few neighbouring even halves by a few neighbouring odd halves, of one class. Its value is the
@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::class::Class;
-use super::geometry::{EVEN, ODD};
 use super::symmetry::Symmetry;
+use crate::methods::halves::{Even, Odd};
 
 #[derive(Clone)]
 pub struct Unit {
@@ -23,12 +23,9 @@ pub struct Unit {
     pub entries: u64,
 }
 
-/// The most half sets along a unit's side.
-pub const LONGEST_SIDE: usize = 16;
-
 /// More half sets share more of the join, and fewer need less memory and keep a unit to minutes.
 fn side(size: usize) -> usize {
-    if size <= 26 { LONGEST_SIDE } else { LONGEST_SIDE / 2 }
+    if size <= 26 { 16 } else { 8 }
 }
 
 /// A block is a square of 2^this units a side. A shard makes the lists of each of its blocks, so
@@ -49,18 +46,18 @@ pub fn units(size: usize, classes: &[Class], symmetry: &Symmetry) -> Vec<Unit> {
     let (mut units, mut first_block) = (Vec::new(), 0);
     for (index, class) in classes.iter().enumerate() {
         let lens = class.rows.each_ref().map(Vec::len);
-        let cells = lens[EVEN].max(lens[ODD]).div_ceil(side).next_power_of_two().pow(2);
+        let cells = lens[Even].max(lens[Odd]).div_ceil(side).next_power_of_two().pow(2);
         for cell in 0..cells {
             let stretch = |at: usize, len: usize| at * side..len.min((at + 1) * side);
             let rows =
-                [stretch(even_bits(cell >> 1), lens[EVEN]), stretch(even_bits(cell), lens[ODD])];
+                [stretch(even_bits(cell >> 1), lens[Even]), stretch(even_bits(cell), lens[Odd])];
             let entries = |even: usize| {
                 let row_sets =
-                    rows[ODD].clone().filter(|&odd| class.weight(symmetry, even, odd) > 0);
-                let [even_slots, odd_slots] = &class.rows[EVEN][even].slots;
+                    rows[Odd].clone().filter(|&odd| class.weight(symmetry, even, odd) > 0);
+                let [even_slots, odd_slots] = &class.rows[Even][even].slots;
                 row_sets.count() as u64 * (even_slots * odd_slots) as u64
             };
-            let entries = rows[EVEN].clone().map(entries).sum();
+            let entries = rows[Even].clone().map(entries).sum();
             if entries > 0 {
                 let block = first_block + (cell >> (2 * block_order(size)));
                 units.push(Unit { class: index, rows, cell, block, entries });

@@ -4,11 +4,8 @@
 //! solutions. The reflections are used up by keeping one row set of each orbit. Transposition swaps
 //! rows and columns: each half set has a *key* that reflections preserve, and a column set weighs
 //! 2, 1 or 0 as its key is below, equal to or above the row set's.
-//!
-//! These rules decide the units' values, so they are part of the plan's version.
 
-use super::geometry::{BLACK, EVEN, Geometry, HalfSet, ODD, WHITE};
-use crate::board::bits;
+use crate::methods::halves::{Black, Colour, Even, Geometry, HalfSet, Odd, Parity, White};
 
 pub enum Symmetry {
     /// A restricted board: everything weighs 1.
@@ -25,14 +22,14 @@ pub enum Symmetry {
 impl Symmetry {
     pub fn of_open_board(geometry: &Geometry) -> Self {
         if geometry.size.is_multiple_of(2) {
-            return Symmetry::EvenSize { all: geometry.all(EVEN) };
+            return Symmetry::EvenSize { all: geometry.all(Even) };
         }
-        let mirror = [EVEN, ODD].map(|parity| {
+        let mirror = [Even, Odd].map(|parity| {
             let lines = &geometry.lines[parity];
-            let mut images: Vec<HalfSet> = vec![0];
+            let mut images: Vec<HalfSet> = vec![HalfSet::EMPTY];
             for line in lines {
                 let image = lines.iter().position(|other| line + other + 1 == geometry.size);
-                let image = image.map_or(0, |bit| 1 << bit);
+                let image = image.map_or(HalfSet::EMPTY, HalfSet::only);
                 images.extend(images.clone().into_iter().map(|set| set | image));
             }
             images
@@ -44,10 +41,8 @@ impl Symmetry {
     pub fn keeps_even_rows(&self, even: HalfSet) -> bool {
         match self {
             Symmetry::None => true,
-            Symmetry::EvenSize { all } => {
-                (even.count_ones(), even) >= ((even ^ all).count_ones(), even ^ all)
-            }
-            Symmetry::OddSize { mirror } => even <= mirror[EVEN][usize::from(even)],
+            &Symmetry::EvenSize { all } => (even.len(), even) >= ((even ^ all).len(), even ^ all),
+            Symmetry::OddSize { mirror } => even <= mirror[Even][even.index()],
         }
     }
 
@@ -56,13 +51,13 @@ impl Symmetry {
     pub fn row_weight(&self, even: HalfSet, odd: HalfSet) -> u8 {
         match self {
             Symmetry::None => 1,
-            Symmetry::EvenSize { all } => {
+            &Symmetry::EvenSize { all } => {
                 let (even_key, odd_key) = (even.min(even ^ all), odd.min(odd ^ all));
                 if odd_key > even_key || !self.keeps_even_rows(even) {
                     0
                 } else if odd_key < even_key {
                     4
-                } else if *all == 0 {
+                } else if all == HalfSet::EMPTY {
                     1
                 } else {
                     // The halves are equal or complementary, so the orbit has two members.
@@ -70,7 +65,7 @@ impl Symmetry {
                 }
             }
             Symmetry::OddSize { mirror } => {
-                let image = (mirror[EVEN][usize::from(even)], mirror[ODD][usize::from(odd)]);
+                let image = (mirror[Even][even.index()], mirror[Odd][odd.index()]);
                 below_equal_above((even, odd), image)
             }
         }
@@ -78,24 +73,24 @@ impl Symmetry {
 
     /// The factor that one half of black's columns gets, in a row set with these even rows. A whole
     /// column set weighs the smaller of its halves' factors.
-    pub fn column_weight(&self, parity: usize, columns: HalfSet, even_rows: HalfSet) -> u8 {
+    pub fn column_weight(&self, parity: Parity, columns: HalfSet, even_rows: HalfSet) -> u8 {
         match self {
             Symmetry::None => 1,
-            Symmetry::EvenSize { all } => {
+            &Symmetry::EvenSize { all } => {
                 below_equal_above(columns.min(columns ^ all), even_rows.min(even_rows ^ all))
             }
-            Symmetry::OddSize { .. } if parity == ODD => 4,
+            Symmetry::OddSize { .. } if parity == Odd => 4,
             Symmetry::OddSize { mirror } => {
-                let by_mirror = below_equal_above(columns, mirror[EVEN][usize::from(columns)]);
+                let by_mirror = below_equal_above(columns, mirror[Even][columns.index()]);
                 by_mirror * below_equal_above(columns, even_rows)
             }
         }
     }
 
     /// Whether these columns have a weight in any row set.
-    pub fn keeps_columns(&self, parity: usize, columns: HalfSet) -> bool {
+    pub fn keeps_columns(&self, parity: Parity, columns: HalfSet) -> bool {
         match self {
-            Symmetry::OddSize { .. } if parity == EVEN => self.keeps_even_rows(columns),
+            Symmetry::OddSize { .. } if parity == Even => self.keeps_even_rows(columns),
             _ => true,
         }
     }
@@ -103,7 +98,7 @@ impl Symmetry {
     /// Column sets are filed in the order of this key, so that those with a weight come first.
     pub fn column_key(&self, columns: HalfSet) -> HalfSet {
         match self {
-            Symmetry::EvenSize { all } => columns.min(columns ^ all),
+            &Symmetry::EvenSize { all } => columns.min(columns ^ all),
             _ => columns,
         }
     }
@@ -114,9 +109,9 @@ fn below_equal_above<T: Ord>(own: T, other: T) -> u8 {
 }
 
 /// The sum of the squared distances of a half set's lines from the centre, in half squares.
-pub fn moment(geometry: &Geometry, parity: usize, set: HalfSet) -> usize {
+pub fn moment(geometry: &Geometry, parity: Parity, set: HalfSet) -> usize {
     let distance = |bit: usize| (2 * geometry.lines[parity][bit] + 1).abs_diff(geometry.size);
-    bits(set.into()).map(|bit| distance(bit).pow(2)).sum()
+    set.bits().map(|bit| distance(bit).pow(2)).sum()
 }
 
 /// The least and the greatest moment of black's rows at which both colours can be placed, when
@@ -126,21 +121,21 @@ pub fn moment(geometry: &Geometry, parity: usize, set: HalfSet) -> usize {
 /// which bounds the left side from below, so rows near the centre cannot carry many of them.
 pub fn possible_moments(geometry: &Geometry, black: [usize; 2]) -> (usize, usize) {
     // The lowest bits are the outermost lines.
-    let widest = |parity, count: usize| moment(geometry, parity, (1 << count) - 1);
+    let widest = |parity, count: usize| moment(geometry, parity, HalfSet::first(count));
     let innermost_diagonals = |count: usize, parity: usize| -> usize {
         let distance = |k: usize| if parity == 0 { k + k % 2 } else { k | 1 };
         (0..count).map(|k| distance(k).pow(2)).sum()
     };
-    let least = |colour: usize, [even, odd]: [usize; 2]| {
-        let sums = innermost_diagonals(even + odd, (colour + geometry.size + 1) % 2);
-        let differences = innermost_diagonals(even + odd, colour);
-        (2 * (sums + differences)).saturating_sub(widest(EVEN, even) + widest(ODD, odd))
+    let least = |colour: Colour, [even, odd]: [usize; 2]| {
+        let sums = innermost_diagonals(even + odd, (colour as usize + geometry.size + 1) % 2);
+        let differences = innermost_diagonals(even + odd, colour as usize);
+        (2 * (sums + differences)).saturating_sub(widest(Even, even) + widest(Odd, odd))
     };
-    let white = [EVEN, ODD].map(|parity| geometry.width(parity) - black[parity]);
+    let white = [Even, Odd].map(|parity| geometry.width(parity) - black[parity]);
     let total: usize =
-        [EVEN, ODD].iter().map(|&parity| widest(parity, geometry.width(parity))).sum();
-    match total.checked_sub(least(WHITE, white)) {
-        Some(greatest) => (least(BLACK, black), greatest),
+        [Even, Odd].iter().map(|&parity| widest(parity, geometry.width(parity))).sum();
+    match total.checked_sub(least(White, white)) {
+        Some(greatest) => (least(Black, black), greatest),
         None => (1, 0),
     }
 }

@@ -1,0 +1,56 @@
+//! Batches, and the memory that they take.
+
+use super::*;
+
+#[test]
+fn a_tapered_batch_has_more_tasks_and_the_same_values() {
+    for size in 13..=17 {
+        let (split, backend) = (open(size), Backend::choose(None).unwrap());
+        let mut batch = split.open(&split.all_units(), backend);
+        let whole = batch.tasks().len();
+        batch.taper(1000);
+        assert!(batch.tasks().len() > whole);
+        assert_eq!(values_of(&split, &*batch), values(&split, backend), "n = {size}");
+    }
+}
+
+#[test]
+fn lists_fit_the_memory_set_aside_for_them() {
+    let (mut rng, stop) = (Rng::with_seed(4), &Stop::default());
+    let queens = [Square::new(0, 4), Square::new(2, 10), Square::new(21, 7)];
+    let restricted =
+        queens.into_iter().try_fold(Board::new(22).unwrap(), Board::with_queen).unwrap();
+    for split in [14, 19, 20, 23, 24].map(open).into_iter().chain([ColourSplit::new(&restricted)]) {
+        let size = split.plan.geometry.size;
+        for _ in 0..4 {
+            let unit = rng.usize(..split.units());
+            let recipes = Recipe::all(&split, [&split.plan.units[unit]].into_iter());
+            let lists =
+                Lists::new(&split, recipes, Trunks::default(), Backend::choose(None).unwrap());
+            let bytes = |list| match lists.get(list, stop).unwrap() {
+                List::Lanes(lanes) => lanes.bytes(),
+                List::Tree(tree) => tree.bytes(),
+            };
+            let bytes = (0..lists.len()).map(bytes).sum::<usize>() as f64;
+            let set_aside = Need::of(&split, &[UnitId(unit)]).lists;
+            assert!(
+                bytes <= set_aside && set_aside < 4.0 * bytes + 1e6,
+                "n = {size}: {bytes} in {set_aside}"
+            );
+        }
+    }
+}
+
+#[test]
+fn schedules_take_every_unit_once_and_fit_their_memory() {
+    let cases = [(20, 2, 150e6), (24, 64, 2e9), (27, 192, 64e9), (27, 192, 20e9)];
+    for (size, threads, memory) in cases {
+        let (split, memory) = (open(size), memory as u64);
+        let units: Vec<_> = (0..split.units()).filter(|unit| unit % 7 != 3).map(UnitId).collect();
+        let schedule = split.schedule(&units, Resources { threads, memory }).unwrap();
+        assert_eq!(schedule.batches.iter().sum::<usize>(), units.len());
+        assert!(schedule.memory <= memory && schedule.threads > threads / 4, "n = {size}");
+    }
+    let refused = open(24).schedule(&[UnitId(0)], Resources { threads: 1, memory: 1000 });
+    assert!(matches!(refused, Err(Error::Memory { available: 1000, .. })));
+}

@@ -1,0 +1,42 @@
+//! Plain code for any CPU.
+
+use fearless_simd::Fallback;
+use fearless_simd::prelude::*;
+
+use super::vectors::width;
+use super::{Mask32, Vectors};
+
+macro_rules! plain_operations {
+    ($name:ident) => {
+        impl Vectors for $name {
+            #[inline(always)]
+            fn pick(bytes: Self::u8s, indices: Self::u8s) -> Self::u8s {
+                let byte = |at: usize| {
+                    let group = &bytes.as_slice()[at / 16 * 16..][..16];
+                    group.get(usize::from(indices[at])).copied().unwrap_or(0)
+                };
+                Self::u8s::from_fn(Fallback::new(), byte)
+            }
+
+            /// The library's own compress goes byte by byte here. This writes every element and
+            /// advances only past the kept ones, which needs no branch.
+            #[inline(always)]
+            fn store_kept_32(values: Self::u32s, keep: Mask32<Self>, out: &mut [u32]) {
+                let mut kept = 0;
+                for (lane, &value) in values.iter().enumerate() {
+                    out[kept] = value;
+                    kept += (keep.to_bitmask() >> lane & 1) as usize;
+                }
+            }
+        }
+    };
+}
+
+width!(Portable(Fallback): u8x16, u16x8, u32x4, u64x2);
+plain_operations!(Portable);
+
+// The layouts of AVX-512, so that tests run them on every machine.
+#[cfg(test)]
+width!(Wide(Fallback): u8x64, u16x32, u32x16, u64x8);
+#[cfg(test)]
+plain_operations!(Wide);
