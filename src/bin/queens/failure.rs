@@ -50,6 +50,7 @@ impl From<Error> for Failure {
             Error::ThreadStart { .. }
             | Error::Memory { .. }
             | Error::Overflow
+            | Error::Fault(_)
             | Error::ImpossibleTotal { .. }
             | Error::Cancelled
             | Error::Journal(
