@@ -35,6 +35,19 @@ pub enum Error {
         cause: String,
     },
 
+    /// The picture has signs to which the [`Signs`](crate::Signs) give no meaning.
+    #[error("line {line}: {}", unknown(signs))]
+    UnknownSigns {
+        /// The first line that has one, counted from 1.
+        line: usize,
+        /// All of them, the commonest first.
+        signs: Vec<char>,
+    },
+
+    /// The text does not give [`Signs`](crate::Signs). The message says why.
+    #[error("{0}")]
+    Signs(String),
+
     /// The size exceeds [`Method::max_size`].
     #[error("{method} takes boards up to {}, not {size}; use the method auto", method.max_size())]
     BeyondMethod {
@@ -102,4 +115,14 @@ pub enum Error {
     /// A journal could not be used.
     #[error(transparent)]
     Journal(#[from] JournalError),
+}
+
+/// Names the first few of the signs.
+pub(crate) fn unknown(signs: &[char]) -> String {
+    let named: Vec<String> = signs.iter().take(3).map(|sign| format!("{sign:?}")).collect();
+    format!(
+        "unknown sign{} {}; use . for an open square, Q for a queen and x for a blocked square",
+        if signs.len() == 1 { "" } else { "s" },
+        named.join(", ")
+    )
 }

@@ -24,7 +24,7 @@ mod run;
 mod simd;
 mod stop;
 
-pub use board::{Board, Solution, Square};
+pub use board::{Board, Signs, Solution, Square};
 #[cfg(feature = "replay")]
 #[doc(hidden)]
 pub use counter::replayed_efficiency;

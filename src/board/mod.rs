@@ -1,12 +1,13 @@
 //! The board: its size, its fixed queens and its blocked squares.
 
-mod picture;
 mod solution;
+mod text;
 
 use std::fmt;
 
 use crate::Error;
 pub use solution::Solution;
+pub use text::Signs;
 
 /// A square, counted from 0 at the top left. It displays as people write it, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -63,6 +63,22 @@ impl Solution {
     }
 }
 
+/// Each row's column as people write it, counted from 1. The text parses as a [`Board`].
+///
+/// ```
+/// let first = queens::Board::new(4)?.solutions(queens::Method::Auto)?.next().unwrap();
+/// assert_eq!(first.to_string(), "2 4 1 3");
+/// # Ok::<(), queens::Error>(())
+/// ```
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Square { row, column } in self.queens() {
+            write!(f, "{}{}", if row == 0 { "" } else { " " }, column + 1)?;
+        }
+        Ok(())
+    }
+}
+
 impl fmt::Debug for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.columns()).finish()

@@ -1,6 +1,7 @@
 //! Tests of the textbook methods, listing, tracing, symmetry, restricted boards and their pictures.
 #![cfg(feature = "cli")]
 
+mod forms;
 mod listing;
 mod manual;
 mod oracle;

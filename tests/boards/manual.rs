@@ -2,6 +2,8 @@
 
 use std::fs::read_to_string;
 
+use queens::{Board, Square};
+
 use crate::output;
 
 #[test]
@@ -10,6 +12,15 @@ fn the_examples_hold() {
     // trycmd would turn this example's backslashes into slashes.
     let page = read_to_string("docs/methods.md").unwrap();
     assert!(page.contains(&output("trace 4 --steps 4")));
+}
+
+#[test]
+fn each_form_of_a_board_file_shows_the_same_board() {
+    let page = read_to_string("docs/boards.md").unwrap();
+    let forms = page.split("```board").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let boards: Vec<Board> = forms.map(|form| form.parse().unwrap()).collect();
+    let board = Board::new(4).unwrap().with_queen(Square::new(0, 1)).unwrap();
+    assert_eq!(boards, vec![board.with_blocked(Square::new(3, 3)).unwrap(); 5]);
 }
 
 /// Each picture's Markdown title is the command that draws it.

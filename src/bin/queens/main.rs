@@ -2,7 +2,7 @@
 //!
 //! `commands` has one module for each command. The other modules are what the commands share.
 
-mod board_options;
+mod board;
 mod classes;
 mod cli;
 mod commands;

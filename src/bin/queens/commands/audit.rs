@@ -7,6 +7,7 @@ use queens::journal::{Audit, Difference, Records, Selection};
 use queens::published;
 use serde_json::{Value, json};
 
+use crate::board::result_json;
 use crate::failure::{Failure, Outcome};
 use crate::options::{FormatOptions, MachineOptions};
 use crate::progress::ProgressOptions;
@@ -150,8 +151,7 @@ impl Report {
 
     fn to_json(&self) -> Value {
         let Report { records, audit, seed, .. } = self;
-        let mut object = json!({
-            "n": records.board().size(),
+        let mut fields = json!({
             "passed": self.passed(),
             "seed": seed.to_string(),
             "units": records.units(),
@@ -166,9 +166,9 @@ impl Report {
             "count": self.solutions.map(|count| count.to_string()),
         });
         if let Some((source, count)) = self.known {
-            object[source] = count.to_string().into();
+            fields[source] = count.to_string().into();
         }
-        object
+        result_json(records.board(), fields)
     }
 }
 

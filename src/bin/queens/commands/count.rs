@@ -9,7 +9,7 @@ use queens::journal::{FinishedShard, Journal, Shard};
 use queens::{Board, Branch, Count, Counter, Method, Simd, Symmetry};
 use serde_json::{Value, json};
 
-use crate::board_options::BoardOptions;
+use crate::board::{BoardOptions, result_json};
 use crate::classes::ClassOptions;
 use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
@@ -130,7 +130,7 @@ impl Args {
 
         let mut out = stdout().lock();
         if self.format.json() {
-            let mut object = json!({ "n": board.size() });
+            let mut object = result_json(board, json!({}));
             if let Some(turn) = self.symmetric.and_then(|turn| turn.to_possible_value()) {
                 object["symmetric"] = turn.get_name().into();
             }
@@ -161,7 +161,7 @@ impl Args {
 
         if self.format.json() {
             let mut object =
-                json!({ "n": board.size(), "shard": shard.to_string(), "units": units });
+                result_json(board, json!({ "shard": shard.to_string(), "units": units }));
             run.add_to_json(&mut object);
             writeln!(stdout(), "{object}")?;
         } else {

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use queens::{Board, Estimate, Interval, Sampling, published};
 use serde_json::json;
 
-use crate::board_options::BoardOptions;
+use crate::board::{BoardOptions, result_json};
 use crate::failure::Outcome;
 use crate::human;
 use crate::options::{FormatOptions, RunOptions, parse_in_range};
@@ -97,8 +97,7 @@ fn as_text(board: &Board, estimate: &Estimate) -> String {
 fn as_json(board: &Board, estimate: &Estimate) -> String {
     let Estimate { solutions, core_seconds, .. } = estimate;
     let [published, reported] = known(board).map(|count| count.map(|count| count.to_string()));
-    let object = json!({
-        "n": board.size(),
+    let fields = json!({
         "estimate": true,
         "count": solutions.value,
         "count_low": solutions.low,
@@ -117,7 +116,7 @@ fn as_json(board: &Board, estimate: &Estimate) -> String {
         "published": published,
         "reported": reported,
     });
-    object.to_string()
+    result_json(board, fields).to_string()
 }
 
 fn parse_budget(text: &str) -> Result<Duration, &'static str> {

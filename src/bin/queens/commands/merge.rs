@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use queens::journal::{Journal, Records, Shard, Status};
 use serde_json::{Value, json};
 
+use crate::board::result_json;
 use crate::classes::ClassOptions;
 use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::survive_file_size_limit;
@@ -77,8 +78,7 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn to_json(records: &Records, status: &Status) -> Value {
-    json!({
-        "n": records.board().size(),
+    let fields = json!({
         "count": null,
         "method": records.method().name(),
         "units": records.units(),
@@ -88,7 +88,8 @@ fn to_json(records: &Records, status: &Status) -> Value {
         "core_seconds": status.core_time.as_secs_f64(),
         "core_seconds_left": status.core_time_left.as_secs_f64(),
         "rerun": status.rerun.iter().map(Shard::to_string).collect::<Vec<_>>(),
-    })
+    });
+    result_json(records.board(), fields)
 }
 
 fn what_is_left(records: &Records, status: &Status) -> String {

@@ -8,7 +8,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use clap::ValueEnum;
 use queens::{Method, Solution, Square};
 
-use crate::board_options::BoardOptions;
+use crate::board::BoardOptions;
 use crate::failure::{Failure, Outcome, note};
 use crate::human;
 use crate::look::{Ink, Look};
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Outcome {
     let total = match format {
         Format::Svg => return svg::write(&board, solutions, args.limit),
         Format::Board => stream(solutions, |number, solution| picture(number, solution, look)),
-        Format::Line => stream(solutions, |_, solution| joined(columns(solution), " ")),
+        Format::Line => stream(solutions, |_, solution| solution.to_string()),
         Format::Pairs => stream(solutions, |_, solution| joined(solution.queens(), " ")),
         Format::Jsonl => {
             stream(solutions, |_, solution| format!("[{}]", joined(columns(solution), ",")))

@@ -1,0 +1,133 @@
+//! Finds the rows of a picture among its titles, rules, labels and frames.
+
+use super::lines::{Line, SEPARATORS, is_cell, marks};
+use super::rows::{Row, to_board, usual_width};
+use super::signs::{EMPTY, Meaning};
+use super::{Signs, labels, title};
+use crate::{Board, Error};
+
+/// A line of another width than the rows is text if it has fewer signs, as `Q1.` has.
+const FEWEST_SIGNS: usize = 3;
+
+/// The board, and the line of its first row.
+pub(super) fn read<'a>(lines: &'a [Line], signs: &Signs) -> Result<(Board, &'a Line), Error> {
+    let is_decoration = |line: &Line| line.is_rule(signs) || labels::is_heading(&line.marks);
+    let lines: Vec<&Line> = lines.iter().filter(|line| !is_decoration(line)).collect();
+
+    let written = rows(&lines, None, signs);
+    let Some((separator, parted_lines)) = separator(&lines, signs) else {
+        return to_board(&written, signs);
+    };
+    // Separators may also indent, pad or end a row. So they make no empty cells in a picture that
+    // draws its open squares and is whole without them.
+    let draws_open = written.iter().any(|row| open_signs(row, signs).next().is_some());
+    let has_width = |width| written.iter().all(|row| row.width() == width);
+    let is_square = has_width(written.len());
+    if draws_open && (is_square || written.len() >= parted_lines && has_width(written[0].width())) {
+        return to_board(&written, signs);
+    }
+    match to_board(&rows(&lines, Some(separator), signs), signs) {
+        // A picture with no open square at all may be padded with tabs too.
+        Err(_) if separator == '\t' && is_square && 2 * written.len() > parted_lines => {
+            to_board(&written, signs)
+        }
+        parted => parted,
+    }
+}
+
+/// The separator that parts most of the lines into single cells, and the number of those lines.
+fn separator(lines: &[&Line], signs: &Signs) -> Option<(char, usize)> {
+    let body: Vec<_> = lines.iter().filter(|line| !line.has_word(signs)).collect();
+    let parted = |separator| {
+        let parts = |text: &str| text.contains(separator) && text.split(separator).all(is_cell);
+        (separator, body.iter().filter(|line| parts(&line.text)).count())
+    };
+    SEPARATORS.into_iter().map(parted).find(|(_, lines)| 2 * lines > body.len())
+}
+
+/// The picture's rows, without their labels and their frame.
+fn rows<'a>(lines: &[&'a Line], separator: Option<char>, signs: &Signs) -> Vec<Row<'a>> {
+    let rows = lines.iter().map(|line| Row { line, cells: cells(line, separator) });
+    let mut rows: Vec<Row> = rows.filter(|row| !row.cells.is_empty()).collect();
+    drop_underlines(&mut rows, signs);
+    drop_title_and_closing(&mut rows, signs);
+
+    let labelled = labels::strip_left(&mut rows);
+    labels::strip_right(&mut rows);
+    // A bar at each end is a frame, unless the empty cells outside it make the picture square.
+    let is_square = rows.iter().all(|row| row.width() == rows.len());
+    let is_framed =
+        |row: &Row| row.cells.ends_with(EMPTY) && (labelled || row.cells.starts_with(EMPTY));
+    if separator == Some('|') && (labelled || !is_square) && rows.iter().all(is_framed) {
+        for row in &mut rows {
+            row.cells =
+                row.cells.chars().take(row.width() - 1).skip(usize::from(!labelled)).collect();
+        }
+        labels::strip_left(&mut rows);
+    }
+    rows
+}
+
+fn cells(line: &Line, separator: Option<char>) -> String {
+    let cell = |marks: String| if marks.is_empty() { EMPTY.into() } else { marks };
+    match separator.filter(|&separator| line.text.contains(separator)) {
+        Some(separator) => line.text.split(separator).map(marks).map(cell).collect(),
+        None => line.marks.clone(),
+    }
+}
+
+/// A line of underscores is a rule if the rows have another sign for an open square, are a square
+/// without any underscore, or have bars where it has none.
+fn drop_underlines(rows: &mut Vec<Row>, signs: &Signs) {
+    let is_underline = |row: &Row| row.cells.chars().all(|sign| sign == '_');
+    let has_bar = |row: &Row| row.line.text.contains('|');
+    let others: Vec<&Row> =
+        rows.iter().filter(|row| is_likely(row, signs) && !is_underline(row)).collect();
+    let is_foreign = others.iter().any(|row| open_signs(row, signs).any(|sign| sign != '_'))
+        || usual_width(others.iter().copied()) == Some(others.len())
+            && others.iter().all(|row| !row.cells.contains('_'));
+    let bars = rows.iter().any(|row| has_bar(row) && is_likely(row, signs));
+    rows.retain(|row| !(is_underline(row) && (is_foreign || bars && !has_bar(row))));
+}
+
+/// Keeps everything from the first line that looks like a row to the last.
+fn drop_title_and_closing(lines: &mut Vec<Row>, signs: &Signs) {
+    let likely: Vec<&Row> = lines.iter().filter(|row| is_likely(row, signs)).collect();
+    let Some(width) = usual_width(likely.iter().copied()).or(usual_width(&*lines)) else { return };
+    let looks_like_row = |row: &Row| {
+        let states_size = || title::stated_size(row.line).is_some();
+        if row.width() == width {
+            // A banner of stars is no row of a picture that is high enough without it.
+            let is_doubtful = row.cells.chars().all(|sign| signs.is_doubtful(sign));
+            let is_needed = likely.is_empty() || is_doubtful && likely.len() < width;
+            is_needed || is_likely(row, signs) || is_mostly_signs(row, signs) && !states_size()
+        } else {
+            let is_long = count_signs(row, signs) >= FEWEST_SIGNS && is_likely(row, signs);
+            (is_long || signs.has_all(&row.cells)) && !states_size()
+        }
+    };
+    let first = lines.iter().position(looks_like_row).unwrap_or(0);
+    let last = lines.iter().rposition(looks_like_row).unwrap_or(0);
+    lines.truncate(last + 1);
+    lines.drain(..first);
+}
+
+fn is_likely(row: &Row, signs: &Signs) -> bool {
+    is_mostly_signs(row, signs) && !row.line.has_word(signs)
+}
+
+/// The doubtful signs count neither way, since they make both rows and banners.
+fn is_mostly_signs(row: &Row, signs: &Signs) -> bool {
+    let others = row.cells.chars().filter(|&sign| !signs.has(sign) && !signs.is_doubtful(sign));
+    count_signs(row, signs) > others.count()
+}
+
+fn count_signs(row: &Row, signs: &Signs) -> usize {
+    row.cells.chars().filter(|&sign| signs.has(sign)).count()
+}
+
+/// The signs that are written for open squares. A full stop in a title is none.
+fn open_signs(row: &Row, signs: &Signs) -> impl Iterator<Item = char> {
+    let written = if is_likely(row, signs) { &row.line.marks[..] } else { "" };
+    written.chars().filter(|&sign| signs.meaning(sign) == Some(Meaning::Open))
+}

@@ -1,0 +1,76 @@
+//! A row of cells, and the board that rows make.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Signs;
+use super::lines::Line;
+use super::signs::Meaning;
+use crate::{Board, Error, Square};
+
+pub(super) struct Row<'a> {
+    pub line: &'a Line,
+    /// One sign for each cell.
+    pub cells: String,
+}
+
+impl Row<'_> {
+    pub fn width(&self) -> usize {
+        self.cells.chars().count()
+    }
+}
+
+/// The median, so that an error blames the odd row out.
+pub(super) fn usual_width<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Option<usize> {
+    let mut widths: Vec<usize> = rows.into_iter().map(Row::width).collect();
+    widths.sort_unstable();
+    widths.get(widths.len().saturating_sub(1) / 2).copied()
+}
+
+/// The board, and the line of its first row.
+pub(super) fn to_board<'a>(rows: &[Row<'a>], signs: &Signs) -> Result<(Board, &'a Line), Error> {
+    check_signs(rows, signs)?;
+    check_shape(rows)?;
+    let mut board = Board::new(rows.len()).map_err(|error| rows[0].line.error(error))?;
+    for (row, Row { cells, .. }) in rows.iter().enumerate() {
+        for (column, sign) in cells.chars().enumerate() {
+            board = match signs.meaning(sign) {
+                Some(Meaning::Queen) => board.with_queen(Square { row, column })?,
+                Some(Meaning::Blocked) => board.with_blocked(Square { row, column })?,
+                _ => board,
+            };
+        }
+    }
+    Ok((board, rows[0].line))
+}
+
+fn check_signs(rows: &[Row], signs: &Signs) -> Result<(), Error> {
+    let Some(first) = rows.iter().find(|row| !signs.has_all(&row.cells)) else { return Ok(()) };
+    if first.line.has_word(signs) {
+        return Err(first
+            .line
+            .error("this is no row of a board; give one board, with no text between its rows"));
+    }
+    let mut counts = BTreeMap::<char, usize>::new();
+    for sign in rows.iter().flat_map(|row| row.cells.chars()).filter(|&sign| !signs.has(sign)) {
+        *counts.entry(sign).or_default() += 1;
+    }
+    let mut unknown: Vec<char> = counts.keys().copied().collect();
+    unknown.sort_by_key(|sign| Reverse(counts[sign]));
+    Err(Error::UnknownSigns { line: first.line.number, signs: unknown })
+}
+
+fn check_shape(rows: &[Row]) -> Result<(), Error> {
+    let (Some(last), Some(width)) = (rows.last(), usual_width(rows)) else {
+        return Err(Error::Picture { line: 1, cause: "the picture is empty".into() });
+    };
+    if let Some(row) = rows.iter().find(|row| row.width() != width) {
+        let cause = format!("this row is {} wide, but others are {width} wide", row.width());
+        return Err(row.line.error(cause));
+    }
+    if rows.len() != width {
+        let cause = format!("the picture is not square: {width} wide and {} high", rows.len());
+        return Err(rows.get(width).unwrap_or(last).line.error(cause));
+    }
+    Ok(())
+}
