@@ -45,7 +45,7 @@ fn colour_brings_glyphs_unless_no_color_is_set() {
 
 #[test]
 fn a_sheet_draws_every_queen_and_asks_for_a_limit_when_it_is_long() {
-    let queens = |line| output(line).matches(r##"href="#queen""##).count();
+    let queens = |line| output(line).matches(r##" href="#queen" xlink:href="#queen""##).count();
     assert_eq!(queens("list 8 --format svg"), 92 * 8);
     assert_eq!(queens("list 10 --format svg --limit 600"), 600 * 10);
     assert_eq!(queens("list 3 --format svg"), 0);

@@ -1,6 +1,7 @@
 //! The command line of a plain count.
 
 use queens::Simd;
+use serde_json::json;
 
 use crate::{Folder, Ran, run};
 
@@ -38,6 +39,8 @@ fn bad_input_gets_one_line_that_names_what_is_allowed() {
         ("8 --branches --method colour-split", "bitmask"),
         ("31 --method colour-split", "up to 30"),
         ("count", "<N>"),
+        ("cuont 8", "'count'"),
+        ("tabel", "'table'"),
     ];
     for (words, allowed) in refusals {
         run(words).assert_fails(2, allowed);
@@ -64,6 +67,26 @@ fn json_tells_how_the_count_was_made() {
         assert_eq!([&object["count"], &object["method"]], ["724", "bitmask"]);
         assert_eq!(object["simd"], Simd::available().next().unwrap().name());
         assert!(object["seconds"].as_f64().unwrap() > 0.0);
+    }
+}
+
+#[test]
+fn json_tells_how_a_board_is_restricted() {
+    let restricted = json!({ "queens": [[1, 1]], "blocked": [[2, 5], [8, 1]] });
+    for (board, expected) in
+        [("8", None), ("8 --queen 1,1 --block a1 --block 2,5", Some(&restricted))]
+    {
+        let folder = Folder::new();
+        for words in [
+            &format!("{board} --shard 1/2 --journal q"),
+            &format!("{board} --journal q"),
+            &format!("estimate {board} --samples 9"),
+            "merge q",
+            "audit q",
+        ] {
+            let object = folder.run(&format!("{words} --json")).json();
+            assert_eq!(object.get("restricted"), expected, "{words}");
+        }
     }
 }
 

@@ -9,6 +9,29 @@ fn completions_know_the_commands_and_their_options() {
     assert_refused("completions csh", "possible values: bash");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn bash_completes_options_after_the_short_form() {
+    let script = output(&mut queens("completions bash"));
+    for (words, expected) in [("12 --jour", "--journal\n"), ("12 --method bitm", "bitmask\n")] {
+        let press_tab = format!(
+            r#"{script}
+            COMP_WORDS=(queens {words}) COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _queens queens "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+            echo "${{COMPREPLY[@]}}""#
+        );
+        assert_eq!(output(Command::new("bash").args(["-c", &press_tab])), expected);
+    }
+}
+
+#[test]
+fn the_help_of_a_peer_shows_its_placeholder() {
+    for line in ["bench -h", "bench --help", "man"] {
+        let help = output(queens(line).env_remove("CLICOLOR_FORCE"));
+        assert_eq!(help.matches("{n}").count(), 2, "{help}");
+    }
+}
+
 #[test]
 fn the_one_manual_page_covers_every_command() {
     let page = output(&mut queens("man"));

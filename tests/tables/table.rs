@@ -1,3 +1,6 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use serde_json::{Value, json};
 
 use crate::*;
@@ -40,6 +43,20 @@ fn text_and_markdown_line_up() {
         "{markdown}"
     );
     assert_eq!((text.lines().count(), markdown.lines().count()), (4, 3));
+}
+
+#[test]
+fn text_leaves_out_columns_to_fit_a_terminal() {
+    for last in [8, 19, 21, 27, 29, 32] {
+        let mut command = queens(&format!("table {last} --unique --threads 1"));
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let heading = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(heading.len() <= 80 && heading.contains("unique"), "{heading}");
+        assert_eq!(heading.contains("of 8"), last < 21, "{heading}");
+    }
+    assert!(output(&mut queens("table 12 --unique --format markdown")).contains("published"));
 }
 
 #[test]

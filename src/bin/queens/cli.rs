@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 use crate::commands::Command;
@@ -33,7 +33,7 @@ pub struct Cli {
 /// Reads the command line. Help and the version are printed here, and end the program.
 pub fn parse() -> Result<Command, Failure> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    if words.get(1).is_some_and(|first| !stands_alone(first)) {
+    if words.get(1).is_some_and(|first| !stands_alone(first) && !is_mistyped_command(first)) {
         words.insert(1, "count".into());
     }
     Cli::try_parse_from(words).map(|cli| cli.command).map_err(|error| match error.kind() {
@@ -48,6 +48,11 @@ pub fn parse() -> Result<Command, Failure> {
 fn stands_alone(word: &OsString) -> bool {
     ["help", "-h", "--help", "-V", "--version"].iter().any(|known| word == known)
         || Cli::command().find_subcommand(word).is_some()
+}
+
+fn is_mistyped_command(word: &OsString) -> bool {
+    let parsed = Cli::try_parse_from([&OsString::from("queens"), word]);
+    parsed.is_err_and(|error| error.get(ContextKind::SuggestedSubcommand).is_some())
 }
 
 /// The reason and any tip from clap's message, without the usage that follows them.

@@ -6,6 +6,10 @@ use serde_json::{Map, Value, json};
 
 use crate::human;
 
+const TERMINAL_WIDTH: usize = 80;
+/// Between the columns of a text.
+const GAP: &str = "  ";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Text,
@@ -43,6 +47,18 @@ impl<R> Column<R> {
     fn pad(&self, text: &str) -> String {
         let width = self.width;
         if self.left_aligned { format!("{text:<width$}") } else { format!("{text:>width$}") }
+    }
+}
+
+/// Takes out one group of columns after another, named by their keys, until the text fits a
+/// terminal.
+pub fn narrow<R>(columns: &mut Vec<Column<R>>, groups: &[&[&str]]) {
+    for keys in groups {
+        let shown = columns.iter().filter(|column| column.title.is_some());
+        let line = Vec::from_iter(shown.map(|column| column.pad(""))).join(GAP);
+        if line.len() > TERMINAL_WIDTH {
+            columns.retain(|column| !keys.contains(&column.key));
+        }
     }
 }
 
@@ -148,7 +164,7 @@ impl<'a, R, W: Write> Sheet<'a, R, W> {
         let texts: Vec<String> = shown.map(|column| column.pad(&text(column))).collect();
         match self.layout {
             Layout::Markdown => writeln!(self.out, "| {} |", texts.join(" | ")),
-            _ => writeln!(self.out, "{}", texts.join("  ").trim_end()),
+            _ => writeln!(self.out, "{}", texts.join(GAP).trim_end()),
         }
     }
 

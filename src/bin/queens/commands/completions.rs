@@ -2,7 +2,7 @@
 
 use std::io::{Write, stdout};
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
 use crate::cli::Cli;
@@ -24,8 +24,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    // The short form `queens N` takes the options of `count` with no command before them.
+    let cli = Cli::command();
+    let options = cli.find_subcommand("count").into_iter().flat_map(Command::get_arguments);
+    let mut cli = cli.clone().args(options.filter(|option| !option.is_positional()));
     // The generator panics if its writer fails, as a closed pipe does.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "queens", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "queens", &mut script);
     Ok(stdout().write_all(&script)?)
 }

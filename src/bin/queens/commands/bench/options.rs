@@ -14,12 +14,15 @@ use crate::options::{
 };
 use crate::timing::{Peer, Timer};
 
+// clap prints `{n}` as a line end. The escape within it resets the style, and shows as nothing.
+const PEER_HELP: &str = "Also time another program, and check its count. {\x1b[0mn} in the command \
+                         stands for the size, and {threads} for the threads. May be repeated";
 const EXAMPLES: &str = "\
 Examples:
   queens bench --output bench
   queens bench --parts methods --methods array,bits,bitmask --sizes 8..14
   queens bench --parts threads --threads 64 --time-limit 20s
-  queens bench --parts peers --peer 'other=./nqueens {n}' --sizes 12..17";
+  queens bench --parts peers --peer 'other=./nqueens {\x1b[0mn}' --sizes 12..17";
 
 /// Time the methods, the threads, the back ends and other programs
 #[derive(clap::Args)]
@@ -49,9 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value = "3", value_parser = parse_runs, allow_negative_numbers = true)]
     runs: usize,
 
-    /// Also time another program, and check its count. {n} in the command stands for the size, and
-    /// {threads} for the threads. May be repeated
-    #[arg(long = "peer", value_name = "NAME=COMMAND", value_parser = Peer::parse)]
+    #[arg(long = "peer", value_name = "NAME=COMMAND", value_parser = Peer::parse, help = PEER_HELP)]
     peers: Vec<Peer>,
 
     /// Write CSV files, SVG plots and machine.json to this folder

@@ -14,6 +14,9 @@ const MOST_BOARDS: usize = 10_000;
 const PIXELS: usize = 24;
 /// A crown within one square. It is a path, because fonts differ in their chess glyphs.
 const CROWN: &str = "M.25 .7L.12 .28 .36 .5 .5 .16 .64 .5 .88 .28 .75 .7ZM.25 .75H.75V.85H.25Z";
+/// Older viewers know only `xlink:href`.
+const BOARD: &str = r##"href="#board" xlink:href="#board""##;
+const QUEEN: &str = r##"href="#queen" xlink:href="#queen""##;
 
 /// The sheet's size comes first in the file, so all its boards are collected before it is written.
 pub fn write(
@@ -41,7 +44,7 @@ fn sheet(out: &mut impl Write, board: &Board, solutions: &[Solution]) -> io::Res
     let (width, height) = (across * step_x + 1, count.div_ceil(across) * step_y + 1);
     writeln!(
         out,
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {width} {height}">
+        r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{}" height="{}" viewBox="0 0 {width} {height}">
 <title>Solutions of the {size} × {size} board</title>
 <rect width="{width}" height="{height}" fill="#fff"/>
 <defs>
@@ -60,10 +63,10 @@ fn sheet(out: &mut impl Write, board: &Board, solutions: &[Solution]) -> io::Res
     let fixed: Vec<Square> = board.queens().collect();
     for (index, solution) in solutions.iter().enumerate() {
         let (x, y) = (index % across * step_x + 1, index / across * step_y + 1);
-        write!(out, r##"<g transform="translate({x} {y})"><use href="#board"/>"##)?;
+        write!(out, r#"<g transform="translate({x} {y})"><use {BOARD}/>"#)?;
         for queen in solution.queens() {
             let fill = if fixed.contains(&queen) { r##" fill="#b3261e""## } else { "" };
-            write!(out, r##"<use href="#queen" x="{}" y="{}"{fill}/>"##, queen.column, queen.row)?;
+            write!(out, r#"<use {QUEEN} x="{}" y="{}"{fill}/>"#, queen.column, queen.row)?;
         }
         // Some viewers round a font's size, so the text is set large and scaled down.
         writeln!(

@@ -16,7 +16,7 @@ use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
 use crate::options::{RunOptions, fast_methods, parse_range};
 use crate::progress::ProgressOptions;
-use crate::sheet::{Layout, Sheet};
+use crate::sheet::{self, Layout, Sheet};
 use crate::{human, journals};
 
 const EXAMPLES: &str = "\
@@ -93,7 +93,10 @@ pub fn run(args: Args) -> Outcome {
             });
         }
     };
-    let columns = row::columns(last, args.unique);
+    let mut columns = row::columns(last, args.unique);
+    if layout == Layout::Text {
+        sheet::narrow(&mut columns, &row::DISPENSABLE);
+    }
     let mut sheet = Sheet::begin(&columns, layout, stdout())?;
     let outcome = count_each(&args, &interrupt, |row| Ok(sheet.add(row)?));
     outcome.and(sheet.end().map_err(Failure::from))

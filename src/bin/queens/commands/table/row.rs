@@ -67,6 +67,12 @@ fn known_count(size: usize) -> Option<u128> {
     published::solutions(size).or(published::reported_solutions(size))
 }
 
+/// What a table can do without, in that order. Its column `agrees` speaks for the known values.
+pub const DISPENSABLE: [&[&str]; 2] = [
+    &["published", "reported", "published_unique"],
+    &["classes_of_8", "classes_of_4", "classes_of_2", "classes_of_1"],
+];
+
 /// The columns of a table that ends at the size `last`.
 pub fn columns(last: usize, unique: bool) -> Vec<Column<Row>> {
     const WIDEST_COUNT: usize = 24;
