@@ -4,6 +4,7 @@ mod auto;
 pub(crate) mod bitmask;
 mod colour_split;
 mod definition;
+mod families;
 mod halves;
 mod plain;
 mod solutions;
@@ -65,6 +66,8 @@ methods! {
     Bitmask = bitmask::METHOD,
     /// Counts the queens on black and on white squares apart, and multiplies.
     ColourSplit = colour_split::METHOD,
+    /// The colour split for large open boards, in which sixteen row sets share their lists.
+    Families = families::METHOD,
 }
 
 impl Method {

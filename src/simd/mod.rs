@@ -5,6 +5,7 @@ mod aligned;
 #[cfg(target_arch = "aarch64")]
 mod arm;
 mod portable;
+mod spans;
 mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -15,6 +16,7 @@ use fearless_simd::{Fallback, Level};
 
 use crate::Error;
 pub(crate) use aligned::Aligned;
+pub(crate) use spans::{Planes, Span, Spans};
 pub(crate) use vectors::{MAX_BYTES, Mask32, NO_BYTE, Vectors, Width, unrolled};
 
 /// An instruction set for the kernels. All give the same counts.

@@ -4,10 +4,12 @@ use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
 
 use super::vectors::width;
-use super::{Mask32, Vectors};
+use super::{Mask32, Spans, Vectors};
 
 macro_rules! plain_operations {
     ($name:ident) => {
+        impl Spans for $name {}
+
         impl Vectors for $name {
             #[inline(always)]
             fn pick(bytes: Self::u8s, indices: Self::u8s) -> Self::u8s {

@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
+use super::Spans;
+
 /// The bytes in the widest vector of any back end.
 pub(crate) const MAX_BYTES: usize = 64;
 
@@ -32,7 +34,8 @@ pub(crate) trait Width: Copy + Send + Sync + 'static {
     type u8s: SimdInt<Self::Token, Element = u8, ByteVector = Self::u8s, Block = u8x16<Self::Token>>
         + SimdIntWiden<Self::Token, Widened = Self::u16s>;
     type u16s: SimdInt<Self::Token, Element = u16, ByteVector = Self::u8s>;
-    type u32s: SimdInt<Self::Token, Element = u32, ByteVector = Self::u8s>;
+    type u32s: SimdInt<Self::Token, Element = u32, ByteVector = Self::u8s>
+        + SimdNarrow<Self::Token, Narrowed = Self::u16s>;
     type u64s: SimdInt<Self::Token, Element = u64, ByteVector = Self::u8s>;
 
     /// The proof that the CPU has the instructions.
@@ -65,7 +68,7 @@ macro_rules! width {
 pub(super) use width;
 
 /// The vector operations of one back end.
-pub(crate) trait Vectors: Width {
+pub(crate) trait Vectors: Spans {
     /// The bytes in one vector: 16, 32 or 64.
     const BYTES: usize = Self::u8s::LEN;
 

@@ -88,6 +88,6 @@ impl Batch for Tiles<'_> {
         let Piece { task, rows, slots } = &self.pieces[task];
         let unit = &Unit { rows: rows.clone(), ..split.plan.units[task.unit.0] };
         let tile = Tile { split, unit, slots: slots.clone(), lists, backend, stop };
-        split.with_scratch(|scratch| Ok(tile.count(scratch)?.value))
+        split.scratch.lend(|scratch| Ok(tile.count(scratch)?.value))
     }
 }

@@ -20,14 +20,13 @@ mod tile;
 mod transpose;
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;
 
 use super::definition::{Definition, Kind, Solver};
 use crate::methods::halves::{Colour, Even, MAX_SIZE, Odd, Slot, plain};
 use crate::plan::{Plan, UnitId};
-use crate::run::cpu::{Batch, Schedule, Workload};
+use crate::run::cpu::{Batch, Lender, Schedule, Workload};
 use crate::run::{Probe, Probes, Resources};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
@@ -56,8 +55,7 @@ pub(crate) struct ColourSplit {
     allowed: Vec<u32>,
     /// One for each class.
     models: Vec<Model>,
-    /// The working memory of threads that are between tasks.
-    idle_scratch: Mutex<Vec<Scratch>>,
+    scratch: Lender<Scratch>,
 }
 
 impl ColourSplit {
@@ -73,16 +71,7 @@ impl ColourSplit {
         );
         let model = |class| Model::new(&plan.geometry, &plan.symmetry, class);
         let models = plan.classes.iter().map(model).collect();
-        ColourSplit { plan, allowed: board.allowed(), models, idle_scratch: Mutex::default() }
-    }
-
-    /// Lends working memory. Work that is stopped may leave matches in it, so it gives none back.
-    fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> Work<T>) -> Work<T> {
-        let idle = || self.idle_scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut scratch = idle().pop().unwrap_or_default();
-        let result = work(&mut scratch)?;
-        idle().push(scratch);
-        Ok(result)
+        ColourSplit { plan, allowed: board.allowed(), models, scratch: Lender::default() }
     }
 
     /// A table entry by plain backtracking. `rows` and `slots` index the class's half sets.

@@ -89,7 +89,7 @@ pub fn probe_unit(
             *(if columns == Even { lanes } else { trees }) += began.elapsed().as_secs_f64();
         }
         let tile = Tile { split, unit, slots: slots.clone(), lists: &lists, backend, stop };
-        let count = split.with_scratch(|scratch| tile.count(scratch))?;
+        let count = split.scratch.lend(|scratch| tile.count(scratch))?;
         for (times, time) in times.iter_mut().zip(count.times) {
             times.joins = time.as_secs_f64();
         }

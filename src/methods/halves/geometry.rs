@@ -42,6 +42,17 @@ impl Geometry {
         if colour == Black { black } else { black ^ self.all(parity) }
     }
 
+    /// On an odd board, the mirror image of every half set of one parity.
+    pub fn mirror_images(&self, parity: Parity) -> Vec<HalfSet> {
+        let (lines, mut images) = (&self.lines[parity], vec![HalfSet::EMPTY]);
+        for line in lines {
+            let image: HalfSet =
+                lines.iter().position(|other| line + other + 1 == self.size).into_iter().collect();
+            images.extend(images.clone().into_iter().map(|set| set | image));
+        }
+        images
+    }
+
     /// The rows and the columns of one parity in which a colour has an allowed square.
     pub fn reach(&self, colour: Colour, parity: Parity) -> (HalfSet, HalfSet) {
         let across = colour.across(parity);

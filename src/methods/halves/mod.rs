@@ -15,6 +15,7 @@
 
 mod geometry;
 mod half_set;
+pub mod moments;
 mod parity;
 pub mod plain;
 

@@ -1,6 +1,7 @@
 //! The engine that runs a workload's jobs as rayon tasks.
 
 mod jobs;
+mod lender;
 #[cfg(feature = "replay")]
 mod replay;
 mod tally;
@@ -18,6 +19,7 @@ use crate::Error;
 use crate::plan::UnitId;
 use crate::simd::Backend;
 use jobs::{Job, Jobs, Step};
+pub(crate) use lender::Lender;
 #[cfg(feature = "replay")]
 pub(crate) use replay::busy_share;
 use tally::Tally;

@@ -1,7 +1,9 @@
 //! The row sets and column sets with one number of black queens.
 
-use super::symmetry::{Symmetry, moment, possible_moments};
-use crate::methods::halves::{Black, Even, Geometry, HalfSet, Odd, Parity, White};
+use std::ops::RangeInclusive;
+
+use super::symmetry::Symmetry;
+use crate::methods::halves::{Black, Even, Geometry, HalfSet, Odd, Parity, White, moments};
 
 /// Black's queens on even lines fix those on odd lines, because white must find as many even rows
 /// left as odd columns: one fewer on an odd board, and as many on an even one.
@@ -12,7 +14,7 @@ pub struct Class {
     pub rows: [Vec<HalfRows>; 2],
     /// Black's even columns and odd columns, in the order of their slots in lists and tables.
     pub columns: [Vec<HalfSet>; 2],
-    moments: (usize, usize),
+    moments: RangeInclusive<usize>,
 }
 
 #[derive(Clone)]
@@ -59,7 +61,7 @@ impl Class {
         let rows = [Even, Odd].map(|parity| {
             let half_rows = |set| HalfRows {
                 set,
-                moment: moment(geometry, parity, set),
+                moment: moments::moment(geometry, parity, set),
                 slots: [Even, Odd]
                     .map(|columns| if parity == Even { slots(columns, set) } else { 0 }),
             };
@@ -68,14 +70,14 @@ impl Class {
                 .map(half_rows)
                 .collect()
         });
-        Class { black, rows, columns, moments: possible_moments(geometry, black) }
+        Class { black, rows, columns, moments: moments::possible(geometry, black) }
     }
 
     /// The weight of a row set, given by its halves' indices: 0 if it need not be computed.
     #[inline]
     pub fn weight(&self, symmetry: &Symmetry, even: usize, odd: usize) -> u8 {
         let (even, odd) = (&self.rows[Even][even], &self.rows[Odd][odd]);
-        let possible = (self.moments.0..=self.moments.1).contains(&(even.moment + odd.moment));
+        let possible = self.moments.contains(&(even.moment + odd.moment));
         if possible { symmetry.row_weight(even.set, odd.set) } else { 0 }
     }
 

@@ -5,7 +5,7 @@
 //! rows and columns: each half set has a *key* that reflections preserve, and a column set weighs
 //! 2, 1 or 0 as its key is below, equal to or above the row set's.
 
-use crate::methods::halves::{Black, Colour, Even, Geometry, HalfSet, Odd, Parity, White};
+use crate::methods::halves::{Even, Geometry, HalfSet, Odd, Parity};
 
 pub enum Symmetry {
     /// A restricted board: everything weighs 1.
@@ -24,17 +24,7 @@ impl Symmetry {
         if geometry.size.is_multiple_of(2) {
             return Symmetry::EvenSize { all: geometry.all(Even) };
         }
-        let mirror = [Even, Odd].map(|parity| {
-            let lines = &geometry.lines[parity];
-            let mut images: Vec<HalfSet> = vec![HalfSet::EMPTY];
-            for line in lines {
-                let image = lines.iter().position(|other| line + other + 1 == geometry.size);
-                let image = image.map_or(HalfSet::EMPTY, HalfSet::only);
-                images.extend(images.clone().into_iter().map(|set| set | image));
-            }
-            images
-        });
-        Symmetry::OddSize { mirror }
+        Symmetry::OddSize { mirror: [Even, Odd].map(|parity| geometry.mirror_images(parity)) }
     }
 
     /// Whether any row set with these even rows has a weight.
@@ -106,36 +96,4 @@ impl Symmetry {
 
 fn below_equal_above<T: Ord>(own: T, other: T) -> u8 {
     u8::from(own <= other) + u8::from(own < other)
-}
-
-/// The sum of the squared distances of a half set's lines from the centre, in half squares.
-pub fn moment(geometry: &Geometry, parity: Parity, set: HalfSet) -> usize {
-    let distance = |bit: usize| (2 * geometry.lines[parity][bit] + 1).abs_diff(geometry.size);
-    set.bits().map(|bit| distance(bit).pow(2)).sum()
-}
-
-/// The least and the greatest moment of black's rows at which both colours can be placed, when
-/// black has `black` queens on even and on odd lines.
-///
-/// From the centre, (r + c)² + (r − c)² = 2r² + 2c². A colour's queens need distinct diagonals,
-/// which bounds the left side from below, so rows near the centre cannot carry many of them.
-pub fn possible_moments(geometry: &Geometry, black: [usize; 2]) -> (usize, usize) {
-    // The lowest bits are the outermost lines.
-    let widest = |parity, count: usize| moment(geometry, parity, HalfSet::first(count));
-    let innermost_diagonals = |count: usize, parity: usize| -> usize {
-        let distance = |k: usize| if parity == 0 { k + k % 2 } else { k | 1 };
-        (0..count).map(|k| distance(k).pow(2)).sum()
-    };
-    let least = |colour: Colour, [even, odd]: [usize; 2]| {
-        let sums = innermost_diagonals(even + odd, (colour as usize + geometry.size + 1) % 2);
-        let differences = innermost_diagonals(even + odd, colour as usize);
-        (2 * (sums + differences)).saturating_sub(widest(Even, even) + widest(Odd, odd))
-    };
-    let white = [Even, Odd].map(|parity| geometry.width(parity) - black[parity]);
-    let total: usize =
-        [Even, Odd].iter().map(|&parity| widest(parity, geometry.width(parity))).sum();
-    match total.checked_sub(least(White, white)) {
-        Some(greatest) => (least(Black, black), greatest),
-        None => (1, 0),
-    }
 }

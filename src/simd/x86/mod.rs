@@ -1,5 +1,7 @@
 //! The operations that x86 does better than the general forms in [`Vectors`].
 
+mod spans;
+
 use std::arch::x86_64::{__m256i, _mm256_permutevar8x32_epi32};
 
 use fearless_simd::prelude::*;
@@ -29,10 +31,7 @@ impl Vectors for Ymm {
     /// The library's compress would also clear the rest.
     #[inline(always)]
     fn store_kept_32(values: Self::u32s, keep: Mask32<Self>, out: &mut [u32]) {
-        let avx2 = values.simd;
-        let order = u32x8::from_slice(avx2, &HALF_WORDS.0[usize::from(keep.to_bitmask() as u8)]);
-        let values: u32x8<_> = permute(avx2, values.into(), order.into()).simd_into(avx2);
-        values.store_slice(out);
+        Ymm(values.simd).store_by_bits(values, keep.to_bitmask() as u8, out);
     }
 
     #[inline(always)]
@@ -46,6 +45,15 @@ impl Vectors for Ymm {
             let items: u64x4<_> = permute(self.0, items.into(), order.into()).simd_into(self.0);
             items.store_slice(&mut out[at..at + 4]);
         }
+    }
+}
+
+impl Ymm {
+    #[inline(always)]
+    fn store_by_bits(self, values: u32x8<fearless_simd::Avx2>, keep: u8, out: &mut [u32]) {
+        let order = u32x8::from_slice(self.0, &HALF_WORDS.0[usize::from(keep)]);
+        let values: u32x8<_> = permute(self.0, values.into(), order.into()).simd_into(self.0);
+        values.store_slice(out);
     }
 }
 

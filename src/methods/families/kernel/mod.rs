@@ -1,0 +1,39 @@
+//! One colour's counts, for one set of fixed columns and all sets of open ones.
+//!
+//! The kernel numbers the lines of one parity from the top left, so that neighbouring squares lie
+//! on neighbouring diagonals. A placement is two words: a bit for each of its sum diagonals, and one
+//! for each of its difference diagonals.
+
+mod last_rows;
+mod lists;
+mod meetings;
+mod tables;
+
+pub use last_rows::{Ends, LastRows, LastRowsScratch, Row as TableRow};
+pub use lists::{Grow, List, Lists, Placements};
+pub use meetings::Meetings;
+pub use tables::{Dot, Transpose, padded};
+
+use crate::methods::halves::{Geometry, HalfSet, Parity};
+
+/// The row sets that one vector of planes serves.
+pub const PARTNERS: usize = 16;
+
+/// Columns of one parity: bit j is the j-th of them from the left.
+pub type Columns = u32;
+
+pub fn columns(geometry: &Geometry, parity: Parity, set: HalfSet) -> Columns {
+    set.bits().map(|bit| 1 << (geometry.lines[parity][bit] / 2)).sum()
+}
+
+/// The diagonals of a row's first square on columns of one parity. Each further one adds 1 to both.
+#[derive(Clone, Copy)]
+pub struct Row([u32; 2]);
+
+impl Row {
+    /// Within a colour, r + c and c − r each have one parity, so halving them loses nothing.
+    pub fn new(line: usize, columns: Parity) -> Self {
+        let column = columns as usize;
+        Row([(column + line) / 2, (column + 31 - line) / 2].map(|diagonal| diagonal as u32))
+    }
+}

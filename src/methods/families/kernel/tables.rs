@@ -1,0 +1,68 @@
+//! From a table of partners to the product of two colours.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x8, u16x16};
+
+use super::{PARTNERS, TableRow};
+use crate::simd::{Kernel, Vectors, unrolled};
+
+/// Tables have room for whole squares of eight slots.
+pub fn padded(slots: usize) -> usize {
+    slots.next_multiple_of(8)
+}
+
+/// Puts each partner's entries side by side in `out`. Returns whether each has one that saturated.
+pub struct Transpose<'a> {
+    pub table: &'a [TableRow],
+    pub out: &'a mut [u16],
+}
+
+impl Kernel for Transpose<'_> {
+    type Output = [bool; PARTNERS];
+
+    #[inline(always)]
+    fn run<V: Vectors>(self, vectors: V) -> [bool; PARTNERS] {
+        let (token, slots) = (vectors.token(), self.table.len());
+        let mut largest = u16x16::splat(token, 0);
+        for (square, rows) in self.table.as_chunks::<8>().0.iter().enumerate() {
+            for row in rows {
+                largest = largest.max(u16x16::from_slice(token, &row.0));
+            }
+            for first in [0, 8] {
+                let mut lines = [u16x8::splat(token, 0); 8];
+                unrolled!(for slot in 0..(8) {
+                    lines[slot] = u16x8::from_slice(token, &rows[slot].0[first..][..8]);
+                });
+                unrolled!(for _round in 0..(3) {
+                    let old = lines;
+                    unrolled!(for pair in 0..(4) {
+                        (lines[2 * pair], lines[2 * pair + 1]) =
+                            old[pair].interleave(old[pair + 4]);
+                    });
+                });
+                unrolled!(for partner in 0..(8) {
+                    let start = (first + partner) * slots + 8 * square;
+                    lines[partner].store_slice(&mut self.out[start..start + 8]);
+                });
+            }
+        }
+        largest.to_array().map(|entry| entry == u16::MAX)
+    }
+}
+
+/// The sum of the products of two colours' entries. Each is below 2³², so it cannot wrap.
+pub struct Dot<'a>(pub &'a [u16], pub &'a [u16]);
+
+impl Kernel for Dot<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self, _: V) -> u64 {
+        assert!(u32::try_from(self.0.len()).is_ok());
+        let mut sum = 0;
+        for (&a, &b) in self.0.iter().zip(self.1) {
+            sum = u64::from(u32::from(a) * u32::from(b)).wrapping_add(sum);
+        }
+        sum
+    }
+}

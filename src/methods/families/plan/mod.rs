@@ -1,0 +1,28 @@
+//! Plan 1 of `families`. Journals freeze everything in this folder. It uses integers only.
+
+pub mod class;
+pub mod covering;
+pub mod model;
+pub mod units;
+
+use crate::Board;
+use crate::methods::halves::Geometry;
+use class::Class;
+use units::Unit;
+
+/// An open board's pairs of a row set and a column set, by class and family.
+pub struct FamilyPlan {
+    pub geometry: Geometry,
+    pub classes: Vec<Class>,
+    pub units: Vec<Unit>,
+}
+
+impl FamilyPlan {
+    pub fn new(board: &Board) -> Self {
+        assert!(board.is_open(), "the weights need the board's symmetries");
+        let geometry = Geometry::new(board);
+        let classes = Class::all(&geometry);
+        let units = units::units(&geometry, &classes);
+        FamilyPlan { geometry, classes, units }
+    }
+}

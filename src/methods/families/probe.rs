@@ -1,0 +1,108 @@
+//! Random pieces of the work, for estimates.
+//!
+//! A probe is one tile. Where that would take long, it keeps only a few random partners of each
+//! family. A table costs the same for one partner as for all, so each time scales by the tables left
+//! out, and the count by the row sets.
+
+use fastrand::Rng;
+
+use super::Families;
+use super::batch::Tiles;
+use super::plan::covering::Family;
+use super::plan::units::Unit;
+use super::tile::Tile;
+use crate::plan::{Plan, UnitId};
+use crate::run::Probe;
+use crate::simd::Backend;
+use crate::stop::{Stop, Work};
+
+/// About how long a probe takes, if one table of each colour allows.
+const SECONDS: f64 = 0.01;
+
+/// How a class's units are drawn.
+pub struct Stratum {
+    first_unit: usize,
+    /// For each unit, the chance of it or an earlier one.
+    chances: Vec<f64>,
+    /// The class's cost, and a guess at its share of the count.
+    sizes: [f64; 2],
+}
+
+impl Stratum {
+    /// A unit is drawn half by its time, and half by its table entries, as its count goes with those.
+    pub fn new(method: &Families, class: usize) -> Self {
+        let all = &method.plan.units;
+        let first_unit = all.partition_point(|unit| usize::from(unit.class) < class);
+        let units = &all[first_unit..all.partition_point(|unit| usize::from(unit.class) <= class)];
+        let class = &method.plan.classes[class];
+        let sizes = |unit: &Unit| {
+            let rows =
+                class.families[usize::from(unit.family)].partners.len() * unit.open_rows.len();
+            [unit.nanoseconds, (rows * unit.fixed.len()) as u64 * u64::from(unit.open_rows.end)]
+                .map(|size| size as f64)
+        };
+        let [time, entries] =
+            units.iter().map(sizes).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
+        let chances = units.iter().map(sizes).scan(0.0, |sum, sizes| {
+            *sum += (sizes[0] / time + sizes[1] / entries) / 2.0;
+            Some(*sum)
+        });
+        // The count falls steeply as the colours become unequal.
+        let excess = (2 * (class.black[0] + class.black[1])).abs_diff(method.plan.geometry.size);
+        let sizes = [time, entries * (-(excess.pow(2) as f64) / 12.0).exp()];
+        Stratum { first_unit, chances: chances.collect(), sizes }
+    }
+
+    /// Each one's share of the probes: half by time, and half by count.
+    pub fn shares(strata: &[Stratum]) -> Vec<f64> {
+        let totals = [0, 1].map(|by| strata.iter().map(|stratum| stratum.sizes[by]).sum::<f64>());
+        strata
+            .iter()
+            .map(|Stratum { sizes, .. }| (sizes[0] / totals[0] + sizes[1] / totals[1]) / 2.0)
+            .collect()
+    }
+
+    pub fn probe(
+        &self,
+        method: &Families,
+        rng: &mut Rng,
+        backend: Backend,
+        stop: &Stop,
+    ) -> Work<Probe> {
+        let drawn = rng.f64();
+        let index = self.chances[..self.chances.len() - 1].partition_point(|&sum| sum <= drawn);
+        let chance =
+            self.chances[index] - index.checked_sub(1).map_or(0.0, |last| self.chances[last]);
+        let Probe { count, seconds, .. } =
+            probe_unit(method, UnitId(self.first_unit + index), rng, backend, stop)?;
+        Ok(Probe { count: count / chance, seconds: seconds / chance, list_seconds: 0.0 })
+    }
+}
+
+/// Estimates of one unit's totals.
+pub fn probe_unit(
+    method: &Families,
+    unit: UnitId,
+    rng: &mut Rng,
+    backend: Backend,
+    stop: &Stop,
+) -> Work<Probe> {
+    let tiles = Tiles::new(method, unit, backend);
+    let (tile, tiles) = (tiles.tile(rng.usize(..tiles.len()), stop), tiles.len() as f64);
+    let share = SECONDS / (method.cost(unit) / tiles);
+    let some = tile.families.map(|Family { stem, partners }| {
+        let len = ((share * partners.len() as f64).round() as usize).clamp(1, partners.len());
+        Family { stem: *stem, partners: rng.choose_multiple(partners.iter().copied(), len) }
+    });
+    let [blacks, whites] =
+        [0, 1].map(|at| tile.families[at].partners.len() as f64 / some[at].partners.len() as f64);
+
+    let count =
+        method.scratch.lend(|scratch| Tile { families: some.each_ref(), ..tile }.count(scratch))?;
+    let [black, white, products] = count.times.map(|time| time.as_secs_f64());
+    Ok(Probe {
+        count: tiles * blacks * whites * count.value as f64,
+        seconds: tiles * (whites * black + blacks * white + blacks * whites * products),
+        list_seconds: 0.0,
+    })
+}
