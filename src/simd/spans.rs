@@ -24,21 +24,22 @@ pub(crate) trait Spans: Width {
     /// [`add_ones`](Spans::add_ones) takes a vector in this many parts.
     const PARTS: usize = 1;
 
-    /// Writes the words of each span that `keep` selects to the front of its `out`, which is one
+    /// Writes the words of each span that `keep` selects, with the bits of its `add`, to the front of its `out`, which is one
     /// span long, and anything to the rest of it.
     #[inline(always)]
-    fn sift(self, spans: [Span<Self>; 2], keep: u32, out: [&mut [u32]; 2])
+    fn sift(self, spans: [Span<Self>; 2], keep: u32, add: [u32; 2], out: [&mut [u32]; 2])
     where
         Self: Vectors,
     {
         let half = Self::SPAN / 2;
         let masks = [keep & !(!0 << half), keep >> half];
         let starts = [0, masks[0].count_ones() as usize];
-        for (span, out) in spans.into_iter().zip(out) {
+        unrolled!(for span in 0..(2) {
             unrolled!(for at in 0..(2) {
-                self.store_chosen(span[at], masks[at], &mut out[starts[at]..][..half]);
+                let out = &mut out[span][starts[at]..][..half];
+                self.store_chosen(spans[span][at] | add[span], masks[at], out);
             });
-        }
+        });
     }
 
     /// [`Vectors::store_kept_32`], with a bit for each word.

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::kernel::TableRow;
-use super::tile::{Scratch, Tile};
+use super::colour::ColourScratch;
+use super::tile::Tile;
 use crate::methods::halves::{Black, Even, HalfSet, White, plain};
 use crate::stop::Work;
 
@@ -13,27 +13,27 @@ pub fn spot_check(
     tile: &Tile,
     allowed: &[u32],
     rng: &mut Rng,
-    scratch: &mut Scratch,
+    scratch: &mut ColourScratch,
 ) -> Work<bool> {
-    let (&Tile { geometry, class, .. }, scratch) = (tile, &mut scratch.colour);
+    let Tile { geometry, class, .. } = *tile;
     let by_parity =
         |keyed: HalfSet, open| if class.keyed == Even { [keyed, open] } else { [open, keyed] };
     for colour in [Black, White] {
-        let partners = tile.families.map(|family| rng.usize(..family.partners.len()));
-        let (one, family, own) = (tile.colour(colour), tile.families[colour], partners[colour]);
-        let base_rows = tile.base_rows(colour, partners[!colour]);
-        let (entries, limit): (Vec<u64>, u64) = if family.stem == family.partners[own] {
-            (one.wide_entries(base_rows, family.stem, scratch)?, u64::MAX)
+        let [black, white] = tile.clans.map(|clan| rng.usize(..clan.families.len()));
+        let seats = [(Black, black), (White, white)].map(|(colour, family)| {
+            let partners = &tile.clans[colour].families[family].partners;
+            let seat = rng.usize(..partners.len());
+            (family, seat, partners[seat])
+        });
+        let (one, (family, seat, own)) = (tile.colour(colour), seats[colour]);
+        let base_rows = tile.base_rows(colour, seats[!colour].2);
+        let (entries, limit): (Vec<u64>, u64) = if one.clan.has_trunk() {
+            one.fill_tables(&one.prepare(tile.slots, scratch), base_rows, scratch)?;
+            (scratch.tables[family].iter().map(|row| row.0[seat].into()).collect(), u16::MAX.into())
         } else {
-            let mut table = vec![TableRow::default(); class.open.len()];
-            one.prepare(tile.slots, scratch);
-            one.table(base_rows, family, &mut table, scratch)?;
-            (table.iter().map(|row| row.0[own].into()).collect(), u16::MAX.into())
+            (one.wide_entries(base_rows, own, scratch)?, u64::MAX)
         };
-        let rows = by_parity(
-            tile.base_rows(Black, partners[White]),
-            tile.families[Black].partners[partners[Black]],
-        );
+        let rows = by_parity(tile.base_rows(Black, seats[White].2), seats[Black].2);
         let largest = (0..tile.slots).max_by_key(|&slot| entries[slot]).unwrap_or(0);
         for slot in [rng.usize(..tile.slots), largest] {
             let columns = by_parity(tile.fixed, class.open[slot]);

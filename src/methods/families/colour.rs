@@ -1,148 +1,175 @@
 //! One colour's counts on a task's lines, by the kernel.
 
 use super::kernel::{
-    self, Columns, Ends, Grow, LastRows, LastRowsScratch, List, Lists, Meetings, Row, TableRow,
+    self, Columns, Ends, FillTables, Grow, Growth, KernelScratch, Meetings, Piece, Row, TableRow,
+    padded,
 };
 use super::plan::class::Class;
-use super::plan::covering::Family;
-use super::plan::model::ONE;
+use super::plan::covering::{Clan, Family};
+use super::plan::model::times;
 use crate::board::low_bits;
-use crate::methods::halves::{Colour, Geometry, HalfSet, Parity, Slots};
+use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
-/// A stem's lists are made in pieces of about this many placements, which bounds the memory.
-pub const PIECE: u64 = 8_000_000;
+/// The base goes on in portions whose lists have about this many placements, which bounds the memory.
+pub const PORTION: u64 = 16_000_000;
+
+/// Enough columns are far for a stage to have about this many placements.
+static STAGE: std::sync::LazyLock<u64> =
+    std::sync::LazyLock::new(|| std::env::var("STAGE").map_or(40_000, |s| s.parse().unwrap()));
 
 #[derive(Default)]
 pub struct ColourScratch {
-    pub lists: Lists,
+    pub kernel: KernelScratch,
     /// The placements on the fixed columns.
     base: [Vec<u32>; 2],
-    last_rows: LastRowsScratch,
+    /// For each family of a clan.
+    pub tables: Vec<Vec<TableRow>>,
     /// The last meetings, and the class and the number of slots that they are for.
     meetings: [(Meetings, Option<([usize; 2], usize)>); 2],
 }
 
-/// A colour on one set of fixed columns. Its own half sets are given, not black's.
+/// A colour's clan on one set of fixed columns. Its own half sets are given, not black's.
 pub struct OneColour<'a> {
     pub geometry: &'a Geometry,
     pub class: &'a Class,
     pub colour: Colour,
     pub fixed: HalfSet,
+    pub clan: &'a Clan,
     /// The empty placement, or in a test many copies of it.
     pub root: &'a [u32],
     pub backend: Backend,
     pub stop: &'a Stop,
 }
 
+/// A clan as the kernel takes it.
+pub struct Prepared {
+    trunk: Vec<Row>,
+    tips: Vec<Row>,
+    ends: Vec<Ends>,
+}
+
 impl OneColour<'_> {
-    /// Works out which pairs of columns the first `wanted` slots need, unless that is known.
-    pub fn prepare(&self, wanted: usize, scratch: &mut ColourScratch) {
+    /// Gets ready for tables of the first `wanted` slots. The clan must have a trunk.
+    pub fn prepare(&self, wanted: usize, scratch: &mut ColourScratch) -> Prepared {
         let (meetings, made_for) = &mut scratch.meetings[self.colour];
         let key = Some((self.class.black, wanted));
         if std::mem::replace(made_for, key) != key {
             *meetings = Meetings::new(self.width(), &self.open_columns(), wanted);
         }
+
+        let (open, Clan { trunk, families }) = (!self.class.keyed, self.clan);
+        let ends = |Family { stem, partners }: &Family| {
+            let lines = &self.geometry.lines[self.colour.across(open)];
+            let last_two = |&set: &HalfSet| {
+                let mut last = (set - *stem).bits();
+                [last.next(), last.next()].map(|bit| lines[bit.expect("a partner adds two rows")])
+            };
+            Ends::new(&partners.iter().map(last_two).collect::<Vec<_>>(), open)
+        };
+        let tips = families.iter().flat_map(|family| self.rows(open, family.stem - *trunk));
+        Prepared {
+            trunk: self.rows(open, *trunk),
+            tips: tips.collect(),
+            ends: families.iter().map(ends).collect(),
+        }
     }
 
-    /// Fills the slots that were [prepared](Self::prepare), for `base_rows` and each of `family`.
-    pub fn table(
+    /// Makes each family's table for `base_rows`, in `scratch`.
+    pub fn fill_tables(
         &self,
+        Prepared { trunk, tips, ends }: &Prepared,
         base_rows: HalfSet,
-        family: &Family,
-        table: &mut [TableRow],
         scratch: &mut ColourScratch,
     ) -> Work<()> {
-        let open = !self.class.keyed;
-        let lines = &self.geometry.lines[self.colour.across(open)];
-        let ends = |&set: &HalfSet| {
-            let last = set - family.stem;
-            [last.bits().next(), last.bits().last()]
-                .map(|bit| lines[bit.expect("a partner adds two rows")])
-        };
-        let ends = &Ends::new(&family.partners.iter().map(ends).collect::<Vec<_>>(), open);
-        let stem = &self.rows(open, family.stem);
-        table.fill(TableRow::default());
-
-        let piece = self.list_base(base_rows, family.stem, scratch)?;
-        let ColourScratch { lists, base, last_rows: scratch, meetings } = scratch;
-        let (width, meetings, stop) = (self.width(), &meetings[self.colour].0, self.stop);
-        base[0].chunks(piece).zip(base[1].chunks(piece)).try_for_each(|roots| {
-            let roots = roots.into();
-            self.backend.run(LastRows {
-                roots,
-                stem,
-                ends,
-                width,
-                meetings,
-                table,
-                lists,
-                scratch,
-                stop,
-            })
+        self.list_base(base_rows, scratch)?;
+        let ColourScratch { kernel: scratch, base, tables, meetings } = scratch;
+        tables.resize_with(tables.len().max(tips.len()), Vec::new);
+        for table in &mut tables[..tips.len()] {
+            table.clear();
+            table.resize(padded(self.class.open.len()), TableRow::default());
+        }
+        let meetings = &meetings[self.colour].0;
+        self.growths(base, base_rows, self.clan.trunk, trunk, tips).try_for_each(|growth| {
+            self.backend.run(FillTables { growth, ends, meetings, tables, scratch })
         })
     }
 
     /// One row set's entries in 64 bits, by placing every queen. That takes a few times as long as a
-    /// table, but needs no last two rows and cannot saturate.
+    /// table, but needs no trunk and cannot saturate.
     pub fn wide_entries(
         &self,
         base_rows: HalfSet,
         open_rows: HalfSet,
         scratch: &mut ColourScratch,
     ) -> Work<Vec<u64>> {
-        let as_key = |columns: Columns| HalfSet(columns as u16);
-        let sets: Vec<_> = self.open_columns().into_iter().map(as_key).collect();
-        let (slots, mut entries) = (Slots::new(self.width(), &sets), vec![0; sets.len()]);
-        let visit =
-            &mut |list: List| entries[slots.of(as_key(list.columns)).index()] += list.len as u64;
-        let (rows, columns) = (&self.rows(!self.class.keyed, open_rows), low_bits(self.width()));
-
-        let piece = self.list_base(base_rows, open_rows, scratch)?;
-        let (ColourScratch { lists, base, .. }, stop) = (scratch, self.stop);
-        for roots in base[0].chunks(piece).zip(base[1].chunks(piece)) {
-            self.backend.run(Grow { lists, roots: roots.into(), rows, columns, visit, stop })?;
+        self.list_base(base_rows, scratch)?;
+        let ColourScratch { kernel: scratch, base, .. } = scratch;
+        let rows = self.rows(!self.class.keyed, open_rows);
+        let Some((trunk, tips)) = rows.split_at_checked(rows.len().wrapping_sub(1)) else {
+            return Ok(vec![base[0].len() as u64]);
+        };
+        let mut by_rank = vec![0; self.class.open.len()];
+        for growth in self.growths(base, base_rows, open_rows, trunk, tips) {
+            let visit = &mut |rank: usize, piece: Piece| by_rank[rank] += piece.len as u64;
+            self.backend.run(Grow { growth, visit, scratch })?;
         }
-        Ok(entries)
+        let (by_slot, mut ranked) = (self.open_columns(), self.open_columns());
+        ranked.sort_unstable();
+        Ok(by_slot.iter().map(|set| by_rank[ranked.partition_point(|other| other < set)]).collect())
     }
 
-    /// Lists the placements on the fixed columns. Returns how many of them make one piece when they
-    /// go on to `open_rows`.
-    fn list_base(
-        &self,
+    fn list_base(&self, base_rows: HalfSet, scratch: &mut ColourScratch) -> Work<()> {
+        let (ColourScratch { kernel: scratch, base, .. }, keyed) = (scratch, self.class.keyed);
+        let (rows, roots) = (self.rows(keyed, base_rows), [self.root; 2]);
+        base.iter_mut().for_each(Vec::clear);
+        let visit = &mut |_, Piece { len, words }: Piece| {
+            base.iter_mut().zip(words).for_each(|(base, words)| base.extend(&words[..len]));
+        };
+        let Some((trunk, tips)) = rows.split_at_checked(rows.len().wrapping_sub(1)) else {
+            visit(0, Piece { len: self.root.len(), words: roots });
+            return Ok(());
+        };
+        let columns = kernel::columns(self.geometry, keyed, self.fixed);
+        let growth = Growth { roots, trunk, tips, columns, far: 0, stop: self.stop };
+        self.backend.run(Grow { growth, visit, scratch })
+    }
+
+    /// The ways in which the portions of `base` go on to the open columns.
+    fn growths<'b>(
+        &'b self,
+        base: &'b [Vec<u32>; 2],
         base_rows: HalfSet,
         open_rows: HalfSet,
-        scratch: &mut ColourScratch,
-    ) -> Work<usize> {
-        let (ColourScratch { lists, base, .. }, keyed) = (scratch, self.class.keyed);
-        let visit = &mut |list: List| {
-            for (base, words) in base.iter_mut().zip(list.words) {
-                base.clear();
-                base.extend(&words[..list.len]);
-            }
-        };
-        let (rows, columns) =
-            (&self.rows(keyed, base_rows), kernel::columns(self.geometry, keyed, self.fixed));
-        self.backend.run(Grow {
-            lists,
-            roots: [self.root; 2],
-            rows,
-            columns,
-            visit,
-            stop: self.stop,
-        })?;
-
-        let model = &self.class.models[self.colour];
+        trunk: &'b [Row],
+        tips: &'b [Row],
+    ) -> impl Iterator<Item = Growth<'b>> {
+        let (model, keyed) = (&self.class.models[self.colour], self.class.keyed);
         let lines = [
             (keyed, self.fixed),
             (self.colour.across(keyed), base_rows),
             (self.colour.across(!keyed), open_rows),
         ];
         let placements = lines.iter().fold(model.placements, |count, &(parity, set)| {
-            count * model.factor(parity, set) / ONE
+            times(count, model.factor(parity, set))
         });
-        Ok(base[0].len().div_ceil(1 + (placements / PIECE) as usize).max(1))
+        let portions = 1 + placements / PORTION;
+        let far = (placements / portions / *STAGE)
+            .checked_ilog2()
+            .map_or(0, |log| log as usize + 1)
+            .min(self.width());
+        let (len, columns) =
+            (base[0].len().div_ceil(portions as usize).max(1), low_bits(self.width()));
+        let roots = base[0].chunks(len).zip(base[1].chunks(len));
+        roots.map(move |roots| Growth {
+            roots: roots.into(),
+            trunk,
+            tips,
+            columns,
+            far,
+            stop: self.stop,
+        })
     }
 
     /// Nearest the centre first: those queens attack the most, which keeps the lists short.

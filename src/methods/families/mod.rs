@@ -16,7 +16,8 @@ mod regroup;
 mod tests;
 mod tile;
 
-use std::sync::OnceLock;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use fastrand::Rng;
 
@@ -31,7 +32,8 @@ use crate::{Board, Error};
 use batch::Tiles;
 use kernel::PARTNERS;
 use plan::FamilyPlan;
-use plan::covering::Family;
+use plan::covering::Clan;
+use plan::units::{Part, Unit};
 use probe::Stratum;
 use tile::Scratch;
 
@@ -47,11 +49,14 @@ pub(super) const METHOD: Definition = Definition {
 /// numbers of them, so that its families stay full.
 const BANDS: usize = 12;
 
+/// A class, how many of its open rows, and which part of those.
+type OpenRows = (u8, usize, Part);
+
 pub(crate) struct Families {
     plan: FamilyPlan,
     allowed: Vec<u32>,
-    /// By class and band, each made when it is first needed.
-    black_families: Vec<[OnceLock<Vec<Family>>; BANDS]>,
+    /// Each is made when it is first needed.
+    black_clans: Mutex<HashMap<OpenRows, Arc<[Clan]>>>,
     strata: OnceLock<Vec<Stratum>>,
     scratch: Lender<Scratch>,
 }
@@ -59,21 +64,22 @@ pub(crate) struct Families {
 impl Families {
     pub fn new(board: &Board) -> Self {
         let plan = FamilyPlan::new(board);
-        let black_families = plan.classes.iter().map(|_| Default::default()).collect();
-        let (allowed, strata, scratch) = (board.allowed(), OnceLock::new(), Lender::default());
-        Families { plan, allowed, black_families, strata, scratch }
+        let (strata, scratch) = (OnceLock::new(), Lender::default());
+        Families { plan, allowed: board.allowed(), black_clans: Mutex::default(), strata, scratch }
     }
 
-    /// Families that cover at least the first `wanted` open rows of a class.
-    fn black_families(&self, class: usize, wanted: usize) -> &[Family] {
-        let (bands, class) = (&self.black_families[class], &self.plan.classes[class]);
-        let band = (wanted * BANDS).div_ceil(class.open.len());
-        bands[band - 1].get_or_init(|| {
-            let (open, sets) = (!class.keyed, &class.open[..band * class.open.len() / BANDS]);
-            regroup::families(self.plan.geometry.width(open), sets, |set| {
-                class.models[Black].factor(open, set)
-            })
-        })
+    /// Clans that cover at least those of the first `wanted` open rows that are in a unit's part.
+    fn black_clans(&self, unit: &Unit, wanted: usize) -> Arc<[Clan]> {
+        let class = &self.plan.classes[usize::from(unit.class)];
+        let (open, band) = (!class.keyed, (wanted * BANDS).div_ceil(class.open.len()));
+        let (wanted, width) = (band * class.open.len() / BANDS, self.plan.geometry.width(open));
+        let cover = || {
+            let sets =
+                class.open[..wanted].iter().copied().filter(|&set| unit.part.holds(set, width));
+            regroup::clans(&class.models[Black], open, width, &sets.collect::<Vec<_>>()).into()
+        };
+        let mut made = self.black_clans.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(made.entry((unit.class, wanted, unit.part)).or_insert_with(cover))
     }
 
     /// The most that a thread's tables, meetings and queues take.
@@ -84,7 +90,7 @@ impl Families {
         // The outermost lines make lists about a hundred times as long as the usual ones.
         let placements =
             classes().flat_map(|class| &class.models).map(|model| 100 * model.placements);
-        500_000 + (slots * tables) as u64 + 16 * placements.max().unwrap_or(0).min(colour::PIECE)
+        500_000 + (slots * tables) as u64 + 16 * placements.max().unwrap_or(0).min(colour::PORTION)
     }
 
     fn all_strata(&self) -> &[Stratum] {
@@ -136,6 +142,7 @@ impl Solver for Families {
     fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
         let tiles = Tiles::new(self, unit, backend);
         let tile = tiles.tile(rng.usize(..tiles.len()), stop);
-        self.scratch.lend(|scratch| check::spot_check(&tile, &self.allowed, rng, scratch))
+        self.scratch
+            .lend(|scratch| check::spot_check(&tile, &self.allowed, rng, &mut scratch.colour))
     }
 }

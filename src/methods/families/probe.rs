@@ -1,16 +1,13 @@
 //! Random pieces of the work, for estimates.
 //!
 //! A probe is one tile. Where that would take long, it keeps only a few random partners of each
-//! family. A table costs the same for one partner as for all, so each time scales by the tables left
-//! out, and the count by the row sets.
+//! clan. Each colour's time then scales by its tables that were left out, and the count by the row sets.
 
 use fastrand::Rng;
 
 use super::Families;
 use super::batch::Tiles;
-use super::plan::covering::Family;
 use super::plan::units::Unit;
-use super::tile::Tile;
 use crate::plan::{Plan, UnitId};
 use crate::run::Probe;
 use crate::simd::Backend;
@@ -36,10 +33,11 @@ impl Stratum {
         let units = &all[first_unit..all.partition_point(|unit| usize::from(unit.class) <= class)];
         let class = &method.plan.classes[class];
         let sizes = |unit: &Unit| {
-            let rows =
-                class.families[usize::from(unit.family)].partners.len() * unit.open_rows.len();
-            [unit.nanoseconds, (rows * unit.fixed.len()) as u64 * u64::from(unit.open_rows.end)]
-                .map(|size| size as f64)
+            let clan = &class.clans[usize::from(unit.clan)];
+            let [_, open] = class.open_wanted(class.highest(clan));
+            let entries =
+                (clan.partners().count() * unit.fixed.len()) as f64 * (open as f64).powi(2);
+            [unit.nanoseconds as f64, entries / f64::from(1 << unit.part.lines())]
         };
         let [time, entries] =
             units.iter().map(sizes).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
@@ -90,15 +88,17 @@ pub fn probe_unit(
     let tiles = Tiles::new(method, unit, backend);
     let (tile, tiles) = (tiles.tile(rng.usize(..tiles.len()), stop), tiles.len() as f64);
     let share = SECONDS / (method.cost(unit) / tiles);
-    let some = tile.families.map(|Family { stem, partners }| {
+    let all = tile.partners();
+    if all[0].is_empty() {
+        return Ok(Probe::default());
+    }
+    let some = all.each_ref().map(|partners| {
         let len = ((share * partners.len() as f64).round() as usize).clamp(1, partners.len());
-        Family { stem: *stem, partners: rng.choose_multiple(partners.iter().copied(), len) }
+        rng.choose_multiple(partners.iter().copied(), len)
     });
-    let [blacks, whites] =
-        [0, 1].map(|at| tile.families[at].partners.len() as f64 / some[at].partners.len() as f64);
+    let [blacks, whites] = [0, 1].map(|at| all[at].len() as f64 / some[at].len() as f64);
 
-    let count =
-        method.scratch.lend(|scratch| Tile { families: some.each_ref(), ..tile }.count(scratch))?;
+    let count = method.scratch.lend(|scratch| tile.count(&some, scratch))?;
     let [black, white, products] = count.times.map(|time| time.as_secs_f64());
     Ok(Probe {
         count: tiles * blacks * whites * count.value as f64,

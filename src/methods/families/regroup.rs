@@ -1,111 +1,98 @@
-//! Black's families. They decide no unit's value, so they may be tuned.
+//! Black's clans. They decide no unit's value, so they may be tuned.
 //!
 //! A family costs as much as its stem's lists are long, whatever its size. A greedy covering ends
 //! with many small families. Each of those, the dearest first, passes its partners on to others,
-//! along chains if need be. It is closed if none is left, and else moves to the best stem they share.
+//! along chains if need be, and is closed if none is left.
 
 use std::cmp::Reverse;
 
 use super::kernel::PARTNERS;
-use super::plan::covering::{Covering, Family};
-use crate::methods::halves::HalfSet;
+use super::plan::covering::{Clan, Covering, Family, supersets};
+use super::plan::model::Model;
+use crate::methods::halves::{HalfSet, Parity};
 
-/// A second round finds a few percent more, and a third next to nothing.
-const ROUNDS: usize = 2;
-
-/// Covers `sets`, which are among `width` lines. `cost` gives the product of some lines' factors.
-pub fn families(width: usize, sets: &[HalfSet], cost: impl Fn(HalfSet) -> u64) -> Vec<Family> {
-    let costs: Vec<u64> = (0..1 << width).map(|set| cost(HalfSet(set))).collect();
-    let cost = |set: HalfSet| costs[set.index()];
+/// Covers `sets`, which are of one size and among `width` lines.
+pub fn clans(model: &Model, parity: Parity, width: usize, sets: &[HalfSet]) -> Vec<Clan> {
+    let Some(len) = sets.first().map(|set| set.len()) else { return Vec::new() };
     // A set is worth what its best stem would cost, which lacks its two outermost lines.
-    let best_stem = |HalfSet(set): HalfSet| {
-        HalfSet([set; 2].iter().fold(set, |set, _| set & set.wrapping_sub(1)))
-    };
-    let worth = |stem, set| 1 + (cost(best_stem(set)) << 16) / cost(stem);
-    let mut families =
-        Covering { width, sets, most_partners: PARTNERS, twin: &|set| set, worth: &worth }.greedy();
-    if sets[0].len() < 2 {
-        return families;
+    let mut worth = vec![0; 1 << width];
+    for set in sets {
+        worth[set.index()] = model.factor(parity, set.bits().skip(2).collect());
     }
-    for _ in 0..ROUNDS {
-        families.sort_by_key(|family| Reverse(cost(family.stem) / family.partners.len() as u64));
-        let mut chains = Chains::new(width, &mut families);
-        for family in 0..chains.families.len() {
-            chains.dissolve(family, cost);
-        }
-        families.retain(|family| !family.partners.is_empty());
+    let mut clans = Covering { model, parity, width, worth, twin: &|set| set }.greedy(len);
+    if !clans[0].has_trunk() {
+        return clans;
     }
-    families
+
+    let mut families = Vec::new();
+    for Clan { trunk, families: own } in &mut clans {
+        let trunk_share = model.trunk_cost(parity, *trunk) / own.len() as u64;
+        let cost = |family: &Family| {
+            (trunk_share + model.family_cost(parity, *trunk, family.stem))
+                / family.partners.len() as u64
+        };
+        families.extend(own.iter_mut().map(|family| (cost(family), family)));
+    }
+    families.sort_by_key(|&(cost, _)| Reverse(cost));
+    let mut chains = Chains::new(width, families.into_iter().map(|(_, family)| family).collect());
+    (0..chains.families.len()).for_each(|family| chains.dissolve(family));
+    without_empty_families(clans)
 }
 
-fn stems(set: HalfSet, len: usize) -> impl Iterator<Item = HalfSet> {
-    let spread = move |HalfSet(picks)| {
-        set.bits()
-            .enumerate()
-            .filter(|(index, _)| picks >> index & 1 == 1)
-            .map(|(_, bit)| bit)
-            .collect()
-    };
-    HalfSet::all(set.len(), len).map(spread)
+pub fn without_empty_families(mut clans: Vec<Clan>) -> Vec<Clan> {
+    clans.iter_mut().for_each(|clan| clan.families.retain(|family| !family.partners.is_empty()));
+    clans.retain(|clan| !clan.families.is_empty());
+    clans
 }
 
 struct Chains<'a> {
-    families: &'a mut [Family],
+    families: Vec<&'a mut Family>,
     /// For each half set, the families that could take it.
     takers: Vec<Vec<usize>>,
     /// The families from which no chain leads to room.
     tried: Vec<bool>,
-    width: usize,
 }
 
 impl<'a> Chains<'a> {
-    fn new(width: usize, families: &'a mut [Family]) -> Self {
-        let (takers, tried) = (vec![Vec::new(); 1 << width], vec![false; families.len()]);
-        let mut chains = Chains { families, takers, tried, width };
-        (0..chains.families.len()).for_each(|family| chains.offer(family));
-        chains
-    }
-
-    fn offer(&mut self, family: usize) {
-        for set in super::plan::covering::supersets(self.width, self.families[family].stem) {
-            self.takers[set.index()].push(family);
+    fn new(width: usize, families: Vec<&'a mut Family>) -> Self {
+        let mut takers = vec![Vec::new(); 1 << width];
+        for (index, family) in families.iter().enumerate() {
+            supersets(width, family.stem).for_each(|set| takers[set.index()].push(index));
         }
+        Chains { tried: vec![false; families.len()], families, takers }
     }
 
-    fn dissolve(&mut self, family: usize, cost: impl Fn(HalfSet) -> u64) {
-        // Without partners, it takes none either.
+    fn dissolve(&mut self, family: usize) {
+        // While it has no partners, it takes none either.
         let mut left = std::mem::take(&mut self.families[family].partners);
-        self.tried.fill(false);
-        left.retain(|&set| !self.place(set) || (self.tried.fill(false), false).1);
-        let Some(shared) = left.iter().copied().reduce(|a, b| a & b) else { return };
-        let old = self.families[family].stem;
-        let stem = stems(shared, old.len()).min_by_key(|&stem| cost(stem)).unwrap_or(old);
-        self.families[family] = Family { stem, partners: left };
-        if stem != old {
-            self.offer(family);
+        while let Some(&set) = left.last() {
+            self.tried.fill(false);
+            if !self.place(set) {
+                break;
+            }
+            left.pop();
         }
+        self.families[family].partners = left;
     }
 
     /// Gives `set` to a family that has room, or that can pass a partner on.
     fn place(&mut self, set: HalfSet) -> bool {
-        let open =
-            |family: &Family| !family.partners.is_empty() && family.stem & set == family.stem;
         let takers = &self.takers[set.index()];
-        let has_room = |&&taker: &&usize| {
-            open(&self.families[taker]) && self.families[taker].partners.len() < PARTNERS
-        };
+        let has_room =
+            |&&taker: &&usize| (1..PARTNERS).contains(&self.families[taker].partners.len());
         if let Some(&taker) = takers.iter().find(has_room) {
             self.families[taker].partners.push(set);
             return true;
         }
         for index in 0..takers.len() {
             let taker = self.takers[set.index()][index];
-            if open(&self.families[taker]) && !std::mem::replace(&mut self.tried[taker], true) {
-                for seat in 0..PARTNERS {
-                    if self.place(self.families[taker].partners[seat]) {
-                        self.families[taker].partners[seat] = set;
-                        return true;
-                    }
+            if std::mem::replace(&mut self.tried[taker], true) {
+                continue;
+            }
+            for seat in 0..self.families[taker].partners.len() {
+                if self.place(self.families[taker].partners[seat]) {
+                    self.families[taker].partners[seat] = set;
+                    return true;
                 }
             }
         }

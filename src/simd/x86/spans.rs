@@ -11,13 +11,19 @@ use crate::simd::{Planes, Span, Spans, Vectors};
 impl Spans for Zmm {
     /// Few words are kept, so one permutation of both vectors nearly always finds them all.
     #[inline(always)]
-    fn sift(self, [first, second]: [Span<Self>; 2], keep: u32, [a, b]: [&mut [u32]; 2]) {
+    fn sift(
+        self,
+        [first, second]: [Span<Self>; 2],
+        keep: u32,
+        add: [u32; 2],
+        [a, b]: [&mut [u32]; 2],
+    ) {
         let (low, high) = indices(self.0, keep);
-        self.take(first, low, &mut a[..16]);
-        self.take(second, low, &mut b[..16]);
+        self.take(first, low, add[0], &mut a[..16]);
+        self.take(second, low, add[1], &mut b[..16]);
         if keep.count_ones() > 16 {
-            self.take(first, high, &mut a[16..32]);
-            self.take(second, high, &mut b[16..32]);
+            self.take(first, high, add[0], &mut a[16..32]);
+            self.take(second, high, add[1], &mut b[16..32]);
         }
     }
 
@@ -41,10 +47,10 @@ impl Spans for Zmm {
 
 impl Zmm {
     #[inline(always)]
-    fn take(self, [low, high]: Span<Self>, indices: __m128i, out: &mut [u32]) {
+    fn take(self, [low, high]: Span<Self>, indices: __m128i, add: u32, out: &mut [u32]) {
         let words: u32x16<_> =
             permute_both(self.0, low.into(), high.into(), indices).simd_into(self.0);
-        words.store_slice(out);
+        (words | add).store_slice(out);
     }
 }
 

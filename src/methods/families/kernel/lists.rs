@@ -1,247 +1,278 @@
-//! Grows placements by some rows, and sorts them by the columns that those rows take.
+//! Grows placements by some rows, in one list for each set of the columns that those rows take.
 //!
 //! The list of a column set S is, for each column c of S, what square (|S|, c) leaves of the list of
-//! S − c. The sets are visited in ascending order, and each list is sifted for all its free columns
-//! while it is in the first-level cache. What is left for column c waits in a queue. Adding c keeps
-//! the order of sets, so the queue is read in the order in which it was written.
+//! S − c. So each list is read once for every free column, which is slow unless it is cached.
 //!
-//! No list is kept. Each queue holds about half as much as the next, and all together about an
-//! eighth of the placements, where reading each list once for every column would miss the cache.
+//! The last few columns are therefore *far*, and the lists are made in stages: one for each set of
+//! far columns, with all sets of the near ones. A stage's lists fit the cache. They are sifted for
+//! the far columns at once, and only the survivors wait, in a queue for each. Adding a column keeps
+//! the order of sets, so a queue is read in the order in which it was written.
 
 use fearless_simd::prelude::*;
 
+use super::buffer::{Buffer, Piece, Placements, Writer, load, store};
+use super::queue::Queue;
 use super::{Columns, Row};
 use crate::board::bits;
-use crate::methods::halves::MAX_WIDTH;
-use crate::simd::{Aligned, Kernel, Span, Vectors};
+use crate::methods::halves::{HalfSet, MAX_WIDTH};
+use crate::simd::{Span, Vectors};
 use crate::stop::{Stop, Work};
 
-/// Fills a list up to whole spans. It has every diagonal, so it leaves no square free.
-const PADDING: u32 = u32::MAX;
+/// Indices below this need no check once they are taken modulo it.
+const COLUMNS: usize = MAX_WIDTH + 1;
 
-/// The sum words and the difference words of some placements.
-pub type Placements<'a> = [&'a [u32]; 2];
-
-/// The placements on one column set.
+/// What to grow: `roots` through all rows of the `trunk`, and then through each `tip` by itself.
 #[derive(Clone, Copy)]
-pub struct List<'a> {
-    pub columns: Columns,
-    pub len: usize,
-    /// Padded to whole spans.
-    pub words: Placements<'a>,
-}
-
-impl List<'_> {
-    #[inline(always)]
-    pub fn spans<V: Vectors>(&self, vectors: V) -> impl Iterator<Item = [Span<V>; 2]> {
-        let [sums, differences] = self.words;
-        sums.chunks_exact(V::SPAN).zip(differences.chunks_exact(V::SPAN)).map(
-            #[inline(always)]
-            move |(sums, differences)| [load(vectors, sums), load(vectors, differences)],
-        )
-    }
-}
-
-#[inline(always)]
-fn load<V: Vectors>(vectors: V, words: &[u32]) -> Span<V> {
-    let (low, high) = words[..V::SPAN].split_at(V::SPAN / 2);
-    [V::u32s::from_slice(vectors.token(), low), V::u32s::from_slice(vectors.token(), high)]
-}
-
-#[inline(always)]
-fn store<V: Vectors>([low, high]: Span<V>, bits: u32, words: &mut [u32]) {
-    (low | bits).store_slice(&mut words[..V::SPAN / 2]);
-    (high | bits).store_slice(&mut words[V::SPAN / 2..V::SPAN]);
-}
-
-/// Working memory.
-#[derive(Default)]
-pub struct Lists {
-    /// One for each row.
-    levels: Vec<Level>,
-    list: [Aligned<u32>; 2],
-    /// For each placement of the list, the next row's squares that it attacks.
-    attacked: Aligned<u16>,
-}
-
-#[derive(Default)]
-struct Level {
-    queues: [Queue; MAX_WIDTH + 1],
-    /// No segment is longer.
-    longest: usize,
-}
-
-/// Segments of lists, each after its length. Their new queen is added when they are read.
-#[derive(Default)]
-struct Queue {
-    /// The sum words in the first half, and the difference words in the second.
-    words: Vec<u32>,
-    read: usize,
-    written: usize,
-}
-
-impl Queue {
-    #[inline(always)]
-    fn room(&mut self, len: usize) -> [&mut [u32]; 2] {
-        if 2 * (self.written + len) > self.words.len() {
-            self.grow(len);
-        }
-        let half = self.words.len() / 2;
-        let (sums, differences) = self.words.split_at_mut(half);
-        [&mut sums[self.written..][..len], &mut differences[self.written..][..len]]
-    }
-
-    #[cold]
-    fn grow(&mut self, len: usize) {
-        let (old, new) = (self.words.len() / 2, (self.written + len) * 5 / 4);
-        self.words.reserve_exact(2 * (new - old));
-        self.words.resize(2 * new, 0);
-        self.words.copy_within(old..old + self.written, new);
-    }
-}
-
-impl Lists {
-    #[cfg(test)]
-    pub fn bytes(&self) -> usize {
-        let queues = self.levels.iter().flat_map(|level| &level.queues);
-        queues.map(|queue| size_of_val(&queue.words[..])).sum()
-    }
-
-    /// Shows `visit` the list of each set of as many `columns` as there are `rows`, ascending.
-    #[inline(always)]
-    pub fn grow<V: Vectors>(
-        &mut self,
-        vectors: V,
-        roots: Placements,
-        (rows, columns): (&[Row], Columns),
-        stop: &Stop,
-        mut visit: impl FnMut(List),
-    ) -> Work<()> {
-        let Lists { levels, list: [sums, differences], attacked } = self;
-        levels.resize_with(levels.len().max(rows.len()), Level::default);
-        for level in &mut levels[..rows.len()] {
-            level.longest = 0;
-            level.queues.iter_mut().for_each(|queue| (queue.read, queue.written) = (0, 0));
-        }
-        let mut set: Columns = 0;
-        loop {
-            stop.check()?;
-            let depth = set.count_ones() as usize;
-            let most =
-                depth.checked_sub(1).map_or(roots[0].len(), |row| depth * levels[row].longest);
-            let [sums, differences] =
-                [sums.first(most + V::SPAN), differences.first(most + V::SPAN)];
-            let len = if let Some(row) = depth.checked_sub(1) {
-                levels[row].gather(vectors, rows[row], set, [sums, differences])
-            } else {
-                sums[..most].copy_from_slice(roots[0]);
-                differences[..most].copy_from_slice(roots[1]);
-                most
-            };
-            sums[len..][..V::SPAN].fill(PADDING);
-            differences[len..][..V::SPAN].fill(PADDING);
-            let padded = len.next_multiple_of(V::SPAN);
-            let list = List { columns: set, len, words: [&sums[..padded], &differences[..padded]] };
-
-            // The carry skips the columns that are not ours, and then the sets that are too large.
-            let carry = if let Some(&row) = rows.get(depth) {
-                levels[depth].sift(vectors, list, row, columns & !set, attacked.first(padded));
-                1
-            } else {
-                visit(list);
-                set & set.wrapping_neg()
-            };
-            set = (set | !columns).wrapping_add(carry) & columns;
-            if set == 0 {
-                return Ok(());
-            }
-        }
-    }
-}
-
-impl Level {
-    /// Queues what each of the `free` squares of `row` leaves of `list`.
-    #[inline(always)]
-    fn sift<V: Vectors>(
-        &mut self,
-        vectors: V,
-        list: List,
-        Row(row): Row,
-        free: Columns,
-        attacked: &mut [u16],
-    ) {
-        self.longest = self.longest.max(list.len);
-        for ([sums, differences], out) in
-            list.spans(vectors).zip(attacked.chunks_exact_mut(V::SPAN))
-        {
-            let low = sums[0] >> row[0] | differences[0] >> row[1];
-            low.narrow(sums[1] >> row[0] | differences[1] >> row[1]).store_slice(out);
-        }
-        for column in bits(free) {
-            let queue = &mut self.queues[column % (MAX_WIDTH + 1)];
-            // A reader may load a span past the end.
-            let [sums, differences] = queue.room(1 + attacked.len() + V::SPAN);
-            let (square, mut end) = (V::u16s::splat(vectors.token(), 1 << column), 1);
-            for (spans, attacked) in list.spans(vectors).zip(attacked.chunks_exact(V::SPAN)) {
-                let attacked = V::u16s::from_slice(vectors.token(), attacked);
-                let keep = (attacked & square).simd_eq(0).to_bitmask() as u32;
-                let room = end..end + V::SPAN;
-                vectors.sift(spans, keep, [&mut sums[room.clone()], &mut differences[room]]);
-                end += keep.count_ones() as usize;
-            }
-            sums[0] = u32::try_from(end - 1).expect("a list has fewer than 2³² placements");
-            queue.written += end;
-        }
-    }
-
-    /// Joins the next segment of each column of `set`, with its queen in `row`. Returns their length.
-    #[inline(always)]
-    fn gather<V: Vectors>(
-        &mut self,
-        vectors: V,
-        Row(row): Row,
-        set: Columns,
-        [sums, differences]: [&mut [u32]; 2],
-    ) -> usize {
-        let mut end = 0;
-        for column in bits(set) {
-            let queue = &mut self.queues[column % (MAX_WIDTH + 1)];
-            let (len, start) = (queue.words[queue.read] as usize, queue.read + 1);
-            let padded = (len / V::SPAN + 1) * V::SPAN;
-            let half = queue.words.len() / 2;
-            let words = [&queue.words[start..][..padded], &queue.words[half + start..][..padded]];
-            let segment = List { columns: set, len, words };
-            let out = sums[end..][..padded].chunks_exact_mut(V::SPAN);
-            let out = out.zip(differences[end..][..padded].chunks_exact_mut(V::SPAN));
-            for (spans, out) in segment.spans(vectors).zip(out) {
-                store::<V>(spans[0], 1 << row[0] << column, out.0);
-                store::<V>(spans[1], 1 << row[1] << column, out.1);
-            }
-            end += len;
-            // An empty queue starts again at its front, which is still cached.
-            let empty = start + len == queue.written;
-            queue.read = std::hint::select_unpredictable(empty, 0, start + len);
-            queue.written = std::hint::select_unpredictable(empty, 0, queue.written);
-        }
-        end
-    }
-}
-
-/// [`Lists::grow`] for callers that have no vectors.
-pub struct Grow<'a> {
-    pub lists: &'a mut Lists,
+pub struct Growth<'a> {
     pub roots: Placements<'a>,
-    pub rows: &'a [Row],
+    pub trunk: &'a [Row],
+    pub tips: &'a [Row],
     pub columns: Columns,
-    pub visit: &'a mut dyn FnMut(List),
+    /// How many of the columns are far.
+    pub far: usize,
     pub stop: &'a Stop,
 }
 
-impl Kernel for Grow<'_> {
-    type Output = Work<()>;
+/// Working memory.
+pub struct Lists<V: Vectors> {
+    /// A stage's lists of the last two depths.
+    levels: [Level<V>; 2],
+    /// Where the list of each set of near columns lies in its level.
+    ranges: Box<[[u32; 2]; 1 << COLUMNS]>,
+    /// For each row of the trunk and each tip.
+    steps: Vec<Step>,
+    buffer: Buffer,
+}
 
+/// A span of placements.
+#[derive(Clone, Copy)]
+struct Bundle<V: Vectors> {
+    words: [Span<V>; 2],
+    /// For each, the squares that it attacks in the next row.
+    attacks: V::u16s,
+}
+
+type Level<V> = Vec<Bundle<V>>;
+
+/// The adding of one row. Columns are counted among those of the growth.
+#[derive(Default)]
+struct Step {
+    row: Row,
+    /// For each column: the square's two diagonals, and its bit in the attacks of two placements.
+    squares: [[u32; 4]; COLUMNS],
+    queues: [Queue; COLUMNS],
+    /// How many lists it has made.
+    lists: usize,
+}
+
+impl<V: Vectors> Lists<V> {
+    pub fn new() -> Self {
+        let ranges = vec![[0; 2]; 1 << COLUMNS].try_into().expect("the length is the array's");
+        Lists {
+            levels: [Vec::new(), Vec::new()],
+            ranges,
+            steps: Vec::new(),
+            buffer: Buffer([[0; _]; 2]),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn bytes(&self) -> usize {
+        let queues = self.steps.iter().flat_map(|step| &step.queues).map(Queue::bytes);
+        queues
+            .chain(self.levels.iter().map(|level| level.capacity() * size_of::<Bundle<V>>()))
+            .sum()
+    }
+
+    /// Shows `visit` each piece of each last list, with its tip and its column set's rank.
     #[inline(always)]
-    fn run<V: Vectors>(self, vectors: V) -> Work<()> {
-        self.lists.grow(vectors, self.roots, (self.rows, self.columns), self.stop, self.visit)
+    pub fn grow(
+        &mut self,
+        vectors: V,
+        growth: Growth,
+        mut visit: impl FnMut(usize, usize, Piece),
+    ) -> Work<()> {
+        let Growth { roots, trunk, tips, columns, far, stop } = growth;
+        let Lists { levels: [parents, children], ranges, steps, buffer } = self;
+        steps.resize_with(steps.len().max(trunk.len() + tips.len()), Step::default);
+        steps
+            .iter_mut()
+            .zip(trunk.iter().chain(tips))
+            .for_each(|(step, &row)| step.begin(row, columns));
+        let (width, depth) = (columns.count_ones() as usize, trunk.len());
+        let near = width - far;
+
+        for stage in (0..1u32 << far).filter(|stage| stage.count_ones() as usize <= depth + 1) {
+            let (taken, free) = (stage << near, (!stage & ((1 << far) - 1)) << near);
+            let near_sets = |depth: usize| {
+                depth
+                    .checked_sub(stage.count_ones() as usize)
+                    .map(|len| HalfSet::all(near, len))
+                    .into_iter()
+                    .flatten()
+            };
+            parents.clear();
+            if stage == 0 {
+                let mut writer = Writer::new(vectors, buffer, keeper(vectors, parents));
+                for (sums, differences) in roots[0].chunks(V::SPAN).zip(roots[1].chunks(V::SPAN)) {
+                    writer.add(sums.len(), |room| {
+                        room[0][..sums.len()].copy_from_slice(sums);
+                        room[1][..sums.len()].copy_from_slice(differences);
+                    });
+                }
+                writer.finish();
+                ranges[0] = [0, parents.len() as u32];
+            }
+            for (index, step) in steps[..depth + tips.len()].iter_mut().enumerate() {
+                step.mark(parents);
+                if free != 0 {
+                    for set in near_sets(index.min(depth)) {
+                        step.send(vectors, list(parents, ranges, set), free);
+                    }
+                }
+                if let Some(tip) = index.checked_sub(depth) {
+                    for set in near_sets(depth + 1) {
+                        stop.check()?;
+                        let rank = step.lists;
+                        let writer = Writer::new(
+                            vectors,
+                            buffer,
+                            #[inline(always)]
+                            |piece: Piece| visit(tip, rank, piece),
+                        );
+                        step.make(vectors, parents, ranges, (set, taken), writer);
+                    }
+                    continue;
+                }
+                children.clear();
+                for set in near_sets(index + 1) {
+                    stop.check()?;
+                    let start = children.len();
+                    let writer = Writer::new(vectors, buffer, keeper(vectors, children));
+                    step.make(vectors, parents, ranges, (set, taken), writer);
+                    ranges[set.index()] = [start as u32, children.len() as u32];
+                }
+                assert!(u32::try_from(children.len()).is_ok(), "a range has 32 bits");
+                std::mem::swap(parents, children);
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn keeper<V: Vectors>(vectors: V, level: &mut Level<V>) -> impl FnMut(Piece) {
+    #[inline(always)]
+    move |piece| {
+        for words in piece.spans(vectors) {
+            level.push(Bundle { words, attacks: V::u16s::splat(vectors.token(), 0) });
+        }
+    }
+}
+
+#[inline(always)]
+fn list<'a, V: Vectors>(
+    level: &'a [Bundle<V>],
+    ranges: &[[u32; 2]; 1 << COLUMNS],
+    set: HalfSet,
+) -> &'a [Bundle<V>] {
+    let [start, end] = ranges[set.index()];
+    &level[start as usize..end as usize]
+}
+
+impl<V: Vectors> Bundle<V> {
+    /// A bit for each placement that leaves a square free.
+    #[inline(always)]
+    fn leaving(&self, square: V::u16s) -> u32 {
+        (self.attacks & square).simd_eq(0).to_bitmask() as u32
+    }
+}
+
+impl Step {
+    fn begin(&mut self, row: Row, columns: Columns) {
+        (self.row, self.lists) = (row, 0);
+        self.queues.iter_mut().for_each(Queue::clear);
+        for (square, column) in self.squares.iter_mut().zip(bits(columns)) {
+            *square = [1 << row.0[0], 1 << row.0[1], 0x1_0001, 0].map(|bits| bits << column);
+        }
+    }
+
+    /// Notes which squares of this row each placement attacks.
+    #[inline(always)]
+    fn mark<V: Vectors>(&self, level: &mut [Bundle<V>]) {
+        let Row([sum, difference]) = self.row;
+        for Bundle { words: [sums, differences], attacks } in level {
+            let low = sums[0] >> sum | differences[0] >> difference;
+            *attacks = low.narrow(sums[1] >> sum | differences[1] >> difference);
+        }
+    }
+
+    /// Queues what each of some far `columns` leaves of `list`. The reader adds the queen.
+    #[inline(always)]
+    fn send<V: Vectors>(&mut self, vectors: V, list: &[Bundle<V>], columns: Columns) {
+        for column in bits(columns).map(|column| column % COLUMNS) {
+            let square = V::u32s::splat(vectors.token(), self.squares[column][2]).bitcast();
+            // The reader loads whole spans.
+            self.queues[column].push(
+                (list.len() + 1) * V::SPAN,
+                #[inline(always)]
+                |[sums, differences]| {
+                    let mut end = 0;
+                    for bundle in list {
+                        let (keep, room) = (bundle.leaving(square), end..end + V::SPAN);
+                        vectors.sift(
+                            bundle.words,
+                            keep,
+                            [0; 2],
+                            [&mut sums[room.clone()], &mut differences[room]],
+                        );
+                        end += keep.count_ones() as usize;
+                    }
+                    end
+                },
+            );
+        }
+    }
+
+    /// Writes the list of some near and some far columns.
+    #[inline(always)]
+    fn make<V: Vectors>(
+        &mut self,
+        vectors: V,
+        parents: &[Bundle<V>],
+        ranges: &[[u32; 2]; 1 << COLUMNS],
+        (near, far): (HalfSet, Columns),
+        mut writer: Writer<V, impl FnMut(Piece)>,
+    ) {
+        for column in bits(far).map(|column| column % COLUMNS) {
+            let ([sum, difference, ..], (len, words)) =
+                (self.squares[column], self.queues[column].pop());
+            let mut at = 0;
+            while at < len {
+                writer.add(
+                    V::SPAN.min(len - at),
+                    #[inline(always)]
+                    |room| {
+                        store::<V>(load(vectors, &words[0][at..]), sum, room[0]);
+                        store::<V>(load(vectors, &words[1][at..]), difference, room[1]);
+                    },
+                );
+                at += V::SPAN;
+            }
+        }
+        for column in near.bits() {
+            let [sum, difference, square, _] = self.squares[column % COLUMNS];
+            let square = V::u32s::splat(vectors.token(), square).bitcast();
+            for bundle in list(parents, ranges, near ^ HalfSet::only(column)) {
+                let keep = bundle.leaving(square);
+                writer.add(
+                    keep.count_ones() as usize,
+                    #[inline(always)]
+                    |room| vectors.sift(bundle.words, keep, [sum, difference], room),
+                );
+            }
+        }
+        writer.finish();
+        self.lists += 1;
     }
 }

@@ -4,13 +4,20 @@
 //! on neighbouring diagonals. A placement is two words: a bit for each of its sum diagonals, and one
 //! for each of its difference diagonals.
 
+mod buffer;
+mod grow;
 mod last_rows;
 mod lists;
 mod meetings;
+mod queue;
 mod tables;
 
-pub use last_rows::{Ends, LastRows, LastRowsScratch, Row as TableRow};
-pub use lists::{Grow, List, Lists, Placements};
+pub use buffer::Piece;
+#[cfg(test)]
+pub use grow::ListBytes;
+pub use grow::{FillTables, Grow, KernelScratch};
+pub use last_rows::{Ends, TableRow};
+pub use lists::Growth;
 pub use meetings::Meetings;
 pub use tables::{Dot, Transpose, padded};
 
@@ -27,7 +34,7 @@ pub fn columns(geometry: &Geometry, parity: Parity, set: HalfSet) -> Columns {
 }
 
 /// The diagonals of a row's first square on columns of one parity. Each further one adds 1 to both.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Row([u32; 2]);
 
 impl Row {

@@ -11,7 +11,7 @@ pub fn padded(slots: usize) -> usize {
     slots.next_multiple_of(8)
 }
 
-/// Puts each partner's entries side by side in `out`. Returns whether each has one that saturated.
+/// Puts each partner's entries side by side in `out`, as far as that goes. Returns whether each has one that saturated.
 pub struct Transpose<'a> {
     pub table: &'a [TableRow],
     pub out: &'a mut [u16],
@@ -42,7 +42,9 @@ impl Kernel for Transpose<'_> {
                 });
                 unrolled!(for partner in 0..(8) {
                     let start = (first + partner) * slots + 8 * square;
-                    lines[partner].store_slice(&mut self.out[start..start + 8]);
+                    if let Some(out) = self.out.get_mut(start..start + 8) {
+                        lines[partner].store_slice(out);
+                    }
                 });
             }
         }

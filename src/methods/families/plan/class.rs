@@ -1,6 +1,6 @@
 //! The row sets and column sets with one number of black queens: their keys and their weights.
 //!
-//! All half sets here are black's, apart from the families, which are white's. The lines of one
+//! All half sets here are black's, apart from the clans, which are white's. The lines of one
 //! parity are *keyed*, and the others *open*. A task fixes the keyed columns, and counts all sets of
 //! open ones at once.
 //!
@@ -15,19 +15,16 @@
 //!   keys. A mirror swaps the colours, so only the classes with no more black queens than white are
 //!   counted. A weight is twice the open rows' factor, times the lesser of the columns' factors.
 
-use super::covering::{Covering, Family};
+use super::covering::{Clan, Covering};
 use super::model::Model;
 use crate::methods::halves::{Black, Colour, Even, Geometry, HalfSet, Odd, Parity, White, moments};
-
-/// The most row sets in a family.
-const PARTNERS: usize = 16;
 
 pub struct Class {
     /// Black's queens on even and on odd lines.
     pub black: [usize; 2],
     pub keyed: Parity,
     /// White's keyed rows, with one of each pair of twins, in the order of their keys.
-    pub families: Vec<Family>,
+    pub clans: Vec<Clan>,
     /// The keyed columns that are counted, and the open half sets, in the order of their keys. The
     /// latter serve as rows and as columns.
     pub fixed: Vec<HalfSet>,
@@ -71,16 +68,18 @@ impl Class {
             None => set,
         };
 
-        // A higher key has more column sets to count. So the best families get the highest keys, and
-        // the poor ones that a covering ends with cost next to nothing. A family is the better, the
-        // more its last rows multiply its lists.
-        let worth = |stem, set: HalfSet| models[White].factor(keyed, set - stem);
-        let sets = &HalfSet::all(width, queens(White, keyed)).collect::<Vec<_>>();
-        let mut families =
-            Covering { width, sets, most_partners: PARTNERS, twin: &twin, worth: &worth }.greedy();
-        families.reverse();
+        // A higher key has more column sets to count. So the best clans get the highest keys, and the
+        // poor ones that a covering ends with cost next to nothing. A set is worth as much as it has
+        // placements.
+        let (model, len, mut worth) = (&models[White], queens(White, keyed), vec![0; 1 << width]);
+        for set in HalfSet::all(width, len) {
+            worth[set.index()] = model.factor(keyed, set) + model.factor(keyed, twin(set));
+        }
+        let mut clans = Covering { model, parity: keyed, width, worth, twin: &twin }.greedy(len);
+        clans.reverse();
+        clans.iter_mut().for_each(|clan| clan.families.reverse());
         let mut keys = vec![u16::MAX; 1 << width];
-        for (key, &white) in (0..).zip(families.iter().flat_map(|family| &family.partners)) {
+        for (key, white) in (0..).zip(clans.iter().flat_map(Clan::partners)) {
             (keys[(all - white).index()], keys[(all - twin(white)).index()]) = (key, key);
         }
 
@@ -89,7 +88,13 @@ impl Class {
             sets(keyed).filter(|&set| mirror.is_none() || set <= twin(set)).collect();
         fixed.sort_by_key(|set| keys[set.index()]);
         let open = if mirror.is_some() { sets(!keyed).collect() } else { fixed.clone() };
-        Class { black, keyed, families, fixed, open, models, keys, mirror, size }
+        Class { black, keyed, clans, fixed, open, models, keys, mirror, size }
+    }
+
+    /// The keyed rows that go with a clan's last partner, which has its highest key.
+    pub fn highest(&self, clan: &Clan) -> HalfSet {
+        let all = HalfSet::first(self.keys.len().ilog2() as usize);
+        all - clan.partners().next_back().expect("a clan has a partner")
     }
 
     /// The factor of a half set with a key, beside these keyed rows.

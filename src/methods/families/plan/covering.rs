@@ -1,15 +1,38 @@
-//! Families, and a greedy way to cover half sets with them.
+//! Families and clans, and a greedy way to cover half sets with them.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::methods::halves::HalfSet;
+use super::model::Model;
+use crate::methods::halves::{HalfSet, Parity};
 
-/// Half sets that each add two lines to one stem. A set of under two lines is a family by itself.
+/// The most partners in a family, and the most families in a clan.
+const PARTNERS: usize = 16;
+const FAMILIES: usize = 4;
+
+/// Half sets that each add two lines to one stem.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Family {
     pub stem: HalfSet,
     pub partners: Vec<HalfSet>,
+}
+
+/// Families whose stems each add one line to one trunk. A set of under three lines has no trunk: it
+/// is a clan by itself, and stands for its stem and trunk too.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clan {
+    pub trunk: HalfSet,
+    pub families: Vec<Family>,
+}
+
+impl Clan {
+    pub fn partners(&self) -> impl DoubleEndedIterator<Item = HalfSet> + Clone {
+        self.families.iter().flat_map(|family| &family.partners).copied()
+    }
+
+    pub fn has_trunk(&self) -> bool {
+        self.trunk != self.families[0].stem
+    }
 }
 
 /// The sets that add two of `width` lines to `stem`.
@@ -21,58 +44,101 @@ pub fn supersets(width: usize, stem: HalfSet) -> impl Iterator<Item = HalfSet> {
     })
 }
 
-/// A covering to be made.
+/// A covering to be made, of one colour's rows of one parity.
 pub struct Covering<'a> {
+    pub model: &'a Model,
+    pub parity: Parity,
     pub width: usize,
-    /// Of one size, and at least one.
-    pub sets: &'a [HalfSet],
-    pub most_partners: usize,
+    /// For every half set, what covering it is worth: 0 if that is not wanted, or no longer.
+    pub worth: Vec<u64>,
     /// A set that needs no family once this one has one, or itself.
     pub twin: &'a dyn Fn(HalfSet) -> HalfSet,
-    /// What covering a set from a stem is worth. Always positive.
-    pub worth: &'a dyn Fn(HalfSet, HalfSet) -> u64,
 }
 
 impl Covering<'_> {
-    /// Takes the family that is worth the most, again and again. Ties go to the higher stem, and
-    /// among partners to the lower set.
-    pub fn greedy(&self) -> Vec<Family> {
-        let Some(stem_len) = self.sets[0].len().checked_sub(2) else {
-            let sets = self.sets.iter().filter(|&&set| set <= (self.twin)(set));
-            return sets.map(|&set| Family { stem: set, partners: vec![set] }).collect();
-        };
-        let mut wanted = vec![false; 1 << self.width];
-        self.sets.iter().for_each(|set| wanted[set.index()] = true);
-
-        // A stem's worth only falls, so its last known worth is a bound.
+    /// Covers the wanted sets, which have `len` lines. Each clan is the best one around the family
+    /// that is then worth the most for the length of its lists.
+    pub fn greedy(mut self, len: usize) -> Vec<Clan> {
+        if len < 3 {
+            let alone = |set| Clan {
+                trunk: set,
+                families: vec![Family { stem: set, partners: vec![set] }],
+            };
+            let wanted = |&set: &HalfSet| self.worth[set.index()] > 0 && set <= (self.twin)(set);
+            return HalfSet::all(self.width, len).filter(wanted).map(alone).collect();
+        }
+        // A stem's yield only falls, so its last known yield is a bound.
         let mut stems: BinaryHeap<_> =
-            HalfSet::all(self.width, stem_len).map(|stem| (u64::MAX, stem)).collect();
-        let mut families = Vec::new();
+            HalfSet::all(self.width, len - 2).map(|stem| (u64::MAX, stem)).collect();
+        let mut clans = Vec::new();
         while let Some((bound, stem)) = stems.pop() {
-            let (worth, partners) = self.best_partners(stem, &wanted);
-            if worth == bound {
-                for &set in &partners {
-                    (wanted[set.index()], wanted[(self.twin)(set).index()]) = (false, false);
-                }
-                families.push(Family { stem, partners });
+            let (worth, _) = self.family(stem);
+            let stem_yield = per_cost(worth, self.model.factor(self.parity, stem));
+            if stem_yield == bound {
+                let options: Vec<_> =
+                    stem.bits().map(|tip| self.clan(stem, stem - HalfSet::only(tip))).collect();
+                let (_, clan) = options
+                    .into_iter()
+                    .max_by_key(|&(clan_yield, _)| clan_yield)
+                    .expect("a stem has a line");
+                clan.partners().for_each(|set| self.set_worth(set, 0));
+                clans.push(clan);
             }
             if worth > 0 {
-                stems.push((worth, stem));
+                stems.push((stem_yield, stem));
             }
         }
-        families
+        clans
     }
 
-    fn best_partners(&self, stem: HalfSet, wanted: &[bool]) -> (u64, Vec<HalfSet>) {
-        let candidate = |&set: &HalfSet| {
-            let twin = (self.twin)(set);
-            wanted[set.index()] && !(twin < set && twin & stem == stem)
-        };
-        let rank = |set| (Reverse((self.worth)(stem, set)), set);
-        let mut ranked: Vec<_> = supersets(self.width, stem).filter(candidate).map(rank).collect();
-        ranked.sort_unstable();
-        ranked.truncate(self.most_partners);
-        let worth = ranked.iter().map(|(Reverse(worth), _)| worth).sum();
-        (worth, ranked.into_iter().map(|(_, set)| set).collect())
+    /// The clan on `trunk` that starts with `stem`, and takes in families while its yield rises.
+    fn clan(&mut self, stem: HalfSet, trunk: HalfSet) -> (u64, Clan) {
+        let (mut worth, mut cost) = (0, self.model.trunk_cost(self.parity, trunk));
+        let (mut families, mut taken, mut stems) = (Vec::new(), Vec::new(), vec![stem]);
+        while families.len() < FAMILIES {
+            let with = |&stem: &HalfSet| {
+                let (added, family) = self.family(stem);
+                (worth + added, cost + self.model.family_cost(self.parity, trunk, stem), family)
+            };
+            let best = stems.iter().map(with).max_by_key(|&(worth, cost, _)| per_cost(worth, cost));
+            let better =
+                |best: &(u64, u64, Family)| per_cost(best.0, best.1) > per_cost(worth, cost);
+            let Some((new_worth, new_cost, family)) = best.filter(better) else { break };
+            for &set in &family.partners {
+                taken.push((set, self.worth[set.index()]));
+                self.set_worth(set, 0);
+            }
+            (worth, cost) = (new_worth, new_cost);
+            families.push(family);
+            stems = (HalfSet::first(self.width) - trunk)
+                .bits()
+                .map(|tip| trunk | HalfSet::only(tip))
+                .collect();
+        }
+        taken.into_iter().for_each(|(set, worth)| self.set_worth(set, worth));
+        (per_cost(worth, cost), Clan { trunk, families })
     }
+
+    /// A stem's worthiest partners, and their worth together.
+    fn family(&self, stem: HalfSet) -> (u64, Family) {
+        let candidate = |&set: &HalfSet| {
+            let twin = || (self.twin)(set);
+            self.worth[set.index()] > 0 && !(twin() < set && twin() & stem == stem)
+        };
+        let mut partners = Vec::with_capacity(64);
+        partners.extend(supersets(self.width, stem).filter(candidate));
+        if partners.len() > PARTNERS {
+            partners.sort_unstable_by_key(|&set| (Reverse(self.worth[set.index()]), set));
+            partners.truncate(PARTNERS);
+        }
+        (partners.iter().map(|set| self.worth[set.index()]).sum(), Family { stem, partners })
+    }
+
+    fn set_worth(&mut self, set: HalfSet, worth: u64) {
+        (self.worth[set.index()], self.worth[(self.twin)(set).index()]) = (worth, worth);
+    }
+}
+
+fn per_cost(worth: u64, cost: u64) -> u64 {
+    (worth << 32) / cost
 }

@@ -1,116 +1,164 @@
-//! The units: one family, on a stretch of the fixed column sets, with a stretch of the open rows.
+//! The units: one of white's clans, on a stretch of the fixed column sets, with all open rows.
 //!
-//! A unit takes column sets until it has its share of the cost. That makes neighbours cost about
-//! the same, so each is a block. Only where one column set is too much are the open rows cut.
+//! A unit takes column sets until it has its share of the cost, so neighbours cost about the same,
+//! and each unit is a block. Where one column set is too much, the open rows are parted by their
+//! central lines, which leaves black's clans nearly whole.
 
 use std::ops::Range;
 
 use super::class::Class;
-use super::model::ONE;
+use super::covering::Clan;
+use super::model::times;
 use crate::methods::halves::{Black, Colour, Geometry, HalfSet, White};
 
-/// A count has about this many units, within the bounds on a unit's nanoseconds.
+/// A count has about this many units, within the bounds on that share's nanoseconds.
 const UNITS: u64 = 1 << 15;
-const SHORTEST: u64 = 20_000_000;
-const LONGEST: u64 = 60_000_000_000;
+const LEAST_SHARE: u64 = 20_000_000;
+const GREATEST_SHARE: u64 = 80_000_000_000;
 
-/// Black's families are the engine's choice. They are taken to have this many partners.
-const USUAL_PARTNERS: u64 = 14;
+/// A unit that takes longer is parted, by up to this many lines.
+const LONGEST: u64 = 2 * GREATEST_SHARE;
+const PARTING_LINES: usize = 5;
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Unit {
     pub class: u8,
-    /// Indices into the class's families, its fixed column sets, and its open half sets.
-    pub family: u16,
+    /// Indices into the class's clans and its fixed column sets.
+    pub clan: u16,
     pub fixed: Range<u16>,
-    pub open_rows: Range<u16>,
+    pub part: Part,
     pub nanoseconds: u64,
 }
 
-/// Ascending by class, family, column set and open rows.
+/// The half sets whose highest bits are those after the leading 1 of this number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Part(pub u8);
+
+impl Part {
+    pub const WHOLE: Part = Part(1);
+
+    pub fn lines(self) -> usize {
+        self.0.ilog2() as usize
+    }
+
+    fn of(set: HalfSet, width: usize, lines: usize) -> Part {
+        Part(((1 << width | u32::from(set.0)) >> (width - lines)) as u8)
+    }
+
+    pub fn holds(self, set: HalfSet, width: usize) -> bool {
+        Part::of(set, width, self.lines()) == self
+    }
+}
+
+/// Ascending by class, clan, column set and part.
 pub fn units(geometry: &Geometry, classes: &[Class]) -> Vec<Unit> {
     let costs: Vec<_> = classes.iter().map(|class| Costs::new(geometry, class)).collect();
-    let total: u64 =
-        costs.iter().flat_map(|costs| costs.families().flat_map(|(_, _, costs)| costs)).sum();
-    let share = (total / UNITS).clamp(SHORTEST, LONGEST);
+    let whole = |costs: &Costs| -> u64 {
+        let all = |clan: &ClanCosts| clan.cost(Part::WHOLE, &costs.fixed[..clan.fixed]);
+        costs.clans.iter().map(all).sum()
+    };
+    let share = (costs.iter().map(whole).sum::<u64>() / UNITS).clamp(LEAST_SHARE, GREATEST_SHARE);
 
     let mut units = Vec::new();
-    for (class, costs) in (0..).zip(&costs) {
-        for (family, open_rows, columns) in costs.families() {
-            let (mut start, mut nanoseconds) = (0, 0);
-            for (end, &cost) in (1..).zip(&columns) {
-                nanoseconds += cost;
-                if columns.get(usize::from(end)).is_some_and(|next| nanoseconds + next / 2 < share)
-                {
+    for (class, Costs { fixed, clans }) in (0..).zip(&costs) {
+        for (clan, costs) in (0..).zip(clans) {
+            let cost = |index: usize| costs.cost(Part::WHOLE, &fixed[index..=index]);
+            let (mut start, mut sum) = (0, 0);
+            for end in 1..=costs.fixed {
+                sum += cost(end - 1);
+                if end < costs.fixed && sum + cost(end) / 2 < share {
                     continue;
                 }
-                let parts = nanoseconds.div_ceil(2 * LONGEST);
-                let all = costs.open_rows[open_rows];
-                let edge =
-                    |part| costs.open_rows.partition_point(|&sum| sum < all * part / parts) as u16;
-                units.extend((0..parts).map(|part| Unit {
-                    class,
-                    family,
-                    fixed: start..end,
-                    open_rows: edge(part)..edge(part + 1),
-                    nanoseconds: nanoseconds / parts,
-                }));
-                (start, nanoseconds) = (end, 0);
+                costs.parts(Part::WHOLE, &fixed[start..end], &mut |part, nanoseconds| {
+                    units.push(Unit {
+                        class,
+                        clan,
+                        fixed: start as u16..end as u16,
+                        part,
+                        nanoseconds,
+                    });
+                });
+                (start, sum) = (end, 0);
             }
         }
     }
     units
 }
 
-/// The model's factors for one class.
-struct Costs<'a> {
-    class: &'a Class,
-    all: HalfSet,
-    /// For each fixed column set, by colour.
+struct Costs {
+    /// Each fixed column set's factor, by colour.
     fixed: Vec<[u64; 2]>,
-    /// White's, summed over the first open rows.
-    open_rows: Vec<u64>,
+    clans: Vec<ClanCosts>,
 }
 
-impl<'a> Costs<'a> {
-    fn new(geometry: &Geometry, class: &'a Class) -> Self {
-        let factor = |colour: Colour, parity, black| {
-            class.models[colour].factor(parity, geometry.share(colour, parity, black))
+struct ClanCosts {
+    /// How many fixed column sets it has.
+    fixed: usize,
+    /// For each part that has open rows, each colour's nanoseconds on columns of the factor 1.
+    parts: Vec<Option<[u64; 2]>>,
+}
+
+impl Costs {
+    fn new(geometry: &Geometry, class: &Class) -> Self {
+        let (keyed, open, [black, white]) = (class.keyed, !class.keyed, &class.models);
+        let (all, width) = (geometry.all(keyed), geometry.width(open));
+        let factor = |colour: Colour, parity, set| {
+            class.models[colour].factor(parity, geometry.share(colour, parity, set))
         };
-        let fixed = class
-            .fixed
+        let fixed =
+            class.fixed.iter().map(|&set| [Black, White].map(|colour| factor(colour, keyed, set)));
+
+        // For each part: its open rows so far, by black's share of a clan and by white's factor.
+        let (lines, mut seen) = (width.min(PARTING_LINES), 0);
+        let mut sums = vec![None; 2 << lines];
+        let clan = |clan: &Clan| {
+            let highest = class.highest(clan);
+            let [_, wanted] = class.open_wanted(highest);
+            for &set in &class.open[std::mem::replace(&mut seen, wanted)..wanted] {
+                // Black's clans are the engine's choice. One of two families is usual.
+                let trunk: HalfSet = set.centre_first().take(set.len().saturating_sub(3)).collect();
+                let stem = set.centre_first().take(set.len().saturating_sub(2)).collect();
+                let share =
+                    (black.trunk_cost(open, trunk) / 2 + black.family_cost(open, trunk, stem)) / 8;
+                for Part(part) in (0..=lines).map(|lines| Part::of(set, width, lines)) {
+                    let sum = sums[usize::from(part)].get_or_insert([0; 2]);
+                    *sum = [sum[0] + share, sum[1] + factor(White, open, set)];
+                }
+            }
+            let bases: u64 = clan.partners().map(|set| black.factor(keyed, all - set)).sum();
+            let families = clan
+                .families
+                .iter()
+                .map(|family| white.family_cost(keyed, clan.trunk, family.stem));
+            let tables = white.trunk_cost(keyed, clan.trunk) + families.sum::<u64>();
+            let costs = |sum: &Option<[u64; 2]>| {
+                sum.map(|sum| [times(sum[0], bases), times(tables, sum[1])])
+            };
+            ClanCosts {
+                fixed: class.fixed_wanted(highest),
+                parts: sums.iter().map(costs).collect(),
+            }
+        };
+        Costs { fixed: fixed.collect(), clans: class.clans.iter().map(clan).collect() }
+    }
+}
+
+impl ClanCosts {
+    fn cost(&self, Part(part): Part, columns: &[[u64; 2]]) -> u64 {
+        let [black, white] = self.parts[usize::from(part)].unwrap_or_default();
+        columns
             .iter()
-            .map(|&set| [Black, White].map(|colour| factor(colour, class.keyed, set)));
-        let mut open_rows = vec![0];
-        for (index, &set) in class.open.iter().enumerate() {
-            open_rows.push(open_rows[index] + factor(White, !class.keyed, set));
-        }
-        Costs { class, all: geometry.all(class.keyed), fixed: fixed.collect(), open_rows }
+            .map(|factors| 1 + times(black, factors[Black]) + times(white, factors[White]))
+            .sum()
     }
 
-    /// Each family's number, its number of open rows, and its cost on each of its column sets.
-    fn families(&self) -> impl Iterator<Item = (u16, usize, Vec<u64>)> {
-        let Costs { class, all, .. } = *self;
-        let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) / u128::from(ONE)) as u64;
-        (0..).zip(&class.families).map(move |(number, family)| {
-            let highest = all - family.partners[family.partners.len() - 1];
-            let [_, open_rows] = class.open_wanted(highest);
-            let [black, white] = &class.models;
-            let own: u64 =
-                family.partners.iter().map(|&set| black.factor(class.keyed, all - set)).sum();
-            let black = times(black.nanoseconds, own) * (open_rows as u64).div_ceil(USUAL_PARTNERS);
-            let white = times(
-                times(white.nanoseconds, white.factor(class.keyed, family.stem)),
-                self.open_rows[open_rows],
-            );
-            let cost = |factors: &[u64; 2]| {
-                1 + times(black, factors[Black]) + times(white, factors[White])
-            };
-            (
-                number,
-                open_rows,
-                self.fixed[..class.fixed_wanted(highest)].iter().map(cost).collect(),
-            )
-        })
+    /// Shows `unit` the pieces of `part` that have open rows, each with its cost.
+    fn parts(&self, part: Part, columns: &[[u64; 2]], unit: &mut impl FnMut(Part, u64)) {
+        let (cost, halves) = (self.cost(part, columns), [2 * part.0, 2 * part.0 + 1]);
+        if cost > LONGEST && usize::from(halves[0]) < self.parts.len() {
+            halves.into_iter().for_each(|half| self.parts(Part(half), columns, unit));
+        } else if self.parts[usize::from(part.0)].is_some() {
+            unit(part, cost);
+        }
     }
 }
