@@ -61,29 +61,33 @@ pub(crate) trait Spans: Width {
         [0, 8].map(|half| Self::u8s::from_fn(self.token(), |at| byte(half, at)))
     }
 
-    /// Planes 0 to 15 and 16 to 31, with one byte of each in every group.
+    /// Turns two spans into 64 planes: those of the first, and then those of the second backwards.
     ///
     /// A bit's place is its vector, its byte and its bit in the byte. Each round trades the vector
-    /// for one digit of the bit, and then for one digit of the byte.
+    /// for one digit of the bit, and then for one digit of the byte. That leaves planes 0 to 15 in one
+    /// vector and the others in the other, with one byte of each in every group.
     #[inline(always)]
-    fn turn(self, span: Span<Self>) -> [Self::u8s; 2]
+    fn turn(self, spans: [Span<Self>; 2], planes: &mut Planes)
     where
         Self: Vectors,
     {
         let little = |words: Self::u32s| {
             if cfg!(target_endian = "big") { words.swap_bytes() } else { words }
         };
-        let mut pair = [little(span[0]).to_bytes(), little(span[1]).to_bytes()];
-        unrolled!(for round in 0..(3) {
-            let shift = 4 >> round;
-            let low = u64::MAX / ((1 << shift) + 1);
-            let (a, b) = Self::swap_fields(pair[0].bitcast(), pair[1].bitcast(), shift, low);
-            pair = self.zip_groups(a.to_bytes(), b.to_bytes());
+        unrolled!(for span in 0..(2) {
+            let mut pair = [little(spans[span][0]).to_bytes(), little(spans[span][1]).to_bytes()];
+            unrolled!(for round in 0..(3) {
+                let shift = 4 >> round;
+                let low = u64::MAX / ((1 << shift) + 1);
+                let (a, b) = Self::swap_fields(pair[0].bitcast(), pair[1].bitcast(), shift, low);
+                pair = self.zip_groups(a.to_bytes(), b.to_bytes());
+            });
+            self.store_planes(pair[0], span == 1, planes, 48 * span);
+            self.store_planes(pair[1], span == 1, planes, 16 + 16 * span);
         });
-        pair
     }
 
-    /// Stores half of a [`turn`](Spans::turn) from plane `first` on, which is a multiple of 16.
+    /// Stores one vector of a [`turn`](Spans::turn), from plane `first` on.
     #[inline(always)]
     fn store_planes(self, turned: Self::u8s, reversed: bool, planes: &mut Planes, first: usize) {
         let flip = if reversed { 15 } else { 0 };

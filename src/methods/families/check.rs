@@ -29,7 +29,14 @@ pub fn spot_check(
         let base_rows = tile.base_rows(colour, seats[!colour].2);
         let (entries, limit): (Vec<u64>, u64) = if one.clan.has_trunk() {
             one.fill_tables(&one.prepare(tile.slots, scratch), base_rows, scratch)?;
-            (scratch.tables[family].iter().map(|row| row.0[seat].into()).collect(), u16::MAX.into())
+            (
+                scratch.tables[family]
+                    .rows(tile.slots)
+                    .iter()
+                    .map(|row| row[seat].into())
+                    .collect(),
+                u16::MAX.into(),
+            )
         } else {
             (one.wide_entries(base_rows, own, scratch)?, u64::MAX)
         };

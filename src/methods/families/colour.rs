@@ -1,8 +1,7 @@
 //! One colour's counts on a task's lines, by the kernel.
 
 use super::kernel::{
-    self, Columns, Ends, FillTables, Grow, Growth, KernelScratch, Meetings, Piece, Row, TableRow,
-    padded,
+    self, Columns, Ends, FillTables, Grow, Growth, Handful, KernelScratch, Meetings, Row, Table,
 };
 use super::plan::class::Class;
 use super::plan::covering::{Clan, Family};
@@ -25,7 +24,7 @@ pub struct ColourScratch {
     /// The placements on the fixed columns.
     base: [Vec<u32>; 2],
     /// For each family of a clan.
-    pub tables: Vec<Vec<TableRow>>,
+    pub tables: Vec<Table>,
     /// The last meetings, and the class and the number of slots that they are for.
     meetings: [(Meetings, Option<([usize; 2], usize)>); 2],
 }
@@ -85,11 +84,10 @@ impl OneColour<'_> {
     ) -> Work<()> {
         self.list_base(base_rows, scratch)?;
         let ColourScratch { kernel: scratch, base, tables, meetings } = scratch;
-        tables.resize_with(tables.len().max(tips.len()), Vec::new);
-        for table in &mut tables[..tips.len()] {
-            table.clear();
-            table.resize(padded(self.class.open.len()), TableRow::default());
-        }
+        tables.resize_with(tables.len().max(tips.len()), Table::default);
+        tables[..tips.len()]
+            .iter_mut()
+            .for_each(|table| table.rows(self.class.open.len()).fill([0; _]));
         let meetings = &meetings[self.colour].0;
         self.growths(base, base_rows, self.clan.trunk, trunk, tips).try_for_each(|growth| {
             self.backend.run(FillTables { growth, ends, meetings, tables, scratch })
@@ -112,7 +110,9 @@ impl OneColour<'_> {
         };
         let mut by_rank = vec![0; self.class.open.len()];
         for growth in self.growths(base, base_rows, open_rows, trunk, tips) {
-            let visit = &mut |rank: usize, piece: Piece| by_rank[rank] += piece.len as u64;
+            let visit = &mut |handful: Handful| {
+                handful.lists().for_each(|(rank, (_, len))| by_rank[rank] += len as u64)
+            };
             self.backend.run(Grow { growth, visit, scratch })?;
         }
         let (by_slot, mut ranked) = (self.open_columns(), self.open_columns());
@@ -124,12 +124,17 @@ impl OneColour<'_> {
         let (ColourScratch { kernel: scratch, base, .. }, keyed) = (scratch, self.class.keyed);
         let (rows, roots) = (self.rows(keyed, base_rows), [self.root; 2]);
         base.iter_mut().for_each(Vec::clear);
-        let visit = &mut |_, Piece { len, words }: Piece| {
-            base.iter_mut().zip(words).for_each(|(base, words)| base.extend(&words[..len]));
+        let mut keep = |words: [&[u32]; 2], start: usize, len: usize| {
+            base.iter_mut()
+                .zip(words)
+                .for_each(|(base, words)| base.extend(&words[start..][..len]));
         };
         let Some((trunk, tips)) = rows.split_at_checked(rows.len().wrapping_sub(1)) else {
-            visit(0, Piece { len: self.root.len(), words: roots });
+            keep(roots, 0, self.root.len());
             return Ok(());
+        };
+        let visit = &mut |handful: Handful| {
+            handful.lists().for_each(|(_, (start, len))| keep(handful.words, start, len))
         };
         let columns = kernel::columns(self.geometry, keyed, self.fixed);
         let growth = Growth { roots, trunk, tips, columns, far: 0, stop: self.stop };

@@ -149,8 +149,8 @@ impl Tile<'_> {
     ) -> Work<Vec<bool>> {
         self.colour(colour).fill_tables(prepared, self.base_rows(colour, other), scratch)?;
         let (slots, mut saturated) = (padded(self.slots), Vec::new());
-        for (family, table) in self.clans[colour].families.iter().zip(&scratch.tables) {
-            let (len, table) = (family.partners.len(), &table[..slots]);
+        for (family, table) in self.clans[colour].families.iter().zip(&mut scratch.tables) {
+            let (len, table) = (family.partners.len(), table.rows(slots));
             let out =
                 entries.split_off_mut(..len * slots).expect("there is room for every partner");
             saturated.extend(&self.backend.run(Transpose { table, out })[..len]);

@@ -6,7 +6,19 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u32x16};
 
 use super::{Ymm, Zmm};
-use crate::simd::{Planes, Span, Spans, Vectors};
+use crate::simd::{Planes, Span, Spans, Vectors, unrolled};
+
+/// The shuffles that put like bytes of four words together, and a plane's bytes, forwards or backwards.
+static SHUFFLES: Planes = {
+    let (mut bytes, mut at) = ([0; _], 0);
+    while at < 64 {
+        bytes[at] = (at % 4 * 4 + at / 4 % 4) as u8;
+        bytes[64 + at] = (at % 4 * 16 + at / 4) as u8;
+        bytes[128 + at] = bytes[64 + at] ^ 15;
+        at += 1;
+    }
+    Planes(bytes)
+};
 
 impl Spans for Zmm {
     /// Few words are kept, so one permutation of both vectors nearly always finds them all.
@@ -28,9 +40,20 @@ impl Spans for Zmm {
     }
 
     #[inline(always)]
-    fn turn(self, [a, b]: Span<Self>) -> [u8x64<Self::Token>; 2] {
-        let (low, high) = turn(self.0, a.into(), b.into());
-        [low.simd_into(self.0), high.simd_into(self.0)]
+    fn turn(self, spans: [Span<Self>; 2], planes: &mut Planes) {
+        // Hidden from the compiler, which would make each of these shuffles into a dozen.
+        let shuffles = std::hint::black_box(&SHUFFLES);
+        let shuffle = |which: usize| u8x64::from_slice(self.0, &shuffles.0[64 * which..][..64]);
+        unrolled!(for span in 0..(2) {
+            let [a, b] = spans[span];
+            let (a, b) =
+                (Self::pick(a.to_bytes(), shuffle(0)), Self::pick(b.to_bytes(), shuffle(0)));
+            let (low, high) = transpose(self.0, a.into(), b.into());
+            for (half, first) in [(low, 48 * span), (high, 16 + 16 * span)] {
+                let half: u8x64<_> = half.simd_into(self.0);
+                half.swizzle_dyn(shuffle(1 + span)).store_slice(&mut planes.0[4 * first..][..64]);
+            }
+        });
     }
 
     /// A plane is one word, so it is counted whole.
@@ -72,11 +95,9 @@ fearless_simd::kernel!(
 );
 
 fearless_simd::kernel!(
-    /// Gathers the same byte of eight words as a matrix, which times the unit vectors is its transpose.
+    /// Takes the same byte of eight words as a matrix, which times the unit vectors is its transpose.
     #[inline(always)]
-    fn turn(avx512: Avx512, a: __m512i, b: __m512i) -> (__m512i, __m512i) {
-        let (low, high) = (_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b));
-        let (low, high) = (_mm512_unpacklo_epi16(low, high), _mm512_unpackhi_epi16(low, high));
+    fn transpose(avx512: Avx512, low: __m512i, high: __m512i) -> (__m512i, __m512i) {
         let units = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
         (
             _mm512_gf2p8affine_epi64_epi8::<0>(units, _mm512_unpacklo_epi32(low, high)),

@@ -2,34 +2,24 @@
 
 use std::any::Any;
 
-use super::buffer::Piece;
-use super::last_rows::{Cells, Ends, Finish, TableRow};
-use super::lists::{Growth, Lists};
+use super::last_rows::{Cells, Ends, count};
+use super::lists::{Growth, Handful, Lists};
 use super::meetings::Meetings;
+use super::tables::Table;
 use crate::simd::{Kernel, Vectors};
 use crate::stop::Work;
 
-/// Holds the [`Memory`] of the back end that last ran.
 #[derive(Default)]
-pub struct KernelScratch(Option<Box<dyn Any + Send>>);
-
-struct Memory<V: Vectors> {
-    lists: Lists<V>,
-    cells: Cells<V>,
+pub struct KernelScratch {
+    pub lists: Lists,
+    /// The [`Cells`] of the back end that last ran.
+    cells: Option<Box<dyn Any + Send>>,
 }
 
-impl KernelScratch {
-    fn memory<V: Vectors>(&mut self, vectors: V) -> &mut Memory<V> {
-        self.0.take_if(|memory| !memory.is::<Memory<V>>());
-        let new = || Box::new(Memory::<V> { lists: Lists::new(), cells: Cells::new(vectors) }) as _;
-        self.0.get_or_insert_with(new).downcast_mut().expect("any other memory was dropped")
-    }
-}
-
-/// Shows `visit` each piece of each last list, with the rank of its column set.
+/// Shows `visit` the last lists.
 pub struct Grow<'a> {
     pub growth: Growth<'a>,
-    pub visit: &'a mut dyn FnMut(usize, Piece),
+    pub visit: &'a mut dyn FnMut(Handful),
     pub scratch: &'a mut KernelScratch,
 }
 
@@ -39,7 +29,7 @@ impl Kernel for Grow<'_> {
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
         let Grow { growth, visit, scratch } = self;
-        scratch.memory(vectors).lists.grow(vectors, growth, |_, rank, piece| visit(rank, piece))
+        scratch.lists.grow(vectors, growth, visit)
     }
 }
 
@@ -48,7 +38,7 @@ pub struct FillTables<'a> {
     pub growth: Growth<'a>,
     pub ends: &'a [Ends],
     pub meetings: &'a Meetings,
-    pub tables: &'a mut [Vec<TableRow>],
+    pub tables: &'a mut [Table],
     pub scratch: &'a mut KernelScratch,
 }
 
@@ -58,35 +48,22 @@ impl Kernel for FillTables<'_> {
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
         let FillTables { growth, ends, meetings, tables, scratch } = self;
-        let Memory { lists, cells } = scratch.memory(vectors);
-        let mut finishes = Vec::with_capacity(ends.len());
-        for (ends, table) in ends.iter().zip(tables) {
-            finishes.push(Finish::new(vectors, ends, meetings, table));
-        }
-        lists.grow(
+        scratch.cells.take_if(|cells| !cells.is::<Cells<V>>());
+        let cells = scratch.cells.get_or_insert_with(|| Box::new(Cells::new(vectors)));
+        let cells: &mut Cells<V> = cells.downcast_mut().expect("any other cells were dropped");
+        let ends: Vec<_> = ends.iter().map(|ends| (ends, ends.choices(vectors))).collect();
+        scratch.lists.grow(
             vectors,
             growth,
             #[inline(always)]
-            |tip, rank, piece| {
-                let (finish, cells) = (&mut finishes[tip], &mut *cells);
+            |handful| {
+                let (ends, table, cells) =
+                    (ends[handful.tip], tables[handful.tip].entries(), &mut *cells);
                 vectors.apart(
                     #[inline(always)]
-                    move || finish.count(rank, piece, cells),
+                    move || count(vectors, handful, ends, meetings, table, cells),
                 );
             },
         )
-    }
-}
-
-/// The bytes that the lists have taken so far.
-#[cfg(test)]
-pub struct ListBytes<'a>(pub &'a mut KernelScratch);
-
-#[cfg(test)]
-impl Kernel for ListBytes<'_> {
-    type Output = usize;
-
-    fn run<V: Vectors>(self, vectors: V) -> usize {
-        self.0.memory(vectors).lists.bytes()
     }
 }

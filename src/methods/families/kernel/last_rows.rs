@@ -14,29 +14,28 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
-use super::buffer::{Piece, SPANS};
-use super::meetings::{Meetings, Pair};
+use super::level::load;
+use super::lists::Handful;
+use super::meetings::{Meeting, Meetings, Pair};
+use super::tables::{Entries, ROW_STEP};
 use super::{PARTNERS, Row};
 use crate::methods::halves::{MAX_WIDTH, Parity};
-use crate::simd::{Planes, Vectors, unrolled};
+use crate::simd::{Planes, Vectors};
 
-// Each span adds up to 16 to a byte of a sum.
+/// The spans that are counted between two updates of the table. Each adds up to 16 to a byte.
+const SPANS: usize = 15;
 const _: () = assert!(16 * SPANS <= u8::MAX as usize);
 
-/// The columns that one meets at a time, each with its sums in a register.
-const AT_ONCE: usize = 7;
-
-/// A slot's entry for each partner. Entries saturate.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub struct TableRow(pub [u16; PARTNERS]);
+/// An index needs no check once it is taken modulo this.
+const COLUMNS: usize = MAX_WIDTH + 1;
 
 /// The two last rows of each partner.
+#[repr(C, align(32))]
 pub struct Ends {
+    /// For each gap between two columns: all ones for the partners whose queens are safe there.
+    safe: [u16; (COLUMNS + 1) * PARTNERS],
     /// Counted among the rows of their parity, from the top.
     rows: [[u8; PARTNERS]; 2],
-    /// For each gap between two columns: all ones for the partners whose queens are safe there.
-    safe: [TableRow; MAX_WIDTH + 1],
     /// The planes of the first column's top square.
     corner: [usize; 2],
 }
@@ -47,140 +46,129 @@ impl Ends {
         assert!(lines.len() <= PARTNERS, "a vector has sixteen planes");
         let Row([sum, difference]) = Row::new(lines[0][0] % 2, columns);
         let corner = [sum as usize, 63 - difference as usize];
-        let mut ends = Ends { rows: Default::default(), safe: Default::default(), corner };
+        let mut ends = Ends { safe: [0; _], rows: Default::default(), corner };
         for (partner, &[first, second]) in lines.iter().enumerate() {
             (ends.rows[0][partner], ends.rows[1][partner]) = (first as u8 / 2, second as u8 / 2);
-            for (gap, safe) in ends.safe.iter_mut().enumerate() {
-                safe.0[partner] = if 2 * gap == first.abs_diff(second) { 0 } else { u16::MAX };
+            for gap in (1..MAX_WIDTH).filter(|gap| 2 * gap != first.abs_diff(second)) {
+                ends.safe[gap * PARTNERS + partner] = u16::MAX;
             }
         }
         ends
     }
+
+    pub fn choices<V: Vectors>(&self, vectors: V) -> [V::u8s; 2] {
+        self.rows.each_ref().map(|rows| vectors.choice(rows))
+    }
 }
 
-/// Working memory for one piece.
-pub struct Cells<V: Vectors> {
+/// Working memory for some spans of a list.
+///
+/// Each span has a box of its own. The compiler then reaches all cells from one pointer, where it
+/// would else add an index to several, which on Intel's CPUs makes two operations of each AND.
+pub struct Cells<V: Vectors>([Box<SpanCells<V>>; SPANS]);
+
+struct SpanCells<V: Vectors> {
     /// The sum diagonals, and then the difference diagonals backwards, so that both follow the rows.
-    planes: [Planes; SPANS],
-    /// For each span and each free column, the parts of U and then those of V.
-    cells: [[V::u8s; 4 * MAX_WIDTH]; SPANS],
+    planes: Planes,
+    /// For each free column, the parts of U and then those of V.
+    cells: [V::u8s; 4 * COLUMNS],
 }
 
 impl<V: Vectors> Cells<V> {
     pub fn new(vectors: V) -> Self {
-        Cells { planes: [Planes([0; _]); _], cells: [[V::u8s::splat(vectors.token(), 0); _]; _] }
+        let zero = V::u8s::splat(vectors.token(), 0);
+        Cells(std::array::from_fn(|_| {
+            Box::new(SpanCells { planes: Planes([0; _]), cells: [zero; _] })
+        }))
     }
 }
 
-/// Finishes the lists of one family.
-pub struct Finish<'a, V: Vectors> {
+/// Adds some of a family's lists to its `table`.
+#[inline(always)]
+pub fn count<V: Vectors>(
+    vectors: V,
+    handful: Handful,
+    (ends, choices): (&Ends, [V::u8s; 2]),
+    meetings: &Meetings,
+    table: &mut Entries,
+    Cells(scratch): &mut Cells<V>,
+) {
+    for (rank, (start, len)) in handful.lists() {
+        let (meetings, pairs) = meetings.of_list(rank);
+        let mut at = start;
+        while at < start + len {
+            let spans = &mut scratch[..(start + len - at).div_ceil(V::SPAN).min(SPANS)];
+            for span in &mut *spans {
+                let [sums, differences] = handful.words;
+                vectors.turn(
+                    [load(vectors, sums, at), load(vectors, differences, at)],
+                    &mut span.planes,
+                );
+                at += V::SPAN;
+            }
+            let mut counter = Counter { vectors, ends, choices, spans, pairs, table };
+            for (place, &Meeting { column, others }) in meetings.iter().enumerate() {
+                macro_rules! meet {
+                    ($($others:literal)*) => {
+                        match others {
+                            $($others => counter.meet::<$others>(place, column.into()),)*
+                            _ => unreachable!("a column has at most 13 others, since the stem has one"),
+                        }
+                    };
+                }
+                meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13);
+            }
+        }
+    }
+}
+
+struct Counter<'a, V: Vectors> {
     vectors: V,
     ends: &'a Ends,
     choices: [V::u8s; 2],
-    meetings: &'a Meetings,
-    table: &'a mut [TableRow],
-}
-
-impl<'a, V: Vectors> Finish<'a, V> {
-    #[inline(always)]
-    pub fn new(
-        vectors: V,
-        ends: &'a Ends,
-        meetings: &'a Meetings,
-        table: &'a mut [TableRow],
-    ) -> Self {
-        let choices = [vectors.choice(&ends.rows[0]), vectors.choice(&ends.rows[1])];
-        Finish { vectors, ends, choices, meetings, table }
-    }
-
-    /// Adds a piece of the list of this `rank` to the table.
-    #[inline(always)]
-    pub fn count(&mut self, rank: usize, piece: Piece, scratch: &mut Cells<V>) {
-        let Finish { vectors, ends, choices, meetings, .. } = *self;
-        let (table, agenda) = (&mut *self.table, &meetings.agendas[rank]);
-        let spans = piece.words[0].len() / V::SPAN;
-        let (planes, cells) = (&mut scratch.planes[..spans], &mut scratch.cells[..spans]);
-        for ([sums, differences], planes) in piece.spans(vectors).zip(&mut *planes) {
-            let (sums, differences) = (vectors.turn(sums), vectors.turn(differences));
-            unrolled!(for half in 0..(2) {
-                vectors.store_planes(sums[half], false, planes, 16 * half);
-                vectors.store_planes(differences[half], true, planes, 48 - 16 * half);
-            });
-        }
-
-        let columns = &agenda.columns[..agenda.len.into()];
-        for (own, &column) in columns.iter().enumerate() {
-            let first =
-                [ends.corner[0] + usize::from(column), ends.corner[1] - usize::from(column)];
-            assert!(first[0] <= 16 && first[1] <= 48, "a column's planes are among the 64");
-            for (planes, cells) in planes.iter().zip(&mut *cells) {
-                let free = !(vectors.load_planes(planes, first[0])
-                    | vectors.load_planes(planes, first[1]));
-                unrolled!(for row in 0..(2) {
-                    let chosen = V::choose(free, choices[row]);
-                    unrolled!(for part in 0..(V::PARTS) {
-                        cells[(2 * own + row) * V::PARTS + part] = V::part(chosen, part, row == 0);
-                    });
-                });
-            }
-        }
-
-        let mut pairs = &meetings.pairs[agenda.first_pair as usize..];
-        for (own, &meets) in agenda.meets[..agenda.len.into()].iter().enumerate().skip(1) {
-            let (mut first, meets) = (0, usize::from(meets));
-            while first < meets {
-                let meeting = Meeting { vectors, cells, own, first, pairs, safe: &ends.safe };
-                let met = match meets - first {
-                    1 => meeting.count::<1>(table),
-                    2 => meeting.count::<2>(table),
-                    3 => meeting.count::<3>(table),
-                    4 | 8 => meeting.count::<4>(table),
-                    5 | 9 | 10 => meeting.count::<5>(table),
-                    6 => meeting.count::<6>(table),
-                    _ => meeting.count::<AT_ONCE>(table),
-                };
-                (first, pairs) = (first + met, &pairs[met..]);
-            }
-        }
-    }
-}
-
-/// One free column, and the `first` of those that it has yet to meet.
-struct Meeting<'a, V: Vectors> {
-    vectors: V,
-    cells: &'a [[V::u8s; 4 * MAX_WIDTH]],
-    own: usize,
-    first: usize,
+    spans: &'a mut [Box<SpanCells<V>>],
+    /// Those that are yet to be counted.
     pairs: &'a [Pair],
-    safe: &'a [TableRow; MAX_WIDTH + 1],
+    table: &'a mut Entries,
 }
 
-impl<V: Vectors> Meeting<'_, V> {
-    /// The hot loop. Returns `OTHERS`.
+impl<V: Vectors> Counter<'_, V> {
+    /// Makes the cells of the free column in this `place`, and counts its pairs with the first
+    /// `OTHERS`. This is the hot loop.
     #[inline(always)]
-    fn count<const OTHERS: usize>(self, table: &mut [TableRow]) -> usize {
+    fn meet<const OTHERS: usize>(&mut self, place: usize, column: usize) {
         let (vectors, token, cell) = (self.vectors, self.vectors.token(), 2 * V::PARTS);
+        // The remainders change nothing, but show that the planes are there.
+        let [sum, difference] = self.ends.corner;
+        let first = [(sum + column) % 16, 33 + (difference - column - 33) % 16];
         let mut sums = [V::u8s::splat(token, 0); OTHERS];
-        for cells in self.cells {
-            let own = &cells[self.own * cell..][..cell];
-            let others = &cells[self.first * cell..][..OTHERS * cell];
-            unrolled!(for part in 0..(cell) {
-                let (own, other_row) = (own[part], (part + V::PARTS) % cell);
-                unrolled!(for other in 0..(OTHERS) {
-                    sums[other] =
-                        vectors.add_ones(sums[other], own & others[other * cell + other_row]);
-                });
-            });
+        for span in &mut *self.spans {
+            let SpanCells { planes, cells } = &mut **span;
+            let free =
+                !(vectors.load_planes(planes, first[0]) | vectors.load_planes(planes, first[1]));
+            for row in 0..2 {
+                let chosen = V::choose(free, self.choices[row]);
+                for part in 0..V::PARTS {
+                    let own = V::part(chosen, part, row == 0);
+                    for (other, sum) in sums.iter_mut().enumerate() {
+                        *sum = vectors.add_ones(
+                            *sum,
+                            own & cells[other * cell + (1 - row) * V::PARTS + part],
+                        );
+                    }
+                    cells[place % COLUMNS * cell + row * V::PARTS + part] = own;
+                }
+            }
         }
-        let pairs = &self.pairs[..OTHERS];
-        unrolled!(for other in 0..(OTHERS) {
-            let Pair { slot, gap } = pairs[other];
-            let safe = u16x16::from_slice(token, &self.safe[usize::from(gap) % (MAX_WIDTH + 1)].0);
-            let TableRow(row) = &mut table[slot.index()];
-            (vectors.totals(sums[other]) & safe)
+        let (pairs, rest) =
+            self.pairs.split_first_chunk::<OTHERS>().expect("each meeting has its pairs");
+        for (sum, &Pair { row, gap }) in sums.into_iter().zip(pairs) {
+            let safe = u16x16::from_slice(token, &self.ends.safe[usize::from(gap)..][..PARTNERS]);
+            let row = &mut self.table[usize::from(row) * ROW_STEP..][..PARTNERS];
+            (vectors.totals(sum) & safe)
                 .saturating_add(u16x16::from_slice(token, row))
                 .store_slice(row);
-        });
-        OTHERS
+        }
+        self.pairs = rest;
     }
 }

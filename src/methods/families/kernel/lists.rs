@@ -8,20 +8,28 @@
 //! the far columns at once, and only the survivors wait, in a queue for each. Adding a column keeps
 //! the order of sets, so a queue is read in the order in which it was written.
 
-use fearless_simd::prelude::*;
+use std::sync::LazyLock;
 
-use super::buffer::{Buffer, Piece, Placements, Writer, load, store};
-use super::queue::Queue;
+use super::level::{Level, PADDING, Placements, Places};
+use super::step::{Parents, Step};
 use super::{Columns, Row};
-use crate::board::bits;
 use crate::methods::halves::{HalfSet, MAX_WIDTH};
-use crate::simd::{Span, Vectors};
+use crate::simd::Vectors;
 use crate::stop::{Stop, Work};
 
-/// Indices below this need no check once they are taken modulo it.
-const COLUMNS: usize = MAX_WIDTH + 1;
+/// The last lists are handed over once they have this many placements, while they are still in the
+/// first-level cache.
+const HANDFUL: usize = 512;
 
-/// What to grow: `roots` through all rows of the `trunk`, and then through each `tip` by itself.
+/// The sets of `len` among `width` columns, ascending.
+fn sets(width: usize, len: Option<usize>) -> &'static [HalfSet] {
+    static BY_LEN: LazyLock<[Vec<HalfSet>; MAX_WIDTH + 1]> =
+        LazyLock::new(|| std::array::from_fn(|len| HalfSet::all(MAX_WIDTH, len).collect()));
+    let Some(len) = len.filter(|&len| len <= width) else { return &[] };
+    &BY_LEN[len][..(0..len).fold(1, |ways, taken| ways * (width - taken) / (taken + 1))]
+}
+
+/// What to grow: `roots` through all rows of the `trunk`, and then through each tip by itself.
 #[derive(Clone, Copy)]
 pub struct Growth<'a> {
     pub roots: Placements<'a>,
@@ -33,246 +41,140 @@ pub struct Growth<'a> {
     pub stop: &'a Stop,
 }
 
+/// Some of one tip's lists. Their column sets follow each other, from the one of rank `first` on.
+pub struct Handful<'a> {
+    pub tip: usize,
+    pub first: usize,
+    pub words: Placements<'a>,
+    sets: &'a [HalfSet],
+    places: &'a Places,
+}
+
+impl Handful<'_> {
+    /// The rank of each list, where it starts, and its length without the padding.
+    #[inline(always)]
+    pub fn lists(&self) -> impl Iterator<Item = (usize, (usize, usize))> {
+        self.sets.iter().enumerate().map(|(index, &set)| (self.first + index, self.places.get(set)))
+    }
+}
+
 /// Working memory.
-pub struct Lists<V: Vectors> {
+#[derive(Default)]
+pub struct Lists {
     /// A stage's lists of the last two depths.
-    levels: [Level<V>; 2],
-    /// Where the list of each set of near columns lies in its level.
-    ranges: Box<[[u32; 2]; 1 << COLUMNS]>,
+    levels: [Level; 2],
+    places: Places,
     /// For each row of the trunk and each tip.
     steps: Vec<Step>,
-    buffer: Buffer,
 }
 
-/// A span of placements.
-#[derive(Clone, Copy)]
-struct Bundle<V: Vectors> {
-    words: [Span<V>; 2],
-    /// For each, the squares that it attacks in the next row.
-    attacks: V::u16s,
-}
-
-type Level<V> = Vec<Bundle<V>>;
-
-/// The adding of one row. Columns are counted among those of the growth.
-#[derive(Default)]
-struct Step {
-    row: Row,
-    /// For each column: the square's two diagonals, and its bit in the attacks of two placements.
-    squares: [[u32; 4]; COLUMNS],
-    queues: [Queue; COLUMNS],
-    /// How many lists it has made.
-    lists: usize,
-}
-
-impl<V: Vectors> Lists<V> {
-    pub fn new() -> Self {
-        let ranges = vec![[0; 2]; 1 << COLUMNS].try_into().expect("the length is the array's");
-        Lists {
-            levels: [Vec::new(), Vec::new()],
-            ranges,
-            steps: Vec::new(),
-            buffer: Buffer([[0; _]; 2]),
-        }
-    }
-
+impl Lists {
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        let queues = self.steps.iter().flat_map(|step| &step.queues).map(Queue::bytes);
-        queues
-            .chain(self.levels.iter().map(|level| level.capacity() * size_of::<Bundle<V>>()))
-            .sum()
+        let queues = self.steps.iter().flat_map(|step| &step.queues).map(|queue| queue.bytes());
+        queues.chain(self.levels.iter().map(Level::bytes)).sum()
     }
 
-    /// Shows `visit` each piece of each last list, with its tip and its column set's rank.
     #[inline(always)]
-    pub fn grow(
+    pub fn grow<V: Vectors>(
         &mut self,
         vectors: V,
         growth: Growth,
-        mut visit: impl FnMut(usize, usize, Piece),
+        mut visit: impl FnMut(Handful),
     ) -> Work<()> {
         let Growth { roots, trunk, tips, columns, far, stop } = growth;
-        let Lists { levels: [parents, children], ranges, steps, buffer } = self;
-        steps.resize_with(steps.len().max(trunk.len() + tips.len()), Step::default);
+        let Lists { levels: [above, below], places, steps } = self;
+        let (mut above, mut below, depth) = (above, below, trunk.len());
+        steps.resize_with(steps.len().max(depth + tips.len()), Step::default);
         steps
             .iter_mut()
             .zip(trunk.iter().chain(tips))
             .for_each(|(step, &row)| step.begin(row, columns));
-        let (width, depth) = (columns.count_ones() as usize, trunk.len());
-        let near = width - far;
+        let (near, mut first) = (columns.count_ones() as usize - far, 0);
 
         for stage in (0..1u32 << far).filter(|stage| stage.count_ones() as usize <= depth + 1) {
             let (taken, free) = (stage << near, (!stage & ((1 << far) - 1)) << near);
-            let near_sets = |depth: usize| {
-                depth
-                    .checked_sub(stage.count_ones() as usize)
-                    .map(|len| HalfSet::all(near, len))
-                    .into_iter()
-                    .flatten()
-            };
-            parents.clear();
+            let sets = |depth: usize| sets(near, depth.checked_sub(stage.count_ones() as usize));
+            above.clear();
             if stage == 0 {
-                let mut writer = Writer::new(vectors, buffer, keeper(vectors, parents));
-                for (sums, differences) in roots[0].chunks(V::SPAN).zip(roots[1].chunks(V::SPAN)) {
-                    writer.add(sums.len(), |room| {
-                        room[0][..sums.len()].copy_from_slice(sums);
-                        room[1][..sums.len()].copy_from_slice(differences);
-                    });
+                let (len, padded) = (roots[0].len(), roots[0].len().next_multiple_of(V::SPAN));
+                for (words, roots) in above.room(padded).into_iter().zip(roots) {
+                    words[..len].copy_from_slice(roots);
+                    words[len..padded].fill(PADDING);
                 }
-                writer.finish();
-                ranges[0] = [0, parents.len() as u32];
+                (above.end, above.longest) = (padded, padded);
+                places.set(HalfSet::EMPTY, 0, len);
             }
             for (index, step) in steps[..depth + tips.len()].iter_mut().enumerate() {
-                step.mark(parents);
+                let (rows, longest, tip) =
+                    (index.min(depth), above.longest, index.checked_sub(depth));
+                let parents = step.mark(vectors, above.lists());
                 if free != 0 {
-                    for set in near_sets(index.min(depth)) {
-                        step.send(vectors, list(parents, ranges, set), free);
-                    }
+                    vectors.apart(
+                        #[inline(always)]
+                        || step.send(vectors, parents, places, sets(rows), free),
+                    );
                 }
-                if let Some(tip) = index.checked_sub(depth) {
-                    for set in near_sets(depth + 1) {
-                        stop.check()?;
-                        let rank = step.lists;
-                        let writer = Writer::new(
-                            vectors,
-                            buffer,
-                            #[inline(always)]
-                            |piece: Piece| visit(tip, rank, piece),
-                        );
-                        step.make(vectors, parents, ranges, (set, taken), writer);
-                    }
-                    continue;
-                }
-                children.clear();
-                for set in near_sets(index + 1) {
+                // A list has a segment for each row.
+                let most = (rows + 1) * longest.max(step.longest_sent) + V::SPAN;
+                let (all, mut done) = (sets(rows + 1), 0);
+                below.clear();
+                while done < all.len() {
                     stop.check()?;
-                    let start = children.len();
-                    let writer = Writer::new(vectors, buffer, keeper(vectors, children));
-                    step.make(vectors, parents, ranges, (set, taken), writer);
-                    ranges[set.index()] = [start as u32, children.len() as u32];
+                    let enough = if tip.is_some() { HANDFUL } else { usize::MAX };
+                    let (step, places, level) = (&mut *step, &mut *places, &mut *below);
+                    let maker = Maker { step, parents, places, level, far: taken, most, enough };
+                    let made = vectors.apart(
+                        #[inline(always)]
+                        move || maker.make(vectors, &all[done..]),
+                    );
+                    if let Some(tip) = tip {
+                        let (words, sets) = (below.lists().0, &all[done..done + made]);
+                        visit(Handful { tip, first: first + done, words, sets, places });
+                        below.clear();
+                    }
+                    done += made;
                 }
-                assert!(u32::try_from(children.len()).is_ok(), "a range has 32 bits");
-                std::mem::swap(parents, children);
+                if tip.is_none() {
+                    std::mem::swap(&mut above, &mut below);
+                }
             }
+            first += sets(depth + 1).len();
         }
         Ok(())
     }
 }
 
-#[inline(always)]
-fn keeper<V: Vectors>(vectors: V, level: &mut Level<V>) -> impl FnMut(Piece) {
-    #[inline(always)]
-    move |piece| {
-        for words in piece.spans(vectors) {
-            level.push(Bundle { words, attacks: V::u16s::splat(vectors.token(), 0) });
-        }
-    }
+/// Adds lists of at `most` so many placements to a level, until it is full or has `enough`.
+struct Maker<'a> {
+    step: &'a mut Step,
+    parents: Parents<'a>,
+    places: &'a mut Places,
+    level: &'a mut Level,
+    far: Columns,
+    most: usize,
+    enough: usize,
 }
 
-#[inline(always)]
-fn list<'a, V: Vectors>(
-    level: &'a [Bundle<V>],
-    ranges: &[[u32; 2]; 1 << COLUMNS],
-    set: HalfSet,
-) -> &'a [Bundle<V>] {
-    let [start, end] = ranges[set.index()];
-    &level[start as usize..end as usize]
-}
-
-impl<V: Vectors> Bundle<V> {
-    /// A bit for each placement that leaves a square free.
+impl Maker<'_> {
+    /// Returns how many of `sets` it made, which is at least one.
     #[inline(always)]
-    fn leaving(&self, square: V::u16s) -> u32 {
-        (self.attacks & square).simd_eq(0).to_bitmask() as u32
-    }
-}
-
-impl Step {
-    fn begin(&mut self, row: Row, columns: Columns) {
-        (self.row, self.lists) = (row, 0);
-        self.queues.iter_mut().for_each(Queue::clear);
-        for (square, column) in self.squares.iter_mut().zip(bits(columns)) {
-            *square = [1 << row.0[0], 1 << row.0[1], 0x1_0001, 0].map(|bits| bits << column);
-        }
-    }
-
-    /// Notes which squares of this row each placement attacks.
-    #[inline(always)]
-    fn mark<V: Vectors>(&self, level: &mut [Bundle<V>]) {
-        let Row([sum, difference]) = self.row;
-        for Bundle { words: [sums, differences], attacks } in level {
-            let low = sums[0] >> sum | differences[0] >> difference;
-            *attacks = low.narrow(sums[1] >> sum | differences[1] >> difference);
-        }
-    }
-
-    /// Queues what each of some far `columns` leaves of `list`. The reader adds the queen.
-    #[inline(always)]
-    fn send<V: Vectors>(&mut self, vectors: V, list: &[Bundle<V>], columns: Columns) {
-        for column in bits(columns).map(|column| column % COLUMNS) {
-            let square = V::u32s::splat(vectors.token(), self.squares[column][2]).bitcast();
-            // The reader loads whole spans.
-            self.queues[column].push(
-                (list.len() + 1) * V::SPAN,
-                #[inline(always)]
-                |[sums, differences]| {
-                    let mut end = 0;
-                    for bundle in list {
-                        let (keep, room) = (bundle.leaving(square), end..end + V::SPAN);
-                        vectors.sift(
-                            bundle.words,
-                            keep,
-                            [0; 2],
-                            [&mut sums[room.clone()], &mut differences[room]],
-                        );
-                        end += keep.count_ones() as usize;
-                    }
-                    end
-                },
-            );
-        }
-    }
-
-    /// Writes the list of some near and some far columns.
-    #[inline(always)]
-    fn make<V: Vectors>(
-        &mut self,
-        vectors: V,
-        parents: &[Bundle<V>],
-        ranges: &[[u32; 2]; 1 << COLUMNS],
-        (near, far): (HalfSet, Columns),
-        mut writer: Writer<V, impl FnMut(Piece)>,
-    ) {
-        for column in bits(far).map(|column| column % COLUMNS) {
-            let ([sum, difference, ..], (len, words)) =
-                (self.squares[column], self.queues[column].pop());
-            let mut at = 0;
-            while at < len {
-                writer.add(
-                    V::SPAN.min(len - at),
-                    #[inline(always)]
-                    |room| {
-                        store::<V>(load(vectors, &words[0][at..]), sum, room[0]);
-                        store::<V>(load(vectors, &words[1][at..]), difference, room[1]);
-                    },
-                );
-                at += V::SPAN;
+    fn make<V: Vectors>(self, vectors: V, sets: &[HalfSet]) -> usize {
+        let Maker { step, parents, places, level, far, most, enough } = self;
+        let (mut end, mut longest, mut made) = (level.end, level.longest, 0);
+        let [sums, differences] = level.room(most + HANDFUL);
+        assert!(u32::try_from(sums.len()).is_ok(), "a place has 32 bits");
+        let enough = enough.min(sums.len() - most);
+        for &set in sets {
+            let len = step.make(vectors, (parents, places), (set, far), [sums, differences], end);
+            places.set(set, end, len);
+            let padded = len.next_multiple_of(V::SPAN);
+            (end, longest, made) = (end + padded, longest.max(padded), made + 1);
+            if end >= enough {
+                break;
             }
         }
-        for column in near.bits() {
-            let [sum, difference, square, _] = self.squares[column % COLUMNS];
-            let square = V::u32s::splat(vectors.token(), square).bitcast();
-            for bundle in list(parents, ranges, near ^ HalfSet::only(column)) {
-                let keep = bundle.leaving(square);
-                writer.add(
-                    keep.count_ones() as usize,
-                    #[inline(always)]
-                    |room| vectors.sift(bundle.words, keep, [sum, difference], room),
-                );
-            }
-        }
-        writer.finish();
-        self.lists += 1;
+        (level.end, level.longest) = (end, longest);
+        made
     }
 }

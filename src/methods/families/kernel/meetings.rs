@@ -3,35 +3,36 @@
 //! On an even board many column sets have no weight. Those sets tend to have the same columns. With
 //! such columns last, each column has to meet only the first few of those before it.
 
-use super::Columns;
+use super::tables::ROW_STEP;
+use super::{Columns, PARTNERS};
 use crate::board::bits;
-use crate::methods::halves::{HalfSet, MAX_WIDTH, Slot, Slots};
+use crate::methods::halves::{HalfSet, Slots};
 
 #[derive(Default)]
 pub struct Meetings {
-    /// In ascending order of the lists' column sets.
-    pub(super) agendas: Vec<Agenda>,
-    pub(super) pairs: Vec<Pair>,
+    /// For each list, by the rank of its column set: where its meetings and its pairs start.
+    starts: Vec<[u32; 2]>,
+    meetings: Vec<Meeting>,
+    pairs: Vec<Pair>,
 }
 
-#[derive(Default)]
-pub(super) struct Agenda {
-    /// The free columns, as far as any is needed, and how many of the first ones each meets.
-    pub len: u8,
-    pub columns: [u8; MAX_WIDTH],
-    pub meets: [u8; MAX_WIDTH],
-    pub first_pair: u32,
+/// A free column, and how many of the list's first free columns it meets.
+#[derive(Clone, Copy)]
+pub(super) struct Meeting {
+    pub column: u8,
+    pub others: u8,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
-    pub slot: Slot,
-    /// How far apart the two columns are.
+    /// Where the table's row starts, in steps of [`ROW_STEP`].
+    pub row: u16,
+    /// How far apart the two columns are, times [`PARTNERS`].
     pub gap: u8,
 }
 
 impl Meetings {
-    /// `sets` are the column sets by slot, of at least two among `width`. The first are `wanted`.
+    /// `sets` are the column sets by slot, of at least three among `width`. The first are `wanted`.
     pub fn new(width: usize, sets: &[Columns], wanted: usize) -> Self {
         let as_key = |columns: Columns| HalfSet(columns as u16);
         let slots = Slots::new(width, &sets.iter().copied().map(as_key).collect::<Vec<_>>());
@@ -40,25 +41,33 @@ impl Meetings {
             sets[wanted..].iter().filter(|&set| set >> column & 1 == 1).count()
         });
 
-        let mut meetings = Meetings::default();
+        let (mut starts, mut meetings, mut pairs) = (Vec::new(), Vec::<Meeting>::new(), Vec::new());
         for HalfSet(taken) in HalfSet::all(width, bits(sets[0]).count() - 2) {
-            let mut agenda =
-                Agenda { first_pair: meetings.pairs.len() as u32, ..Agenda::default() };
-            let free = order.iter().filter(|&column| taken >> column & 1 == 0);
-            for (index, &column) in free.enumerate() {
-                agenda.columns[index] = column;
-                let pairs = agenda.columns[..index].iter().map(|&other| Pair {
-                    slot: slots.of(HalfSet(taken | 1 << column | 1 << other)),
-                    gap: column.abs_diff(other),
-                });
-                let meets = pairs.clone().rposition(|pair| pair.slot.index() < wanted);
-                if let Some(last) = meets {
-                    meetings.pairs.extend(pairs.take(last + 1));
-                    (agenda.meets[index], agenda.len) = (last as u8 + 1, index as u8 + 1);
-                }
+            let (start, mut needed) = (meetings.len(), meetings.len());
+            starts.push([start as u32, pairs.len() as u32]);
+            for &column in order.iter().filter(|&column| taken >> column & 1 == 0) {
+                let slot = |other: &Meeting| {
+                    slots.of(HalfSet(taken | 1 << column | 1 << other.column)).index()
+                };
+                let last = meetings[start..].iter().rposition(|other| slot(other) < wanted);
+                let others = last.map_or(0, |last| last + 1);
+                pairs.extend(meetings[start..start + others].iter().map(|other| Pair {
+                    row: (slot(other) * PARTNERS / ROW_STEP) as u16,
+                    gap: column.abs_diff(other.column) * PARTNERS as u8,
+                }));
+                meetings.push(Meeting { column, others: others as u8 });
+                needed = last.map_or(needed, |_| meetings.len());
             }
-            meetings.agendas.push(agenda);
+            meetings.truncate(needed);
         }
-        meetings
+        starts.push([meetings.len() as u32, pairs.len() as u32]);
+        Meetings { starts, meetings, pairs }
+    }
+
+    /// A list's meetings, and the pairs from its first one on.
+    #[inline(always)]
+    pub(super) fn of_list(&self, rank: usize) -> (&[Meeting], &[Pair]) {
+        let ([start, first_pair], [end, _]) = (self.starts[rank], self.starts[rank + 1]);
+        (&self.meetings[start as usize..end as usize], &self.pairs[first_pair as usize..])
     }
 }

@@ -4,22 +4,20 @@
 //! on neighbouring diagonals. A placement is two words: a bit for each of its sum diagonals, and one
 //! for each of its difference diagonals.
 
-mod buffer;
 mod grow;
 mod last_rows;
+mod level;
 mod lists;
 mod meetings;
 mod queue;
+mod step;
 mod tables;
 
-pub use buffer::Piece;
-#[cfg(test)]
-pub use grow::ListBytes;
 pub use grow::{FillTables, Grow, KernelScratch};
-pub use last_rows::{Ends, TableRow};
-pub use lists::Growth;
+pub use last_rows::Ends;
+pub use lists::{Growth, Handful};
 pub use meetings::Meetings;
-pub use tables::{Dot, Transpose, padded};
+pub use tables::{Dot, Table, Transpose, padded};
 
 use crate::methods::halves::{Geometry, HalfSet, Parity};
 

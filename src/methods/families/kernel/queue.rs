@@ -1,6 +1,6 @@
 //! Segments of lists that wait for the rest of their list, first in and first out.
 
-use super::buffer::Placements;
+use super::level::Placements;
 
 /// Each segment follows its length.
 #[derive(Default)]

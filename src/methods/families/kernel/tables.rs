@@ -3,17 +3,39 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u16x16};
 
-use super::{PARTNERS, TableRow};
-use crate::simd::{Kernel, Vectors, unrolled};
+use super::PARTNERS;
+use crate::simd::{Aligned, Kernel, Vectors, unrolled};
 
-/// Tables have room for whole squares of eight slots.
+/// Rows are found by a 16-bit number of steps of this many entries. A table is long enough for any
+/// such number, which spares the hot loop a check. What lies past its slots is never touched.
+pub(super) const ROW_STEP: usize = 4;
+pub(super) type Entries = [u16; (ROW_STEP << 16) + PARTNERS];
+
+/// A family's table: for each slot, a row with each partner's entry. Entries saturate.
+#[derive(Default)]
+pub struct Table(Aligned<u16>);
+
+impl Table {
+    pub fn rows(&mut self, slots: usize) -> &mut [[u16; PARTNERS]] {
+        &mut self.entries().as_chunks_mut().0[..slots]
+    }
+
+    pub(super) fn entries(&mut self) -> &mut Entries {
+        self.0
+            .first(size_of::<Entries>() / size_of::<u16>())
+            .try_into()
+            .expect("the length is the array's")
+    }
+}
+
+/// Tables are transposed in squares of eight slots.
 pub fn padded(slots: usize) -> usize {
     slots.next_multiple_of(8)
 }
 
 /// Puts each partner's entries side by side in `out`, as far as that goes. Returns whether each has one that saturated.
 pub struct Transpose<'a> {
-    pub table: &'a [TableRow],
+    pub table: &'a [[u16; PARTNERS]],
     pub out: &'a mut [u16],
 }
 
@@ -26,12 +48,12 @@ impl Kernel for Transpose<'_> {
         let mut largest = u16x16::splat(token, 0);
         for (square, rows) in self.table.as_chunks::<8>().0.iter().enumerate() {
             for row in rows {
-                largest = largest.max(u16x16::from_slice(token, &row.0));
+                largest = largest.max(u16x16::from_slice(token, row));
             }
             for first in [0, 8] {
                 let mut lines = [u16x8::splat(token, 0); 8];
                 unrolled!(for slot in 0..(8) {
-                    lines[slot] = u16x8::from_slice(token, &rows[slot].0[first..][..8]);
+                    lines[slot] = u16x8::from_slice(token, &rows[slot][first..][..8]);
                 });
                 unrolled!(for _round in 0..(3) {
                     let old = lines;
