@@ -19,16 +19,4 @@ impl<T: Copy + Default> Aligned<T> {
         let start = self.0.as_ptr().align_offset(MAX_BYTES).min(slack);
         &mut self.0[start..start + len]
     }
-
-    /// The same, but growing keeps what is there.
-    #[inline]
-    pub fn keeping(&mut self, len: usize) -> &mut [T] {
-        let slack = MAX_BYTES / size_of::<T>();
-        if self.0.len() < len + slack {
-            let mut old = std::mem::take(self);
-            let old = old.first(old.0.len().saturating_sub(slack));
-            self.first(len)[..old.len()].copy_from_slice(old);
-        }
-        self.first(len)
-    }
 }

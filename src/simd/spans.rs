@@ -24,31 +24,39 @@ pub(crate) trait Spans: Width {
     /// [`add_ones`](Spans::add_ones) takes a vector in this many parts.
     const PARTS: usize = 1;
 
-    /// Writes the words of each span that `keep` selects, with the bits of its `add`, to the front of its `out`, which is one
-    /// span long, and anything to the rest of it.
-    #[inline(always)]
-    fn sift(self, spans: [Span<Self>; 2], keep: u32, add: [u32; 2], out: [&mut [u32]; 2])
-    where
-        Self: Vectors,
-    {
-        let half = Self::SPAN / 2;
-        let masks = [keep & !(!0 << half), keep >> half];
-        let starts = [0, masks[0].count_ones() as usize];
-        unrolled!(for span in 0..(2) {
-            unrolled!(for at in 0..(2) {
-                let out = &mut out[span][starts[at]..][..half];
-                self.store_chosen(spans[span][at] | add[span], masks[at], out);
-            });
-        });
+    /// The argument for which [`sift`](Spans::sift) looks at this bit.
+    fn selector(bit: usize) -> u32 {
+        0x1_0001 << bit
     }
 
-    /// [`Vectors::store_kept_32`], with a bit for each word.
+    /// Keeps the words whose `marks` have the bit that `selector` names, and returns how many there
+    /// are. Those of each span go, with the bits of its `add`, to the front of its `out`. That is one
+    /// span long, and may get anything after them.
     #[inline(always)]
-    fn store_chosen(self, words: Self::u32s, keep: u32, out: &mut [u32])
+    fn sift(
+        self,
+        spans: &[Span<Self>; 2],
+        (marks, selector): (Self::u16s, u32),
+        add: [u32; 2],
+        out: [&mut [u32]; 2],
+    ) -> u32
     where
         Self: Vectors,
     {
-        Self::store_kept_32(words, Mask32::<Self>::from_bitmask(self.token(), keep.into()), out);
+        let (keep, half) = ((marks & selector as u16).simd_ne(0).to_bitmask(), Self::SPAN / 2);
+        let masks = [keep & !(!0 << half), keep >> half];
+        let starts = [0, masks[0].count_ones() as usize];
+        unrolled!(for at in 0..(2) {
+            let keep = Mask32::<Self>::from_bitmask(self.token(), masks[at]);
+            unrolled!(for span in 0..(2) {
+                Self::store_kept_32(
+                    spans[span][at] | add[span],
+                    keep,
+                    &mut out[span][starts[at]..][..half],
+                );
+            });
+        });
+        keep.count_ones()
     }
 
     /// Interleaves the bytes of each group of `a` and `b`: the low halves, and then the high ones.

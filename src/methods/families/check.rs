@@ -27,7 +27,7 @@ pub fn spot_check(
         });
         let (one, (family, seat, own)) = (tile.colour(colour), seats[colour]);
         let base_rows = tile.base_rows(colour, seats[!colour].2);
-        let (entries, limit): (Vec<u64>, u64) = if one.clan.has_trunk() {
+        let (entries, limit): (Vec<u64>, u64) = if one.clan.has_ends() {
             one.fill_tables(&one.prepare(tile.slots, scratch), base_rows, scratch)?;
             (
                 scratch.tables[family]

@@ -16,7 +16,7 @@ pub const PORTION: u64 = 16_000_000;
 
 /// Enough columns are far for a stage to have about this many placements.
 static STAGE: std::sync::LazyLock<u64> =
-    std::sync::LazyLock::new(|| std::env::var("STAGE").map_or(40_000, |s| s.parse().unwrap()));
+    std::sync::LazyLock::new(|| std::env::var("STAGE").map_or(20_000, |s| s.parse().unwrap()));
 
 #[derive(Default)]
 pub struct ColourScratch {
@@ -50,7 +50,7 @@ pub struct Prepared {
 }
 
 impl OneColour<'_> {
-    /// Gets ready for tables of the first `wanted` slots. The clan must have a trunk.
+    /// Gets ready for tables of the first `wanted` slots. The clan must have ends.
     pub fn prepare(&self, wanted: usize, scratch: &mut ColourScratch) -> Prepared {
         let (meetings, made_for) = &mut scratch.meetings[self.colour];
         let key = Some((self.class.black, wanted));
@@ -84,8 +84,8 @@ impl OneColour<'_> {
     ) -> Work<()> {
         self.list_base(base_rows, scratch)?;
         let ColourScratch { kernel: scratch, base, tables, meetings } = scratch;
-        tables.resize_with(tables.len().max(tips.len()), Table::default);
-        tables[..tips.len()]
+        tables.resize_with(tables.len().max(ends.len()), Table::default);
+        tables[..ends.len()]
             .iter_mut()
             .for_each(|table| table.rows(self.class.open.len()).fill([0; _]));
         let meetings = &meetings[self.colour].0;
@@ -95,7 +95,7 @@ impl OneColour<'_> {
     }
 
     /// One row set's entries in 64 bits, by placing every queen. That takes a few times as long as a
-    /// table, but needs no trunk and cannot saturate.
+    /// table, but needs no last two rows and cannot saturate.
     pub fn wide_entries(
         &self,
         base_rows: HalfSet,
@@ -105,13 +105,14 @@ impl OneColour<'_> {
         self.list_base(base_rows, scratch)?;
         let ColourScratch { kernel: scratch, base, .. } = scratch;
         let rows = self.rows(!self.class.keyed, open_rows);
-        let Some((trunk, tips)) = rows.split_at_checked(rows.len().wrapping_sub(1)) else {
-            return Ok(vec![base[0].len() as u64]);
-        };
+        let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
         let mut by_rank = vec![0; self.class.open.len()];
         for growth in self.growths(base, base_rows, open_rows, trunk, tips) {
-            let visit = &mut |handful: Handful| {
-                handful.lists().for_each(|(rank, (_, len))| by_rank[rank] += len as u64)
+            let visit = &mut |Handful { first, lists, .. }: Handful| {
+                by_rank[first..]
+                    .iter_mut()
+                    .zip(lists)
+                    .for_each(|(entry, [start, end])| *entry += u64::from(end - start));
             };
             self.backend.run(Grow { growth, visit, scratch })?;
         }
@@ -123,19 +124,11 @@ impl OneColour<'_> {
     fn list_base(&self, base_rows: HalfSet, scratch: &mut ColourScratch) -> Work<()> {
         let (ColourScratch { kernel: scratch, base, .. }, keyed) = (scratch, self.class.keyed);
         let (rows, roots) = (self.rows(keyed, base_rows), [self.root; 2]);
-        base.iter_mut().for_each(Vec::clear);
-        let mut keep = |words: [&[u32]; 2], start: usize, len: usize| {
-            base.iter_mut()
-                .zip(words)
-                .for_each(|(base, words)| base.extend(&words[start..][..len]));
+        let visit = &mut |Handful { words, lists, .. }: Handful| {
+            let [start, end] = lists[0].map(|at| at as usize);
+            base.iter_mut().zip(words).for_each(|(base, words)| words[start..end].clone_into(base));
         };
-        let Some((trunk, tips)) = rows.split_at_checked(rows.len().wrapping_sub(1)) else {
-            keep(roots, 0, self.root.len());
-            return Ok(());
-        };
-        let visit = &mut |handful: Handful| {
-            handful.lists().for_each(|(_, (start, len))| keep(handful.words, start, len))
-        };
+        let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
         let columns = kernel::columns(self.geometry, keyed, self.fixed);
         let growth = Growth { roots, trunk, tips, columns, far: 0, stop: self.stop };
         self.backend.run(Grow { growth, visit, scratch })

@@ -20,7 +20,7 @@ pub fn clans(model: &Model, parity: Parity, width: usize, sets: &[HalfSet]) -> V
         worth[set.index()] = model.factor(parity, set.bits().skip(2).collect());
     }
     let mut clans = Covering { model, parity, width, worth, twin: &|set| set }.greedy(len);
-    if !clans[0].has_trunk() {
+    if !clans[0].has_ends() {
         return clans;
     }
 

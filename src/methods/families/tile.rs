@@ -69,7 +69,7 @@ impl Tile<'_> {
         scratch: &mut Scratch,
     ) -> Work<TileCount> {
         let mut count = TileCount::default();
-        if !self.clans.iter().all(|clan| clan.has_trunk()) {
+        if !self.clans.iter().all(|clan| clan.has_ends()) {
             let began = Instant::now();
             for (&(_, black), &(_, white)) in
                 blacks.iter().flat_map(|black| whites.iter().map(move |white| (black, white)))
@@ -158,7 +158,7 @@ impl Tile<'_> {
         Ok(saturated)
     }
 
-    /// A row set's value without tables: for a clan without a trunk, or if 16 bits did not suffice.
+    /// A row set's value without tables: for a clan without ends, or if 16 bits did not suffice.
     fn wide_value(&self, partners: [HalfSet; 2], scratch: &mut ColourScratch) -> Work<u128> {
         let mut entries = |colour: Colour| {
             self.colour(colour).wide_entries(

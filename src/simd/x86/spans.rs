@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u32x16};
+use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u32x8, u32x16};
 
 use super::{Ymm, Zmm};
 use crate::simd::{Planes, Span, Spans, Vectors, unrolled};
@@ -25,11 +25,14 @@ impl Spans for Zmm {
     #[inline(always)]
     fn sift(
         self,
-        [first, second]: [Span<Self>; 2],
-        keep: u32,
+        &[first, second]: &[Span<Self>; 2],
+        (marks, selector): (Self::u16s, u32),
         add: [u32; 2],
         [a, b]: [&mut [u32]; 2],
-    ) {
+    ) -> u32 {
+        let keep = (marks & u32x16::splat(self.0, selector).bitcast::<Self::u16s>())
+            .simd_ne(0)
+            .to_bitmask() as u32;
         let (low, high) = indices(self.0, keep);
         self.take(first, low, add[0], &mut a[..16]);
         self.take(second, low, add[1], &mut b[..16]);
@@ -37,6 +40,7 @@ impl Spans for Zmm {
             self.take(first, high, add[0], &mut a[16..32]);
             self.take(second, high, add[1], &mut b[16..32]);
         }
+        keep.count_ones()
     }
 
     #[inline(always)]
@@ -118,9 +122,32 @@ impl Spans for Ymm {
     /// There is no count of bits, only a look-up of four.
     const PARTS: usize = 2;
 
+    /// A product moves the bit to the sign.
+    fn selector(bit: usize) -> u32 {
+        0x8000_8000 >> bit
+    }
+
     #[inline(always)]
-    fn store_chosen(self, words: Self::u32s, keep: u32, out: &mut [u32]) {
-        self.store_by_bits(words, keep as u8, out);
+    fn sift(
+        self,
+        spans: &[Span<Self>; 2],
+        (marks, selector): (Self::u16s, u32),
+        add: [u32; 2],
+        out: [&mut [u32]; 2],
+    ) -> u32 {
+        let signs =
+            signs(self.0, (marks * u32x8::splat(self.0, selector).bitcast::<Self::u16s>()).into());
+        let keep = [signs as u8, (signs >> 24) as u8];
+        let kept = [keep[0].count_ones(), keep[1].count_ones()];
+        unrolled!(for span in 0..(2) {
+            self.store_by_bits(spans[span][0] | add[span], keep[0], &mut out[span][..8]);
+            self.store_by_bits(
+                spans[span][1] | add[span],
+                keep[1],
+                &mut out[span][kept[0] as usize..][..8],
+            );
+        });
+        kept[0] + kept[1]
     }
 
     #[inline(always)]
@@ -175,5 +202,13 @@ fearless_simd::kernel!(
     #[inline(always)]
     fn zip_groups(avx2: Avx2, a: __m256i, b: __m256i) -> (__m256i, __m256i) {
         (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b))
+    }
+);
+
+fearless_simd::kernel!(
+    /// The signs of the low group's 16-bit numbers twice, and then those of the high group's twice.
+    #[inline(always)]
+    fn signs(avx2: Avx2, numbers: __m256i) -> u32 {
+        _mm256_movemask_epi8(_mm256_packs_epi16(numbers, numbers)) as u32
     }
 );

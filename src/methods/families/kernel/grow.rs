@@ -9,11 +9,33 @@ use super::tables::Table;
 use crate::simd::{Kernel, Vectors};
 use crate::stop::Work;
 
+/// Holds the [`Memory`] of the back end that last ran.
 #[derive(Default)]
-pub struct KernelScratch {
-    pub lists: Lists,
-    /// The [`Cells`] of the back end that last ran.
-    cells: Option<Box<dyn Any + Send>>,
+pub struct KernelScratch(Option<Box<dyn Any + Send>>);
+
+struct Memory<V: Vectors> {
+    lists: Lists<V>,
+    cells: Cells<V>,
+}
+
+impl KernelScratch {
+    fn memory<V: Vectors>(&mut self, vectors: V) -> &mut Memory<V> {
+        self.0.take_if(|memory| !memory.is::<Memory<V>>());
+        let new = || Box::new(Memory::<V> { lists: Lists::new(), cells: Cells::new(vectors) }) as _;
+        self.0.get_or_insert_with(new).downcast_mut().expect("any other memory was dropped")
+    }
+}
+
+fn grow<V: Vectors>(
+    vectors: V,
+    lists: &mut Lists<V>,
+    growth: Growth,
+    visit: &mut dyn FnMut(Handful),
+) -> Work<()> {
+    vectors.apart(
+        #[inline(always)]
+        || lists.grow(vectors, growth, visit),
+    )
 }
 
 /// Shows `visit` the last lists.
@@ -28,12 +50,11 @@ impl Kernel for Grow<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
-        let Grow { growth, visit, scratch } = self;
-        scratch.lists.grow(vectors, growth, visit)
+        grow(vectors, &mut self.scratch.memory(vectors).lists, self.growth, self.visit)
     }
 }
 
-/// Adds to each tip's table the ways to go on from its last lists to its partners' `ends`.
+/// Adds to each family's table the ways to go on from its last lists to its partners' `ends`.
 pub struct FillTables<'a> {
     pub growth: Growth<'a>,
     pub ends: &'a [Ends],
@@ -48,22 +69,15 @@ impl Kernel for FillTables<'_> {
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
         let FillTables { growth, ends, meetings, tables, scratch } = self;
-        scratch.cells.take_if(|cells| !cells.is::<Cells<V>>());
-        let cells = scratch.cells.get_or_insert_with(|| Box::new(Cells::new(vectors)));
-        let cells: &mut Cells<V> = cells.downcast_mut().expect("any other cells were dropped");
+        let Memory { lists, cells } = scratch.memory(vectors);
         let ends: Vec<_> = ends.iter().map(|ends| (ends, ends.choices(vectors))).collect();
-        scratch.lists.grow(
-            vectors,
-            growth,
-            #[inline(always)]
-            |handful| {
-                let (ends, table, cells) =
-                    (ends[handful.tip], tables[handful.tip].entries(), &mut *cells);
-                vectors.apart(
-                    #[inline(always)]
-                    move || count(vectors, handful, ends, meetings, table, cells),
-                );
-            },
-        )
+        grow(vectors, lists, growth, &mut |handful| {
+            let (ends, table, cells) =
+                (ends[handful.tip], tables[handful.tip].entries(), &mut *cells);
+            vectors.enabled(
+                #[inline(always)]
+                move || count(vectors, handful, ends, meetings, table, cells),
+            );
+        })
     }
 }

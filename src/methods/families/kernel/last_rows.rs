@@ -93,11 +93,11 @@ pub fn count<V: Vectors>(
     table: &mut Entries,
     Cells(scratch): &mut Cells<V>,
 ) {
-    for (rank, (start, len)) in handful.lists() {
+    for (rank, &[start, end]) in (handful.first..).zip(handful.lists) {
         let (meetings, pairs) = meetings.of_list(rank);
-        let mut at = start;
-        while at < start + len {
-            let spans = &mut scratch[..(start + len - at).div_ceil(V::SPAN).min(SPANS)];
+        let (mut at, end) = (start as usize, end as usize);
+        while at < end {
+            let spans = &mut scratch[..(end - at).div_ceil(V::SPAN).min(SPANS)];
             for span in &mut *spans {
                 let [sums, differences] = handful.words;
                 vectors.turn(
@@ -112,11 +112,11 @@ pub fn count<V: Vectors>(
                     ($($others:literal)*) => {
                         match others {
                             $($others => counter.meet::<$others>(place, column.into()),)*
-                            _ => unreachable!("a column has at most 13 others, since the stem has one"),
+                            _ => unreachable!("a column has at most 14 others"),
                         }
                     };
                 }
-                meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13);
+                meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
             }
         }
     }

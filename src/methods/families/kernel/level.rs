@@ -1,71 +1,99 @@
-//! Lists side by side, each padded to whole spans.
+//! Where lists are kept: first side by side as they are made, and then in bundles to be sifted.
 
 use fearless_simd::prelude::*;
 
+use super::Row;
 use crate::methods::halves::{HalfSet, MAX_WIDTH};
-use crate::simd::{Aligned, Span, Vectors};
+use crate::simd::{Span, Vectors};
 
-/// Fills a list up. It has every diagonal, so it leaves no square free.
+/// Fills a list up to whole spans. It has every diagonal, so it leaves no square free.
 pub const PADDING: u32 = u32::MAX;
 
 /// The sum words and the difference words of some placements.
 pub type Placements<'a> = [&'a [u32]; 2];
 
-/// Memory for the lists of one depth.
-#[derive(Default)]
-pub struct Level {
-    words: [Aligned<u32>; 2],
-    /// For each placement, the squares that it attacks in the next row.
-    attacks: Aligned<u16>,
-    room: usize,
-    /// Where the last list ends, and the length of the longest, both with their padding.
-    pub end: usize,
+/// A span of placements.
+#[derive(Clone, Copy)]
+pub struct Bundle<V: Vectors> {
+    pub words: [Span<V>; 2],
+    /// For each, the squares that it leaves free in the next row.
+    pub free: V::u16s,
+}
+
+impl<V: Vectors> Bundle<V> {
+    #[inline(always)]
+    fn mark(&mut self, [sums, differences]: [Span<V>; 2], Row([sum, difference]): Row) {
+        let low = sums[0] >> sum | differences[0] >> difference;
+        self.free = !low.narrow(sums[1] >> sum | differences[1] >> difference);
+    }
+}
+
+/// The lists of one depth.
+pub struct Level<V: Vectors> {
+    /// Those from `len` on are spare.
+    pub bundles: Vec<Bundle<V>>,
+    pub len: usize,
+    /// No list has more placements.
     pub longest: usize,
 }
 
-impl Level {
+impl<V: Vectors> Level<V> {
+    pub const EMPTY: Self = Level { bundles: Vec::new(), len: 0, longest: 0 };
+
     pub fn clear(&mut self) {
-        (self.end, self.longest) = (0, 0);
+        (self.len, self.longest) = (0, 0);
     }
 
-    #[cfg(test)]
-    pub fn bytes(&self) -> usize {
-        10 * self.room
-    }
-
-    /// All of the memory, which has room for at least `more` placements after the last list.
-    pub fn room(&mut self, more: usize) -> [&mut [u32]; 2] {
-        if self.room < self.end + more {
-            self.room = (self.end + more) * 3 / 2;
+    /// Adds whole spans, which are next to meet `row`.
+    #[inline(always)]
+    pub fn extend(&mut self, vectors: V, [sums, differences]: Placements, row: Row) {
+        let end = self.len + sums.len() / V::SPAN;
+        if self.bundles.len() < end {
+            self.grow(vectors, end);
         }
-        self.words.each_mut().map(|words| words.keeping(self.room))
+        for (index, bundle) in self.bundles[self.len..end].iter_mut().enumerate() {
+            let words =
+                [load(vectors, sums, index * V::SPAN), load(vectors, differences, index * V::SPAN)];
+            [[bundle.words[0][0], bundle.words[0][1]], [bundle.words[1][0], bundle.words[1][1]]] =
+                words;
+            bundle.mark(words, row);
+        }
+        self.len = end;
     }
 
-    pub fn lists(&mut self) -> (Placements<'_>, &mut [u16]) {
-        (self.words.each_mut().map(|words| &*words.keeping(self.end)), self.attacks.first(self.end))
+    /// Gets the lists ready to meet another row instead.
+    #[inline(always)]
+    pub fn mark(&mut self, row: Row) {
+        for bundle in &mut self.bundles[..self.len] {
+            bundle.mark(bundle.words, row);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, vectors: V, len: usize) {
+        assert!(u32::try_from(len).is_ok(), "a place has 32 bits");
+        let zero = V::u32s::splat(vectors.token(), 0);
+        self.bundles.resize(len + len / 4, Bundle { words: [[zero; 2]; 2], free: zero.bitcast() });
     }
 }
 
-/// Where the list of each set of columns starts in its level, and its length without the padding.
+/// For each set of columns, where its list's bundles start and end.
 pub struct Places(Box<[[u32; 2]; 1 << MAX_WIDTH]>);
 
-impl Default for Places {
-    fn default() -> Self {
+impl Places {
+    pub fn new() -> Self {
         Places(vec![[0; 2]; 1 << MAX_WIDTH].try_into().expect("the length is the array's"))
     }
-}
 
-impl Places {
     #[inline(always)]
-    pub fn get(&self, set: HalfSet) -> (usize, usize) {
-        let [start, len] = self.0[set.index() % (1 << MAX_WIDTH)];
-        (start as usize, len as usize)
+    pub fn list<'a, T>(&self, bundles: &'a [T], set: HalfSet) -> &'a [T] {
+        let [start, end] = self.0[set.index() % (1 << MAX_WIDTH)];
+        &bundles[start as usize..end as usize]
     }
 
-    /// The level must have fewer than 2³² placements.
     #[inline(always)]
-    pub fn set(&mut self, set: HalfSet, start: usize, len: usize) {
-        self.0[set.index() % (1 << MAX_WIDTH)] = [start as u32, len as u32];
+    pub fn set(&mut self, set: HalfSet, start: usize, end: usize) {
+        self.0[set.index() % (1 << MAX_WIDTH)] = [start as u32, end as u32];
     }
 }
 

@@ -10,16 +10,17 @@
 
 use std::sync::LazyLock;
 
-use super::level::{Level, PADDING, Placements, Places};
-use super::step::{Parents, Step};
+use super::level::{Bundle, Level, PADDING, Placements, Places};
+use super::step::Step;
 use super::{Columns, Row};
 use crate::methods::halves::{HalfSet, MAX_WIDTH};
-use crate::simd::Vectors;
+use crate::simd::{Aligned, Vectors};
 use crate::stop::{Stop, Work};
 
-/// The last lists are handed over once they have this many placements, while they are still in the
-/// first-level cache.
+/// Lists are handed over once they have this many placements, or are this many, while they are still
+/// in the first-level cache.
 const HANDFUL: usize = 512;
+const MOST_LISTS: usize = 64;
 
 /// The sets of `len` among `width` columns, ascending.
 fn sets(width: usize, len: Option<usize>) -> &'static [HalfSet] {
@@ -45,136 +46,158 @@ pub struct Growth<'a> {
 pub struct Handful<'a> {
     pub tip: usize,
     pub first: usize,
+    /// Each list is padded to whole spans.
     pub words: Placements<'a>,
-    sets: &'a [HalfSet],
-    places: &'a Places,
-}
-
-impl Handful<'_> {
-    /// The rank of each list, where it starts, and its length without the padding.
-    #[inline(always)]
-    pub fn lists(&self) -> impl Iterator<Item = (usize, (usize, usize))> {
-        self.sets.iter().enumerate().map(|(index, &set)| (self.first + index, self.places.get(set)))
-    }
+    /// Where each starts and ends, without its padding.
+    pub lists: &'a [[u32; 2]],
 }
 
 /// Working memory.
-#[derive(Default)]
-pub struct Lists {
+pub struct Lists<V: Vectors> {
     /// A stage's lists of the last two depths.
-    levels: [Level; 2],
+    levels: [Level<V>; 2],
     places: Places,
     /// For each row of the trunk and each tip.
     steps: Vec<Step>,
+    bench: Bench,
 }
 
-impl Lists {
+/// Where a handful is made.
+struct Bench {
+    words: [Aligned<u32>; 2],
+    lists: [[u32; 2]; MOST_LISTS],
+}
+
+impl<V: Vectors> Lists<V> {
+    pub fn new() -> Self {
+        let bench = Bench { words: Default::default(), lists: [[0; 2]; _] };
+        Lists { levels: [Level::EMPTY; 2], places: Places::new(), steps: Vec::new(), bench }
+    }
+
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
         let queues = self.steps.iter().flat_map(|step| &step.queues).map(|queue| queue.bytes());
-        queues.chain(self.levels.iter().map(Level::bytes)).sum()
+        queues.chain(self.levels.iter().map(|level| size_of_val(&level.bundles[..]))).sum()
     }
 
+    /// Without rows, the roots are the one last list.
     #[inline(always)]
-    pub fn grow<V: Vectors>(
-        &mut self,
-        vectors: V,
-        growth: Growth,
-        mut visit: impl FnMut(Handful),
-    ) -> Work<()> {
+    pub fn grow(&mut self, vectors: V, growth: Growth, visit: &mut dyn FnMut(Handful)) -> Work<()> {
         let Growth { roots, trunk, tips, columns, far, stop } = growth;
-        let Lists { levels: [above, below], places, steps } = self;
+        let Lists { levels: [above, below], places, steps, bench } = self;
         let (mut above, mut below, depth) = (above, below, trunk.len());
         steps.resize_with(steps.len().max(depth + tips.len()), Step::default);
+        let steps = &mut steps[..depth + tips.len()];
         steps
             .iter_mut()
             .zip(trunk.iter().chain(tips))
-            .for_each(|(step, &row)| step.begin(row, columns));
-        let (near, mut first) = (columns.count_ones() as usize - far, 0);
+            .for_each(|(step, &row)| step.begin::<V>(row, columns));
+
+        let (handful, near, mut first) =
+            (bench.copy(roots, V::SPAN), columns.count_ones() as usize - far, 0);
+        let Some(step) = steps.first() else {
+            visit(handful);
+            return Ok(());
+        };
+        above.clear();
+        above.extend(vectors, handful.words, step.row);
+        above.longest = roots[0].len();
+        places.set(HalfSet::EMPTY, 0, above.len);
 
         for stage in (0..1u32 << far).filter(|stage| stage.count_ones() as usize <= depth + 1) {
             let (taken, free) = (stage << near, (!stage & ((1 << far) - 1)) << near);
             let sets = |depth: usize| sets(near, depth.checked_sub(stage.count_ones() as usize));
-            above.clear();
-            if stage == 0 {
-                let (len, padded) = (roots[0].len(), roots[0].len().next_multiple_of(V::SPAN));
-                for (words, roots) in above.room(padded).into_iter().zip(roots) {
-                    words[..len].copy_from_slice(roots);
-                    words[len..padded].fill(PADDING);
+            for index in 0..steps.len() {
+                let (rows, tip) = (index.min(depth), index.checked_sub(depth));
+                let (step, later) =
+                    steps[index..].split_first_mut().expect("the index is in range");
+                if index > depth {
+                    above.mark(step.row);
                 }
-                (above.end, above.longest) = (padded, padded);
-                places.set(HalfSet::EMPTY, 0, len);
-            }
-            for (index, step) in steps[..depth + tips.len()].iter_mut().enumerate() {
-                let (rows, longest, tip) =
-                    (index.min(depth), above.longest, index.checked_sub(depth));
-                let parents = step.mark(vectors, above.lists());
                 if free != 0 {
+                    let parents = (&above.bundles[..], &*places);
                     vectors.apart(
                         #[inline(always)]
-                        || step.send(vectors, parents, places, sets(rows), free),
+                        || step.send(vectors, parents, sets(rows), free),
                     );
                 }
                 // A list has a segment for each row.
-                let most = (rows + 1) * longest.max(step.longest_sent) + V::SPAN;
+                let most = (rows + 1) * above.longest.max(step.longest_sent);
                 let (all, mut done) = (sets(rows + 1), 0);
                 below.clear();
                 while done < all.len() {
                     stop.check()?;
-                    let enough = if tip.is_some() { HANDFUL } else { usize::MAX };
-                    let (step, places, level) = (&mut *step, &mut *places, &mut *below);
-                    let maker = Maker { step, parents, places, level, far: taken, most, enough };
-                    let made = vectors.apart(
+                    let (parents, sets) = ((&above.bundles[..], &*places), &all[done..]);
+                    let (step, bench) = (&mut *step, &mut *bench);
+                    let (words, lists) = vectors.apart(
                         #[inline(always)]
-                        move || maker.make(vectors, &all[done..]),
+                        move || bench.make(vectors, step, parents, (sets, taken), most),
                     );
                     if let Some(tip) = tip {
-                        let (words, sets) = (below.lists().0, &all[done..done + made]);
-                        visit(Handful { tip, first: first + done, words, sets, places });
-                        below.clear();
+                        visit(Handful { tip, first: first + done, words, lists });
+                    } else {
+                        for (&set, &[start, end]) in sets.iter().zip(lists) {
+                            let [start, end] = [start as usize, end as usize];
+                            places.set(
+                                set,
+                                below.len + start / V::SPAN,
+                                below.len + end.div_ceil(V::SPAN),
+                            );
+                            below.longest = below.longest.max(end - start);
+                        }
+                        below.extend(vectors, words, later[0].row);
                     }
-                    done += made;
+                    done += lists.len();
                 }
                 if tip.is_none() {
                     std::mem::swap(&mut above, &mut below);
                 }
             }
             first += sets(depth + 1).len();
+            above.clear();
         }
         Ok(())
     }
 }
 
-/// Adds lists of at `most` so many placements to a level, until it is full or has `enough`.
-struct Maker<'a> {
-    step: &'a mut Step,
-    parents: Parents<'a>,
-    places: &'a mut Places,
-    level: &'a mut Level,
-    far: Columns,
-    most: usize,
-    enough: usize,
-}
+impl Bench {
+    fn copy(&mut self, list: Placements, span: usize) -> Handful<'_> {
+        let len = list[0].len();
+        self.lists[0] = [0, len.try_into().expect("a list has fewer than 2³² placements")];
+        let [sums, differences] =
+            self.words.each_mut().map(|words| words.first(len.next_multiple_of(span)));
+        for (out, words) in [&mut *sums, &mut *differences].into_iter().zip(list) {
+            out[..len].copy_from_slice(words);
+            out[len..].fill(PADDING);
+        }
+        Handful { tip: 0, first: 0, words: [sums, differences], lists: &self.lists[..1] }
+    }
 
-impl Maker<'_> {
-    /// Returns how many of `sets` it made, which is at least one.
+    /// Makes the lists of the first few `sets`, with the `far` columns. None has over `most` placements.
     #[inline(always)]
-    fn make<V: Vectors>(self, vectors: V, sets: &[HalfSet]) -> usize {
-        let Maker { step, parents, places, level, far, most, enough } = self;
-        let (mut end, mut longest, mut made) = (level.end, level.longest, 0);
-        let [sums, differences] = level.room(most + HANDFUL);
-        assert!(u32::try_from(sums.len()).is_ok(), "a place has 32 bits");
-        let enough = enough.min(sums.len() - most);
-        for &set in sets {
-            let len = step.make(vectors, (parents, places), (set, far), [sums, differences], end);
-            places.set(set, end, len);
-            let padded = len.next_multiple_of(V::SPAN);
-            (end, longest, made) = (end + padded, longest.max(padded), made + 1);
-            if end >= enough {
+    fn make<V: Vectors>(
+        &mut self,
+        vectors: V,
+        step: &mut Step,
+        parents: (&[Bundle<V>], &Places),
+        (sets, far): (&[HalfSet], Columns),
+        most: usize,
+    ) -> (Placements<'_>, &[[u32; 2]]) {
+        let room = HANDFUL + most + V::SPAN;
+        assert!(u32::try_from(room).is_ok(), "a list has fewer than 2³² placements");
+        let [sums, differences] = &mut self.words;
+        // Slices of one length need one check between them.
+        let (sums, differences) =
+            (&mut sums.first(room)[..room], &mut differences.first(room)[..room]);
+        let (mut start, mut made) = (0, 0);
+        for (&set, list) in sets.iter().zip(&mut self.lists) {
+            let end = step.make(vectors, parents, (set, far), [sums, differences], start);
+            *list = [start, end];
+            (start, made) = (end.next_multiple_of(V::SPAN as u32), made + 1);
+            if start as usize >= HANDFUL {
                 break;
             }
         }
-        (level.end, level.longest) = (end, longest);
-        made
+        ([&sums[..start as usize], &differences[..start as usize]], &self.lists[..made])
     }
 }

@@ -32,7 +32,7 @@ pub(super) struct Pair {
 }
 
 impl Meetings {
-    /// `sets` are the column sets by slot, of at least three among `width`. The first are `wanted`.
+    /// `sets` are the column sets by slot, of at least two among `width`. The first are `wanted`.
     pub fn new(width: usize, sets: &[Columns], wanted: usize) -> Self {
         let as_key = |columns: Columns| HalfSet(columns as u16);
         let slots = Slots::new(width, &sets.iter().copied().map(as_key).collect::<Vec<_>>());

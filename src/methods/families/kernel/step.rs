@@ -1,8 +1,6 @@
 //! The adding of one row to lists.
 
-use fearless_simd::prelude::*;
-
-use super::level::{PADDING, Placements, Places, load, store};
+use super::level::{Bundle, PADDING, Places, load, store};
 use super::queue::Queue;
 use super::{Columns, Row};
 use crate::board::bits;
@@ -15,84 +13,46 @@ const COLUMNS: usize = MAX_WIDTH + 1;
 /// Its columns are counted among those of the growth.
 #[derive(Default)]
 pub struct Step {
-    row: Row,
-    /// For each column: the square's two diagonals, and its bit in the attacks of two placements.
+    pub row: Row,
+    /// For each column: the square's two diagonals, and the selector of its bit.
     squares: [[u32; COLUMNS]; 3],
     pub queues: [Queue; COLUMNS],
-    /// No segment in the queues is longer.
+    /// No segment in the queues is longer. It is 0 only if they are unused.
     pub longest_sent: usize,
 }
 
-/// The lists that a step reads.
-#[derive(Clone, Copy)]
-pub struct Parents<'a> {
-    words: Placements<'a>,
-    attacks: &'a [u16],
-}
-
-impl Parents<'_> {
-    /// Appends to `out`, from `end` on, the placements of a list that leave a square free, with the
-    /// bits of `add`. Returns the new end. This is the hot loop.
-    #[inline(always)]
-    fn sift<V: Vectors>(
-        self,
-        vectors: V,
-        (start, len): (usize, usize),
-        (square, add): (u32, [u32; 2]),
-        [out_sums, out_differences]: [&mut [u32]; 2],
-        mut end: usize,
-    ) -> usize {
-        // Equal lengths let one check serve for all.
-        let (attacks, out_differences) = (self.attacks, &mut out_differences[..out_sums.len()]);
-        let (sums, differences) =
-            (&self.words[0][..attacks.len()], &self.words[1][..attacks.len()]);
-        let square: V::u16s = V::u32s::splat(vectors.token(), square).bitcast();
-        let mut at = start;
-        while at < start + len {
-            let attacked =
-                V::u16s::from_slice(vectors.token(), &attacks[at..at + V::SPAN]) & square;
-            let keep = attacked.simd_eq(0).to_bitmask() as u32;
-            let spans = [load(vectors, sums, at), load(vectors, differences, at)];
-            let out = [&mut out_sums[end..end + V::SPAN], &mut out_differences[end..end + V::SPAN]];
-            vectors.sift(spans, keep, add, out);
-            // The mask tells the compiler that no sum wraps. A level is shorter than that.
-            (at, end) = (at + V::SPAN, (end + keep.count_ones() as usize) & (usize::MAX >> 1));
-        }
-        end
+/// Appends to `out`, from `end` on, the placements of a list that leave a square free, with the bits
+/// of `add`. Returns the new end. This is the hot loop.
+#[inline(always)]
+fn sift<V: Vectors>(
+    vectors: V,
+    list: &[Bundle<V>],
+    (selector, add): (u32, [u32; 2]),
+    [sums, differences]: [&mut [u32]; 2],
+    mut end: u32,
+) -> u32 {
+    for Bundle { words, free } in list {
+        let room = end as usize..end as usize + V::SPAN;
+        end += vectors.sift(
+            words,
+            (*free, selector),
+            add,
+            [&mut sums[room.clone()], &mut differences[room]],
+        );
     }
+    end
 }
 
 impl Step {
-    pub fn begin(&mut self, row: Row, columns: Columns) {
+    pub fn begin<V: Vectors>(&mut self, row: Row, columns: Columns) {
         if std::mem::take(&mut self.longest_sent) > 0 {
             self.queues.iter_mut().for_each(Queue::clear);
         }
         self.row = row;
-        for (squares, first) in
-            self.squares.iter_mut().zip([1 << row.0[0], 1 << row.0[1], 0x1_0001])
-        {
-            squares
-                .iter_mut()
-                .zip(bits(columns))
-                .for_each(|(square, column)| *square = first << column);
+        for (index, column) in bits(columns).enumerate() {
+            let square = [1 << row.0[0] << column, 1 << row.0[1] << column, V::selector(column)];
+            [self.squares[0][index], self.squares[1][index], self.squares[2][index]] = square;
         }
-    }
-
-    /// Notes which squares of this row each placement attacks.
-    #[inline(always)]
-    pub fn mark<'a, V: Vectors>(
-        &self,
-        vectors: V,
-        (words, attacks): (Placements<'a>, &'a mut [u16]),
-    ) -> Parents<'a> {
-        let Row([sum, difference]) = self.row;
-        for (index, out) in attacks.chunks_exact_mut(V::SPAN).enumerate() {
-            let sums = load(vectors, words[0], index * V::SPAN);
-            let differences = load(vectors, words[1], index * V::SPAN);
-            let low = sums[0] >> sum | differences[0] >> difference;
-            low.narrow(sums[1] >> sum | differences[1] >> difference).store_slice(out);
-        }
-        Parents { words, attacks }
     }
 
     /// Queues what each far one of `columns` leaves of the lists of `sets`. The reader adds the queen.
@@ -100,55 +60,65 @@ impl Step {
     pub fn send<V: Vectors>(
         &mut self,
         vectors: V,
-        parents: Parents,
-        places: &Places,
+        (parents, places): (&[Bundle<V>], &Places),
         sets: &[HalfSet],
         columns: Columns,
     ) {
         for &set in sets {
-            let list @ (_, len) = places.get(set);
-            self.longest_sent = self.longest_sent.max(len.max(1));
+            let list = places.list(parents, set);
+            // The reader loads whole spans.
+            let most = (list.len() + 1) * V::SPAN;
+            self.longest_sent = self.longest_sent.max(most);
             for column in bits(columns).map(|column| column % COLUMNS) {
                 let square = (self.squares[2][column], [0; 2]);
-                // The reader loads whole spans.
                 self.queues[column].push(
-                    len + V::SPAN,
+                    most,
                     #[inline(always)]
-                    |out| parents.sift(vectors, list, square, out, 0),
+                    |out| sift(vectors, list, square, out, 0),
                 );
             }
         }
     }
 
-    /// Writes the list of some near and some `far` columns to `out`, from `start` on, and pads it.
-    /// Returns its length.
+    /// Writes the list of some near and some `far` columns to `out`, from `end` on, and pads it.
+    /// Returns its end.
     #[inline(always)]
     pub fn make<V: Vectors>(
         &mut self,
         vectors: V,
-        (parents, places): (Parents, &Places),
+        (parents, places): (&[Bundle<V>], &Places),
         (near, far): (HalfSet, Columns),
         [sums, differences]: [&mut [u32]; 2],
-        start: usize,
-    ) -> usize {
-        let ([sum, difference, square], mut end) = (&self.squares, start);
+        mut end: u32,
+    ) -> u32 {
+        let [sum, difference, selector] = &self.squares;
         for column in bits(far).map(|column| column % COLUMNS) {
             let (len, words) = self.queues[column].pop();
             let mut at = 0;
-            while at < len {
-                store::<V>(load(vectors, words[0], at), sum[column], sums, end + at);
-                store::<V>(load(vectors, words[1], at), difference[column], differences, end + at);
+            while at < len as usize {
+                store::<V>(load(vectors, words[0], at), sum[column], sums, end as usize + at);
+                store::<V>(
+                    load(vectors, words[1], at),
+                    difference[column],
+                    differences,
+                    end as usize + at,
+                );
                 at += V::SPAN;
             }
             end += len;
         }
-        for column in near.bits() {
-            let (list, column) = (places.get(near ^ HalfSet::only(column)), column % COLUMNS);
-            let square = (square[column], [sum[column], difference[column]]);
-            end = parents.sift(vectors, list, square, [sums, differences], end);
+        let mut columns = u32::from(near.0);
+        while columns != 0 {
+            let (column, bit) =
+                (columns.trailing_zeros() as usize % COLUMNS, columns & columns.wrapping_neg());
+            let list = places.list(parents, near ^ HalfSet(bit as u16));
+            let square = (selector[column], [sum[column], difference[column]]);
+            end = sift(vectors, list, square, [sums, differences], end);
+            columns ^= bit;
         }
-        sums[end..end + V::SPAN].fill(PADDING);
-        differences[end..end + V::SPAN].fill(PADDING);
-        end - start
+        let padding = end as usize..end as usize + V::SPAN;
+        sums[padding.clone()].fill(PADDING);
+        differences[padding].fill(PADDING);
+        end
     }
 }

@@ -48,7 +48,14 @@ impl Class {
 
     fn new(geometry: &Geometry, black: [usize; 2]) -> Class {
         let size = geometry.size;
-        let keyed = if size % 2 == 1 && std::env::var("ODD").is_ok() { Odd } else { Even };
+        let keyed = if size % 2 == 1
+            && 2 * (black[0] + black[1])
+                > size + std::env::var("ODD").map_or(99, |s| s.parse().unwrap())
+        {
+            Odd
+        } else {
+            Even
+        };
         let (width, all) = (geometry.width(keyed), geometry.all(keyed));
         let queens = |colour: Colour, parity: Parity| {
             if colour == Black { black[parity] } else { geometry.width(parity) - black[parity] }

@@ -17,8 +17,8 @@ pub struct Family {
     pub partners: Vec<HalfSet>,
 }
 
-/// Families whose stems each add one line to one trunk. A set of under three lines has no trunk: it
-/// is a clan by itself, and stands for its stem and trunk too.
+/// Families whose stems each add one line to one trunk. An empty stem is its own trunk. A set of
+/// under two lines is a clan by itself, and stands for its stem and its trunk too.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clan {
     pub trunk: HalfSet,
@@ -30,8 +30,9 @@ impl Clan {
         self.families.iter().flat_map(|family| &family.partners).copied()
     }
 
-    pub fn has_trunk(&self) -> bool {
-        self.trunk != self.families[0].stem
+    /// Whether its partners have two last lines.
+    pub fn has_ends(&self) -> bool {
+        self.families[0].stem != self.families[0].partners[0]
     }
 }
 
@@ -59,7 +60,7 @@ impl Covering<'_> {
     /// Covers the wanted sets, which have `len` lines. Each clan is the best one around the family
     /// that is then worth the most for the length of its lists.
     pub fn greedy(mut self, len: usize) -> Vec<Clan> {
-        if len < 3 {
+        if len < 2 {
             let alone = |set| Clan {
                 trunk: set,
                 families: vec![Family { stem: set, partners: vec![set] }],
@@ -72,15 +73,14 @@ impl Covering<'_> {
             HalfSet::all(self.width, len - 2).map(|stem| (u64::MAX, stem)).collect();
         let mut clans = Vec::new();
         while let Some((bound, stem)) = stems.pop() {
-            let (worth, _) = self.family(stem);
-            let stem_yield = per_cost(worth, self.model.factor(self.parity, stem));
+            let (worth, family) = self.family(stem);
+            let stem_yield = per_cost(worth, self.model.family_cost(self.parity, stem, stem));
             if stem_yield == bound {
                 let options: Vec<_> =
                     stem.bits().map(|tip| self.clan(stem, stem - HalfSet::only(tip))).collect();
-                let (_, clan) = options
-                    .into_iter()
-                    .max_by_key(|&(clan_yield, _)| clan_yield)
-                    .expect("a stem has a line");
+                let best = options.into_iter().max_by_key(|&(clan_yield, _)| clan_yield);
+                let clan =
+                    best.map_or(Clan { trunk: stem, families: vec![family] }, |(_, clan)| clan);
                 clan.partners().for_each(|set| self.set_worth(set, 0));
                 clans.push(clan);
             }

@@ -18,6 +18,8 @@ pub struct Model {
     pub placements: u64,
     /// The nanoseconds of a trunk's lists, of sifting them for a stem, and of a stem's last rows.
     nanoseconds: [u64; 3],
+    /// What a trunk and a stem take more, however short their lists are.
+    overhead: [u64; 2],
 }
 
 impl Model {
@@ -55,12 +57,9 @@ impl Model {
             [level, most, tests, last_tests].map(|count| (count / u128::from(ONE)) as u64);
         let pairs = ((width - stem) * (width - stem).saturating_sub(1) / 2) as u64;
         let lists = HalfSet::all(width, stem).count() as u64;
-        let nanoseconds = [
-            tests / 4 + lists * 40 + 1000,
-            last_tests / 4 + lists * 50,
-            last * pairs / 14 + lists * pairs * 2,
-        ];
-        Model { factors, placements, nanoseconds }
+        let nanoseconds = [tests / 5, last_tests / 5, last * pairs / 14];
+        let overhead = [1500 + lists * 30, 1 + lists * (10 * stem as u64 + 3 * pairs)];
+        Model { factors, placements, nanoseconds, overhead }
     }
 
     /// The product of the factors of a set's lines.
@@ -71,12 +70,13 @@ impl Model {
 
     /// The nanoseconds of a trunk's lists, if the base's lines have the factor 1.
     pub fn trunk_cost(&self, parity: Parity, trunk: HalfSet) -> u64 {
-        1 + times(self.nanoseconds[0], self.factor(parity, trunk))
+        self.overhead[0] + times(self.nanoseconds[0], self.factor(parity, trunk))
     }
 
     /// The same for the rest of a family's table.
     pub fn family_cost(&self, parity: Parity, trunk: HalfSet, stem: HalfSet) -> u64 {
-        1 + times(self.nanoseconds[1], self.factor(parity, trunk))
+        self.overhead[1]
+            + times(self.nanoseconds[1], self.factor(parity, trunk))
             + times(self.nanoseconds[2], self.factor(parity, stem))
     }
 }
