@@ -12,11 +12,13 @@ use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
 /// The base goes on in portions whose lists have about this many placements, which bounds the memory.
-pub const PORTION: u64 = 16_000_000;
+pub const PORTION: u64 = 8_000_000;
+
+/// A colour with this many more queens than the other has so many dead ends that looking ahead pays.
+const LOOK_AHEAD_EXCESS: usize = 4;
 
 /// Enough columns are far for a stage to have about this many placements.
-static STAGE: std::sync::LazyLock<u64> =
-    std::sync::LazyLock::new(|| std::env::var("STAGE").map_or(20_000, |s| s.parse().unwrap()));
+const STAGE: u64 = 20_000;
 
 #[derive(Default)]
 pub struct ColourScratch {
@@ -25,8 +27,15 @@ pub struct ColourScratch {
     base: [Vec<u32>; 2],
     /// For each family of a clan.
     pub tables: Vec<Table>,
-    /// The last meetings, and the class and the number of slots that they are for.
-    meetings: [(Meetings, Option<([usize; 2], usize)>); 2],
+    /// Each colour's last ones.
+    meetings: [KeptMeetings; 2],
+}
+
+#[derive(Default)]
+struct KeptMeetings {
+    meetings: Meetings,
+    /// Black's queens, which name the class, and the slots that are wanted.
+    made_for: Option<([usize; 2], usize)>,
 }
 
 /// A colour's clan on one set of fixed columns. Its own half sets are given, not black's.
@@ -52,7 +61,7 @@ pub struct Prepared {
 impl OneColour<'_> {
     /// Gets ready for tables of the first `wanted` slots. The clan must have ends.
     pub fn prepare(&self, wanted: usize, scratch: &mut ColourScratch) -> Prepared {
-        let (meetings, made_for) = &mut scratch.meetings[self.colour];
+        let KeptMeetings { meetings, made_for } = &mut scratch.meetings[self.colour];
         let key = Some((self.class.black, wanted));
         if std::mem::replace(made_for, key) != key {
             *meetings = Meetings::new(self.width(), &self.open_columns(), wanted);
@@ -88,7 +97,7 @@ impl OneColour<'_> {
         tables[..ends.len()]
             .iter_mut()
             .for_each(|table| table.rows(self.class.open.len()).fill([0; _]));
-        let meetings = &meetings[self.colour].0;
+        let meetings = &meetings[self.colour].meetings;
         self.growths(base, base_rows, self.clan.trunk, trunk, tips).try_for_each(|growth| {
             self.backend.run(FillTables { growth, ends, meetings, tables, scratch })
         })
@@ -130,7 +139,8 @@ impl OneColour<'_> {
         };
         let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
         let columns = kernel::columns(self.geometry, keyed, self.fixed);
-        let growth = Growth { roots, trunk, tips, columns, far: 0, stop: self.stop };
+        let growth =
+            Growth { roots, trunk, tips, columns, far: 0, look_ahead: false, stop: self.stop };
         self.backend.run(Grow { growth, visit, scratch })
     }
 
@@ -153,7 +163,7 @@ impl OneColour<'_> {
             times(count, model.factor(parity, set))
         });
         let portions = 1 + placements / PORTION;
-        let far = (placements / portions / *STAGE)
+        let far = (placements / portions / STAGE)
             .checked_ilog2()
             .map_or(0, |log| log as usize + 1)
             .min(self.width());
@@ -166,6 +176,8 @@ impl OneColour<'_> {
             tips,
             columns,
             far,
+            look_ahead: 2 * (self.fixed.len() + self.clan.families[0].partners[0].len())
+                >= self.geometry.size + LOOK_AHEAD_EXCESS,
             stop: self.stop,
         })
     }

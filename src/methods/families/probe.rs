@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::Families;
 use super::batch::Tiles;
+use super::plan::covering::Clan;
 use super::plan::units::Unit;
 use crate::plan::{Plan, UnitId};
 use crate::run::Probe;
@@ -32,11 +33,12 @@ impl Stratum {
         let first_unit = all.partition_point(|unit| usize::from(unit.class) < class);
         let units = &all[first_unit..all.partition_point(|unit| usize::from(unit.class) <= class)];
         let class = &method.plan.classes[class];
+        let entries = |clan: &Clan| {
+            clan.partners().count() * class.open_wanted(class.highest(clan))[1].pow(2)
+        };
+        let entries: Vec<_> = class.clans.iter().map(entries).collect();
         let sizes = |unit: &Unit| {
-            let clan = &class.clans[usize::from(unit.clan)];
-            let [_, open] = class.open_wanted(class.highest(clan));
-            let entries =
-                (clan.partners().count() * unit.fixed.len()) as f64 * (open as f64).powi(2);
+            let entries = entries[usize::from(unit.clan)] as f64 * unit.fixed.len() as f64;
             [unit.nanoseconds as f64, entries / f64::from(1 << unit.part.lines())]
         };
         let [time, entries] =

@@ -36,10 +36,6 @@ pub fn clans(model: &Model, parity: Parity, width: usize, sets: &[HalfSet]) -> V
     families.sort_by_key(|&(cost, _)| Reverse(cost));
     let mut chains = Chains::new(width, families.into_iter().map(|(_, family)| family).collect());
     (0..chains.families.len()).for_each(|family| chains.dissolve(family));
-    without_empty_families(clans)
-}
-
-pub fn without_empty_families(mut clans: Vec<Clan>) -> Vec<Clan> {
     clans.iter_mut().for_each(|clan| clan.families.retain(|family| !family.partners.is_empty()));
     clans.retain(|clan| !clan.families.is_empty());
     clans

@@ -1,5 +1,7 @@
 //! Where lists are kept: first side by side as they are made, and then in bundles to be sifted.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::Row;
@@ -22,9 +24,25 @@ pub struct Bundle<V: Vectors> {
 
 impl<V: Vectors> Bundle<V> {
     #[inline(always)]
-    fn mark(&mut self, [sums, differences]: [Span<V>; 2], Row([sum, difference]): Row) {
+    fn free([sums, differences]: [Span<V>; 2], Row([sum, difference]): Row) -> V::u16s {
         let low = sums[0] >> sum | differences[0] >> difference;
-        self.free = !low.narrow(sums[1] >> sum | differences[1] >> difference);
+        !low.narrow(sums[1] >> sum | differences[1] >> difference)
+    }
+
+    /// Drops the free squares of `row` whose queen would leave none in any of the `next` rows.
+    ///
+    /// That is sure if such a row has no free square among `columns`, or one that the queen attacks.
+    #[inline(always)]
+    pub fn look_ahead(&mut self, vectors: V, row: Row, next: &[Row], columns: u16) {
+        let zero = V::u16s::splat(vectors.token(), 0);
+        let mut useful = zero;
+        for &next in next {
+            let (left, gap) =
+                (Self::free(self.words, next) & columns, next.0[0].abs_diff(row.0[0]));
+            let spared = left.simd_eq(0).select(zero, !(left | left << gap | left >> gap));
+            useful |= (left & (left - 1)).simd_eq(0).select(spared, !zero);
+        }
+        self.free &= useful;
     }
 }
 
@@ -56,16 +74,34 @@ impl<V: Vectors> Level<V> {
                 [load(vectors, sums, index * V::SPAN), load(vectors, differences, index * V::SPAN)];
             [[bundle.words[0][0], bundle.words[0][1]], [bundle.words[1][0], bundle.words[1][1]]] =
                 words;
-            bundle.mark(words, row);
+            bundle.free = Bundle::<V>::free(words, row);
         }
         self.len = end;
+    }
+
+    /// Adds the `lists` of some `sets`, which are ranges of `words`, and notes their places.
+    #[inline(always)]
+    pub fn add_lists(
+        &mut self,
+        vectors: V,
+        (sets, lists): (&[HalfSet], &[[u32; 2]]),
+        words: Placements,
+        row: Row,
+        places: &mut Places,
+    ) {
+        for (&set, &[start, end]) in sets.iter().zip(lists) {
+            let [start, end] = [start as usize, end as usize];
+            places.set(set, self.len + start / V::SPAN, self.len + end.div_ceil(V::SPAN));
+            self.longest = self.longest.max(end - start);
+        }
+        self.extend(vectors, words, row);
     }
 
     /// Gets the lists ready to meet another row instead.
     #[inline(always)]
     pub fn mark(&mut self, row: Row) {
         for bundle in &mut self.bundles[..self.len] {
-            bundle.mark(bundle.words, row);
+            bundle.free = Bundle::<V>::free(bundle.words, row);
         }
     }
 
@@ -86,9 +122,9 @@ impl Places {
     }
 
     #[inline(always)]
-    pub fn list<'a, T>(&self, bundles: &'a [T], set: HalfSet) -> &'a [T] {
+    pub fn range(&self, set: HalfSet) -> Range<usize> {
         let [start, end] = self.0[set.index() % (1 << MAX_WIDTH)];
-        &bundles[start as usize..end as usize]
+        start as usize..end as usize
     }
 
     #[inline(always)]

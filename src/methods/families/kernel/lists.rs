@@ -39,6 +39,7 @@ pub struct Growth<'a> {
     pub columns: Columns,
     /// How many of the columns are far.
     pub far: usize,
+    pub look_ahead: bool,
     pub stop: &'a Stop,
 }
 
@@ -74,16 +75,10 @@ impl<V: Vectors> Lists<V> {
         Lists { levels: [Level::EMPTY; 2], places: Places::new(), steps: Vec::new(), bench }
     }
 
-    #[cfg(test)]
-    pub fn bytes(&self) -> usize {
-        let queues = self.steps.iter().flat_map(|step| &step.queues).map(|queue| queue.bytes());
-        queues.chain(self.levels.iter().map(|level| size_of_val(&level.bundles[..]))).sum()
-    }
-
     /// Without rows, the roots are the one last list.
     #[inline(always)]
     pub fn grow(&mut self, vectors: V, growth: Growth, visit: &mut dyn FnMut(Handful)) -> Work<()> {
-        let Growth { roots, trunk, tips, columns, far, stop } = growth;
+        let Growth { roots, trunk, tips, columns, far, look_ahead, stop } = growth;
         let Lists { levels: [above, below], places, steps, bench } = self;
         let (mut above, mut below, depth) = (above, below, trunk.len());
         steps.resize_with(steps.len().max(depth + tips.len()), Step::default);
@@ -136,16 +131,17 @@ impl<V: Vectors> Lists<V> {
                     if let Some(tip) = tip {
                         visit(Handful { tip, first: first + done, words, lists });
                     } else {
-                        for (&set, &[start, end]) in sets.iter().zip(lists) {
-                            let [start, end] = [start as usize, end as usize];
-                            places.set(
-                                set,
-                                below.len + start / V::SPAN,
-                                below.len + end.div_ceil(V::SPAN),
-                            );
-                            below.longest = below.longest.max(end - start);
+                        let (sets, row) = (&sets[..lists.len()], later[0].row);
+                        below.add_lists(vectors, (sets, lists), words, row, places);
+                        if look_ahead && index + 1 < depth {
+                            let next = trunk.get(index + 2..=index + 2).unwrap_or(tips);
+                            for &set in sets {
+                                let left = (columns & !taken) as u16 & !set.0;
+                                for bundle in &mut below.bundles[places.range(set)] {
+                                    bundle.look_ahead(vectors, row, next, left);
+                                }
+                            }
                         }
-                        below.extend(vectors, words, later[0].row);
                     }
                     done += lists.len();
                 }

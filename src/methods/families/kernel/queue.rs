@@ -16,11 +16,6 @@ impl Queue {
         (self.read, self.written) = (0, 0);
     }
 
-    #[cfg(test)]
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.words[..])
-    }
-
     /// Adds a segment. `write` has room for `most` placements, and returns how many it wrote.
     #[inline(always)]
     pub fn push(&mut self, most: usize, write: impl FnOnce([&mut [u32]; 2]) -> u32) {

@@ -65,7 +65,7 @@ impl Step {
         columns: Columns,
     ) {
         for &set in sets {
-            let list = places.list(parents, set);
+            let list = &parents[places.range(set)];
             // The reader loads whole spans.
             let most = (list.len() + 1) * V::SPAN;
             self.longest_sent = self.longest_sent.max(most);
@@ -111,7 +111,7 @@ impl Step {
         while columns != 0 {
             let (column, bit) =
                 (columns.trailing_zeros() as usize % COLUMNS, columns & columns.wrapping_neg());
-            let list = places.list(parents, near ^ HalfSet(bit as u16));
+            let list = &parents[places.range(near ^ HalfSet(bit as u16))];
             let square = (selector[column], [sum[column], difference[column]]);
             end = sift(vectors, list, square, [sums, differences], end);
             columns ^= bit;

@@ -48,14 +48,9 @@ impl Class {
 
     fn new(geometry: &Geometry, black: [usize; 2]) -> Class {
         let size = geometry.size;
-        let keyed = if size % 2 == 1
-            && 2 * (black[0] + black[1])
-                > size + std::env::var("ODD").map_or(99, |s| s.parse().unwrap())
-        {
-            Odd
-        } else {
-            Even
-        };
+        // The even lines of an odd board reach its edges, where last queens multiply a list the most.
+        // So the heavier colour gets them, once lists are long enough to be spread over more sets.
+        let keyed = if size >= 27 && 2 * (black[Even] + black[Odd]) > size { Odd } else { Even };
         let (width, all) = (geometry.width(keyed), geometry.all(keyed));
         let queens = |colour: Colour, parity: Parity| {
             if colour == Black { black[parity] } else { geometry.width(parity) - black[parity] }
