@@ -1,4 +1,4 @@
-//! The choice between `bitmask` and `colour-split`.
+//! The choice among the fast methods.
 //!
 //! Backtracking pays for the nodes of its tree, which dwindle as squares are blocked. The colour
 //! split pays at least for its table entries, one for each pair of a row set and a column set, and
@@ -8,13 +8,13 @@
 //! integers.
 
 use super::definition::{Definition, Kind};
-use super::{bitmask, colour_split};
+use super::{bitmask, colour_split, families};
 use crate::board::bits;
 use crate::{Board, Method};
 
 pub(super) const METHOD: Definition = Definition {
     name: "auto",
-    summary: "the faster of bitmask and colour-split",
+    summary: "the fastest method for the board",
     max_size: Board::MAX_SIZE,
     takes_restricted: true,
     kind: Kind::Auto,
@@ -23,12 +23,18 @@ pub(super) const METHOD: Definition = Definition {
 /// Below this size the colour split's set-up takes longer than backtracking does.
 const COLOUR_SPLIT_PAYS_FROM: usize = 14;
 
+/// Below this size the lists of families are too short to fill their vectors.
+const FAMILIES_PAY_FROM: usize = 23;
+
 /// Where the methods are level, a table entry takes as long as this many steps of backtracking.
 const ENTRY_STEPS: u128 = 3;
 /// The colour split's set-up, in steps of backtracking.
 const SET_UP_STEPS: u128 = 3_000_000;
 
 pub(super) fn choose(board: &Board) -> Method {
+    if board.is_open() && (FAMILIES_PAY_FROM..=families::METHOD.max_size).contains(&board.size()) {
+        return Method::Families;
+    }
     let split_is_faster = || {
         let split = SET_UP_STEPS + ENTRY_STEPS * table_entries(&board.allowed());
         split < bitmask::steps(board)
@@ -88,6 +94,15 @@ mod tests {
         // Σ C(4, k)⁴, and Σ (C(3, k + 1) C(2, k))².
         assert_eq!(entries(8), 1 + 256 + 1296 + 256 + 1);
         assert_eq!(entries(5), 9 + 36 + 1);
+    }
+
+    /// Shards that were begun with `auto` on different days must agree.
+    #[test]
+    fn an_open_board_goes_by_its_size() {
+        use Method::{Bitmask, ColourSplit, Families};
+        let choices = [13, 14, 22, 23, 30, 31].map(|size| choose(&Board::new(size).unwrap()));
+        assert_eq!(choices, [Bitmask, ColourSplit, ColourSplit, Families, Families, Bitmask]);
+        assert_eq!(choose(&board(25, |square| square == Square::new(0, 0))), ColourSplit);
     }
 
     #[test]

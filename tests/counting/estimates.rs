@@ -22,7 +22,7 @@ fn intervals_hold_the_published_count() {
 /// From this size a probe takes only part of a task.
 #[test]
 fn a_large_board_is_estimated_from_trunks() {
-    let estimate = counter(24, Method::Auto).estimate(Sampling::samples(16).seed(1)).unwrap();
+    let estimate = counter(24, Method::ColourSplit).estimate(Sampling::samples(16).seed(1)).unwrap();
     let ratio = estimate.solutions.value / published::solutions(24).unwrap() as f64;
     assert!((0.6..1.5).contains(&ratio), "{estimate:?}");
     assert!(estimate.list_seconds > 0.0 && estimate.list_seconds < estimate.core_seconds.value);

@@ -104,7 +104,7 @@ fn a_journal_of_another_count_is_refused() {
     folder.assert_refused("11 --journal q", 2, "open 10 × 10 board, not of the open 11", "q");
     folder.assert_refused("10 --block 1,1 --journal q", 2, "not of a restricted", "q");
     folder.assert_refused("10 -m colour-split --journal q", 2, "the method bitmask", "q");
-    folder.assert_refused("10 -m array --journal q", 2, "bitmask or colour-split", "q");
+    folder.assert_refused("10 -m array --journal q", 2, "colour-split or families", "q");
     folder.run("10 --block 1,1 --journal r").result();
     folder.assert_refused("10 --block 1,2 --journal r", 2, "differently restricted", "r");
 }
