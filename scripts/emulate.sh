@@ -14,7 +14,7 @@ check_x86() {
     local queens=${CARGO_TARGET_DIR:-target}/release/queens pair cpu simd method output
     for pair in Nehalem:portable Haswell:avx2; do
         cpu=${pair%:*} simd=${pair#*:}
-        for method in bitmask colour-split; do
+        for method in bitmask colour-split families; do
             output=$(qemu-x86_64 -cpu "$cpu,check=off" "$queens" 14 --method "$method" --json)
             echo "$cpu: $output"
             [[ $output == *'"count":"365596"'* && $output == *"\"simd\":\"$simd\""* ]]

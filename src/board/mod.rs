@@ -166,6 +166,17 @@ pub(crate) const fn low_bits(count: usize) -> u32 {
     ((1u64 << count) - 1) as u32
 }
 
+/// The picture: a line for each row, with `Q` for a fixed queen, `x` for a blocked square and `.`
+/// for an open one.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rows = vec![vec!['.'; self.size()]; self.size()];
+        self.queens().for_each(|square| rows[square.row][square.column] = 'Q');
+        self.blocked().for_each(|square| rows[square.row][square.column] = 'x');
+        f.write_str(&String::from_iter(rows.join(&'\n')))
+    }
+}
+
 /// The positions of the set bits of `mask`, lowest first.
 #[inline]
 pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> + Clone {

@@ -1,23 +1,30 @@
 //! Checks recorded units: by computing them again on another back end, which catches faults of the
-//! hardware, the file or one kernel, and by spot checks against a plain search, which catch a
-//! fault that all back ends share.
+//! hardware, the file or one kernel, and against a plain reference, which catches a fault that all
+//! back ends share.
+
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
 use crate::journal::{Audit, Records, Selection};
+use crate::methods::Solver;
 use crate::plan::UnitId;
-use crate::run::cpu::Workload;
-use crate::run::{Event, Finished, Runner, call_each, resources};
+use crate::run::{Deadline, Event, Finished, Runner, call_until, resources};
 use crate::simd::Backend;
 use crate::{Counter, Error, Progress};
 
-/// Spot checks test the method and not the records, so more of them would add little.
+/// The reference tests the method and not the records, so more of its checks would add little.
 const MOST_SPOT_CHECKS: usize = 32;
+const PAIRS: usize = 1000;
+
+/// The pairs end after the first of these shares of a budget, and the spot checks after the second.
+const BUDGET_DIVISORS: [u32; 2] = [6, 3];
 
 impl Counter<'_> {
     /// Computes the selected units of `records` again, each on the fastest instruction set other
-    /// than the one that made it, unless one is forced. Up to 32 of them are also spot-checked. The
-    /// board and the method are those of `records`, and `seed` fixes every random choice.
+    /// than the one that made it, unless one is forced. A plain reference also checks a piece of up
+    /// to 32 of them, and the weights of a method that splits the board by colour. The board and the
+    /// method are those of `records`, and `seed` fixes every random choice.
     ///
     /// ```
     /// use queens::journal::{Journal, Records, Selection};
@@ -37,81 +44,157 @@ impl Counter<'_> {
     ///
     /// As for [`count`](Counter::count), and [`Error::Journal`] if no recorded unit is selected or
     /// this version does not know the journals' units. A difference is not an error.
-    pub fn audit(
+    pub fn audit(self, records: &Records, selection: Selection, seed: u64) -> Result<Audit, Error> {
+        self.run_audit(records, selection, seed, None)
+    }
+
+    /// An [`audit`](Counter::audit) that ends after `budget`. It takes the selected units in a random
+    /// order, and may have computed none of them by then.
+    ///
+    /// # Errors
+    ///
+    /// As for [`audit`](Counter::audit).
+    pub fn audit_within(
+        self,
+        records: &Records,
+        selection: Selection,
+        seed: u64,
+        budget: Duration,
+    ) -> Result<Audit, Error> {
+        self.run_audit(records, selection, seed, Some(budget))
+    }
+
+    fn run_audit(
         mut self,
         records: &Records,
         selection: Selection,
         seed: u64,
+        budget: Option<Duration>,
     ) -> Result<Audit, Error> {
-        let plan = records.solver()?;
-        let mut rng = Rng::with_seed(seed);
-        let units = records.select(selection, &mut rng)?;
-        let mut others = plan.all_units();
-        others.retain(|unit| units.binary_search(unit).is_err());
-        let mut audit = Audit {
-            recomputed: units.len(),
-            fraction: plan.share_of_cost(&units, &others),
-            ..Audit::default()
-        };
-        self.recompute(records, &*plan, &units, &mut audit)?;
+        let (began, solver, mut rng) = (Instant::now(), &*records.solver()?, Rng::with_seed(seed));
+        let mut units = records.select(selection, &mut rng)?;
+        rng.shuffle(&mut units);
+        let deadlines = BUDGET_DIVISORS
+            .map(|divisor| Deadline::after(began, budget.map(|time| time / divisor)));
+        let mut audit = self.check_by_reference(solver, &units, rng.u64(..), deadlines)?;
 
-        let backend = Backend::choose(self.simd)?;
-        let mut checked = rng.choose_multiple(units, MOST_SPOT_CHECKS);
-        checked.sort_unstable();
-        // One thread, since the memory of a spot check is not scheduled.
-        let checks = call_each(checked.into_iter(), 1, self.cancel.as_deref(), |unit, stop| {
-            plan.spot_check(unit, &mut Rng::with_seed(seed ^ unit.0 as u64).fork(), backend, stop)
-        })?;
-        audit.spot_checks = checks.len();
-        let failed = checks.iter().filter(|check| !check.value);
-        audit.failed_spot_checks = failed.map(|check| check.unit.0).collect();
+        let deadline = Deadline::after(began, budget);
+        let mut recount =
+            Recount { records, solver, deadline, done: Vec::new(), audit: &mut audit };
+        let (total, mut left) = (solver.total_cost(&units), &units[..]);
+        while !left.is_empty() && !deadline.has_passed() {
+            // A run takes its units in order. So under a budget there are many runs, each as long as
+            // all before it.
+            let len = if budget.is_some() { recount.done.len().max(1) } else { left.len() };
+            let before = solver.total_cost(&recount.done);
+            let (round, rest) = left.split_at(len.min(left.len()));
+            self.recompute(&mut recount, round, &|cost, progress| {
+                let (fraction, elapsed) = ((before + cost) / total, began.elapsed());
+                let Some(budget) = budget else { return Progress { fraction, ..progress } };
+                let fraction = fraction.max(elapsed.div_duration_f64(budget)).min(1.0);
+                let remaining = budget.saturating_sub(elapsed);
+                Progress { fraction, elapsed, remaining, ..progress }
+            })?;
+            left = rest;
+        }
+
+        let (mut done, mut others) = (recount.done, solver.all_units());
+        done.sort_unstable();
+        others.retain(|unit| done.binary_search(unit).is_err());
+        audit.recomputed = done.len();
+        audit.fraction = solver.share_of_cost(&done, &others);
         audit.differences.sort_by_key(|difference| difference.unit);
         Ok(audit)
     }
 
+    /// Checks random pairs until the first deadline, and pieces of the first `units` until the second.
+    pub(crate) fn check_by_reference(
+        &self,
+        solver: &dyn Solver,
+        units: &[UnitId],
+        seed: u64,
+        [for_pairs, for_pieces]: [Deadline; 2],
+    ) -> Result<Audit, Error> {
+        let (backend, cancel) = (Backend::choose(self.simd)?, self.cancel.as_deref());
+        let threads = resources(self.threads, self.memory)?.threads.min(crate::default_threads());
+        let rng = |UnitId(number): UnitId| Rng::with_seed(seed ^ number as u64).fork();
+
+        let draws = (0..solver.class(units[0]).map_or(0, |_| PAIRS)).map(UnitId);
+        let pairs = call_until(for_pairs, draws, threads, cancel, |draw, stop| {
+            solver.miscounted_pair(&mut rng(draw), stop)
+        })?;
+        // One thread, since the memory of a spot check is not scheduled.
+        let checked = units.iter().copied().take(MOST_SPOT_CHECKS);
+        let pieces = call_until(for_pieces, checked, 1, cancel, |unit, stop| {
+            solver.spot_check(unit, &mut rng(unit), backend, stop)
+        })?;
+        let failed = pieces.iter().filter(|check| !check.value);
+        Ok(Audit {
+            spot_checks: pieces.len(),
+            failed_spot_checks: failed.map(|check| check.unit.0).collect(),
+            pairs: pairs.len(),
+            miscounted_pairs: pairs.iter().filter_map(|check| check.value).collect(),
+            ..Audit::default()
+        })
+    }
+
+    /// `overall` makes the audit's progress from the cost that is done here, and a run's progress.
     fn recompute(
         &mut self,
-        records: &Records,
-        plan: &dyn Workload,
+        Recount { records, solver, deadline, done, audit }: &mut Recount,
         units: &[UnitId],
-        audit: &mut Audit,
+        overall: &dyn Fn(f64, Progress) -> Progress,
     ) -> Result<(), Error> {
         let resources = resources(self.threads, self.memory)?;
         let backends = match self.simd {
             Some(_) => vec![Backend::choose(self.simd)?],
             None => Backend::all().collect(),
         };
-        let mut groups = vec![Vec::new(); backends.len()];
+        let made_by = |unit: UnitId, backend: Backend| {
+            let sitting = records.entries[&unit].sitting;
+            sitting.is_some_and(|number| records.sittings[number].simd == backend.simd().name())
+        };
+        let mut by_backend = vec![Vec::new(); backends.len()];
         for &unit in units {
-            let maker =
-                records.entries[&unit].sitting.map(|number| &*records.sittings[number].simd);
-            let other = backends.iter().position(|backend| Some(backend.simd().name()) != maker);
-            audit.on_same_simd += usize::from(other.is_none());
-            groups[other.unwrap_or(0)].push(unit);
+            let other = backends.iter().position(|&backend| !made_by(unit, backend));
+            by_backend[other.unwrap_or(0)].push(unit);
         }
 
-        let (total, mut done) = (plan.total_cost(units), 0.0);
-        for (backend, units) in backends.into_iter().zip(groups) {
+        let (cancel, mut before) = (self.cancel.as_deref(), 0.0);
+        for (backend, mut units) in backends.into_iter().zip(by_backend) {
             if units.is_empty() {
                 continue;
             }
-            let share = plan.total_cost(&units) / total;
-            let runner = Runner::new(plan, &units, resources, backend)?;
-            runner.run(self.cancel.as_deref(), |event| {
+            units.sort_unstable();
+            let cost = solver.total_cost(&units);
+            let outcome = Runner::new(*solver, &units, resources, backend)?.run(cancel, |event| {
                 match event {
                     Event::Finished(Finished { unit, value, .. }) => {
+                        done.push(unit);
+                        audit.on_same_simd += usize::from(made_by(unit, backend));
                         audit.differences.extend(records.compare(unit, value));
+                        if !audit.simd.contains(&backend.simd()) {
+                            audit.simd.push(backend.simd());
+                        }
                     }
                     Event::Progress(progress) => {
-                        let fraction = done + share * progress.fraction;
-                        (self.on_progress)(Progress { fraction, ..progress });
+                        (self.on_progress)(overall(before + cost * progress.fraction, progress));
                     }
                 }
-                Ok(())
-            })?;
-            done += share;
-            audit.simd.push(backend.simd());
+                deadline.check()
+            });
+            deadline.excuse(outcome.map(drop), cancel)?;
+            before += cost;
         }
         Ok(())
     }
+}
+
+/// The computing again of recorded units.
+struct Recount<'a> {
+    records: &'a Records,
+    solver: &'a dyn Solver,
+    deadline: Deadline,
+    done: Vec<UnitId>,
+    audit: &'a mut Audit,
 }

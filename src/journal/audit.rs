@@ -1,4 +1,6 @@
-//! Which records an audit checks, and what it finds.
+//! Which records an audit checks, what it finds, and what a referee is told of the records.
+
+use std::time::Duration;
 
 use fastrand::Rng;
 
@@ -36,6 +38,10 @@ pub struct Audit {
     pub spot_checks: usize,
     /// The units whose piece the plain search counted differently.
     pub failed_spot_checks: Vec<usize>,
+    /// How many random pairs of black's rows and black's columns had their weights checked.
+    pub pairs: usize,
+    /// Those that the units do not count exactly once with their images. Bit i stands for line i.
+    pub miscounted_pairs: Vec<[u32; 2]>,
 }
 
 /// A record whose unit has another value when it is computed again.
@@ -52,14 +58,69 @@ pub struct Difference {
     pub recomputed: u128,
 }
 
+/// A recorded unit, and what made it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Recorded<'a> {
+    /// The unit's number.
+    pub unit: usize,
+    /// Its value.
+    pub value: u128,
+    /// The queens on black squares, if the method splits the board by colour.
+    pub class: Option<usize>,
+    /// The core time that it took.
+    pub core_time: Duration,
+    /// The program's version and the instruction set, unless damage has taken the sitting's line.
+    pub maker: Option<[&'a str; 2]>,
+}
+
 impl Audit {
     /// Whether nothing differed.
     pub fn passed(&self) -> bool {
-        self.differences.is_empty() && self.failed_spot_checks.is_empty()
+        self.differences.is_empty()
+            && self.failed_spot_checks.is_empty()
+            && self.miscounted_pairs.is_empty()
     }
 }
 
 impl Records {
+    /// The version of the method's plan.
+    pub fn plan(&self) -> u32 {
+        self.header.version
+    }
+
+    /// Every recorded unit, ascending.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Journal`] if this version does not know the journals' units.
+    pub fn list(&self) -> Result<impl Iterator<Item = Recorded<'_>>, Error> {
+        let solver = self.solver()?;
+        Ok(self.entries.iter().map(move |(&unit, entry)| {
+            let sitting = entry.sitting.map(|number| &self.sittings[number]);
+            Recorded {
+                unit: unit.0,
+                value: entry.record.value,
+                class: solver.class(unit),
+                core_time: entry.record.time,
+                maker: sitting.map(|sitting| [&*sitting.program, &*sitting.simd]),
+            }
+        }))
+    }
+
+    /// What a unit counts, as lines of text from which another program can count it again.
+    /// `docs/long-runs.md` defines them.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Journal`] if there is no such unit, or this version does not know the journals' units.
+    pub fn definition(&self, unit: usize) -> Result<String, Error> {
+        if unit >= self.units() {
+            return Err(JournalError::NotRecorded(unit).into());
+        }
+        Ok(self.solver()?.definition(UnitId(unit)))
+    }
+
     /// The units to audit, ascending: at least one.
     pub(crate) fn select(&self, selection: Selection, rng: &mut Rng) -> Result<Vec<UnitId>, Error> {
         let recorded = self.entries.keys().copied();

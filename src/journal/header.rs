@@ -93,10 +93,7 @@ fn board_text(board: &Board) -> String {
     if board.is_open() {
         return "open".into();
     }
-    let mut rows = vec![vec!['.'; board.size()]; board.size()];
-    board.queens().for_each(|square| rows[square.row][square.column] = 'Q');
-    board.blocked().for_each(|square| rows[square.row][square.column] = 'x');
-    rows.join(&'/').into_iter().collect()
+    board.to_string().replace('\n', "/")
 }
 
 fn board_from(size: usize, text: &str) -> Option<Board> {

@@ -54,7 +54,7 @@ pub(crate) struct Sitting {
     /// A name, since a later version may have more instruction sets.
     pub simd: String,
     pub threads: usize,
-    program: String,
+    pub program: String,
     /// In milliseconds since 1970. It tells apart sittings that are otherwise alike.
     started: u128,
 }

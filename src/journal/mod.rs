@@ -46,7 +46,7 @@ mod records;
 mod shard;
 mod status;
 
-pub use audit::{Audit, Difference, Selection};
+pub use audit::{Audit, Difference, Recorded, Selection};
 pub use error::JournalError;
 pub use file::Journal;
 pub(crate) use header::Header;

@@ -31,8 +31,22 @@ pub(super) type Planner = fn(&Board) -> Box<dyn Solver>;
 
 /// A fast method on one board: a plan, and the means to compute, probe and check its units.
 pub(crate) trait Solver: Probes {
+    /// What a unit counts, as lines of text that `docs/long-runs.md` defines.
+    fn definition(&self, unit: UnitId) -> String;
+
+    /// Black's queens in a unit, if the method splits the board by colour.
+    fn class(&self, _unit: UnitId) -> Option<usize> {
+        None
+    }
+
     /// Whether the kernel and an independent, plain search agree on a random piece of `unit`.
     fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool>;
+
+    /// A random pair of black's rows and columns, if the units do not count it exactly once with its
+    /// images. Only units that have a [`class`](Solver::class) are made of pairs.
+    fn miscounted_pair(&self, _rng: &mut Rng, _stop: &Stop) -> Work<Option<[u32; 2]>> {
+        Ok(None)
+    }
 }
 
 impl Definition {

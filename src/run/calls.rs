@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use super::Deadline;
 use super::engine::{Desk, Engine, Finished, Report, run};
 use super::queue::Queue;
 use super::resources::thread_pool;
@@ -40,13 +41,25 @@ pub(crate) fn call_each<T: Send>(
     cancel: Option<&AtomicBool>,
     call: impl Fn(UnitId, &Stop) -> Work<T> + Sync,
 ) -> Result<Vec<Finished<T>>, Error> {
+    call_until(Deadline::NEVER, units, threads, cancel, call)
+}
+
+/// The same for the calls that end before `deadline`.
+pub(crate) fn call_until<T: Send>(
+    deadline: Deadline,
+    units: impl Iterator<Item = UnitId> + Send,
+    threads: usize,
+    cancel: Option<&AtomicBool>,
+    call: impl Fn(UnitId, &Stop) -> Work<T> + Sync,
+) -> Result<Vec<Finished<T>>, Error> {
     let mut results = Vec::new();
-    run(&[&Calls { threads, call }], Queue::new(units), cancel, |report| {
+    let outcome = run(&[&Calls { threads, call }], Queue::new(units), cancel, |report| {
         if let Report::Finished(finished) = report {
             results.push(finished);
         }
-        Ok(())
-    })?;
+        deadline.check()
+    });
+    deadline.excuse(outcome, cancel)?;
     results.sort_by_key(|finished| finished.unit);
     Ok(results)
 }

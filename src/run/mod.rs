@@ -2,6 +2,7 @@
 
 mod calls;
 pub(crate) mod cpu;
+mod deadline;
 mod engine;
 mod queue;
 mod resources;
@@ -11,7 +12,8 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use calls::call_each;
+pub(crate) use calls::{call_each, call_until};
+pub(crate) use deadline::Deadline;
 pub(crate) use engine::Finished;
 pub use resources::{MAX_THREADS, default_threads};
 pub(crate) use resources::{Resources, resources};

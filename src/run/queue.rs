@@ -32,7 +32,9 @@ impl<'a> Queue<'a> {
     /// Accepts a unit's result, once.
     pub fn settle(&self, unit: UnitId) -> Result<(), Error> {
         let awaited = self.state().awaited.remove(&unit);
-        awaited.then_some(()).ok_or_else(|| Error::Fault(format!("unit {unit} came in twice")))
+        awaited
+            .then_some(())
+            .ok_or_else(|| Error::Fault(format!("unit {unit} came in twice, or unasked")))
     }
 
     /// A unit whose result has not come in.

@@ -1,11 +1,12 @@
 //! A faulty engine must give an error, and never a count.
 
-use std::time::Duration;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 use super::cpu::{Batch, Workload, whole_units};
 use super::engine::{Desk, Engine, Finished, Report, run};
 use super::queue::Queue;
-use super::{Resources, Runner, call_each};
+use super::{Deadline, Resources, Runner, call_each, call_until};
 use crate::Error;
 use crate::plan::{Plan, UnitId};
 use crate::simd::Backend;
@@ -101,4 +102,26 @@ fn a_worker_that_panics_is_a_fault_and_stops_the_others() {
     let runner = Runner::new(&Panicking, &units, resources, Backend::Portable).unwrap();
     assert_fault(runner.run(None, |_| Ok(())), "a worker panicked: out of ink");
     assert_fault(call_each(units.into_iter(), 3, None, panic_or_wait), "out of ink");
+}
+
+#[test]
+fn a_cancelled_run_fails_only_if_units_are_missing() {
+    let cancelled = |takes| {
+        let (engine, flag) = (Scripted { takes, ..SOUND }, AtomicBool::new(true));
+        run(&[&engine], Queue::new((0..6).map(UnitId)), Some(&flag), |_| Ok(()))
+    };
+    assert!(matches!(cancelled(5), Err(Error::Cancelled)));
+    assert!(cancelled(6).is_ok());
+}
+
+#[test]
+fn a_deadline_ends_endless_work_without_an_error_unless_it_is_cancelled() {
+    let call =
+        |unit: UnitId, stop: &Stop| if unit.0 == 0 { Ok(7) } else { panic_or_wait(unit, stop) };
+    let until = |cancel: bool| {
+        let deadline = Deadline::after(Instant::now(), Some(Duration::from_millis(300)));
+        call_until(deadline, (0..2).map(UnitId), 1, Some(&AtomicBool::new(cancel)), call)
+    };
+    assert!(until(false).unwrap().iter().all(|finished| finished.value == 7));
+    assert!(matches!(until(true), Err(Error::Cancelled)));
 }

@@ -4,11 +4,40 @@ use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
 
 use super::vectors::width;
-use super::{Mask32, Spans, Vectors};
+use super::{Mask32, Span, Spans, Vectors};
 
 macro_rules! plain_operations {
     ($name:ident) => {
-        impl Spans for $name {}
+        impl Spans for $name {
+            const IN_REGISTERS: bool = false;
+
+            #[inline]
+            fn sift(
+                self,
+                spans: &[Span<Self>; 2],
+                (marks, selector): (Self::u16s, u32),
+                add: [u32; 2],
+                [first, second]: [&mut [u32]; 2],
+            ) -> u32 {
+                let (half, mut kept) = (Self::SPAN / 2, 0);
+                for (at, &mark) in marks.iter().enumerate() {
+                    first[kept] = spans[0][at / half][at % half] | add[0];
+                    second[kept] = spans[1][at / half][at % half] | add[1];
+                    kept += usize::from(mark & selector as u16 != 0);
+                }
+                kept as u32
+            }
+
+            /// Counts eight bytes at a time. No sum passes 255, so nothing carries between them.
+            #[inline(always)]
+            fn add_ones(self, sums: Self::u8s, part: Self::u8s) -> Self::u8s {
+                let fields = |width: u32| u64::MAX / ((1 << width) + 1);
+                let ones = Self::u64s::from_bytes(part);
+                let ones = ones - (ones >> 1 & fields(1));
+                let ones = (ones & fields(2)) + (ones >> 2 & fields(2));
+                (Self::u64s::from_bytes(sums) + ((ones + (ones >> 4)) & fields(4))).to_bytes()
+            }
+        }
 
         impl Vectors for $name {
             #[inline(always)]

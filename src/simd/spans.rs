@@ -21,6 +21,9 @@ pub(crate) trait Spans: Width {
     const SPAN: usize = Self::u16s::LEN;
     const PLANE: usize = Self::SPAN / 8;
 
+    /// Whether a vector is one register, so that a loop over a few of them gains from being written out.
+    const IN_REGISTERS: bool = true;
+
     /// [`add_ones`](Spans::add_ones) takes a vector in this many parts.
     const PARTS: usize = 1;
 

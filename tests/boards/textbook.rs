@@ -51,6 +51,11 @@ fn a_method_that_cannot_serve_says_what_to_use() {
     assert_refused("list 9 --method brute-force", "", "up to 8, not 9; use the method auto");
     assert_refused("31 --method colour-split", "", "up to 30, not 31; use the method auto");
     assert_refused("list 8 --method bitmask", "", "to list, use the method auto or bits");
+    assert_refused(
+        "8 --queen 1,1 --method families",
+        "",
+        "use the method auto, bitmask or colour-split",
+    );
     assert_refused("list 8 --method colour-split", "", "to list, use the method auto or bits");
 }
 

@@ -1,6 +1,6 @@
 use queens::{Board, Counter, Error, Method, Simd, Square, published};
 
-use crate::{FAST, counter};
+use crate::{FAST, counter, fast_methods};
 
 #[track_caller]
 fn assert_published(size: usize, counter: Counter) {
@@ -12,7 +12,8 @@ fn assert_published(size: usize, counter: Counter) {
 #[test]
 fn every_back_end_gives_the_published_counts() {
     for simd in Simd::available() {
-        for (method, largest) in [(Method::Bitmask, 14), (Method::ColourSplit, 17)] {
+        for method in fast_methods() {
+            let largest = if method == Method::Bitmask { 14 } else { 17 };
             (0..=largest).for_each(|size| assert_published(size, counter(size, method).simd(simd)));
         }
     }
@@ -27,7 +28,9 @@ fn a_total_beyond_32_bits_is_whole() {
 #[test]
 fn threads_do_not_change_a_count() {
     for threads in [1, 2, 3, 64] {
-        for (method, size) in [(Method::Bitmask, 13), (Method::ColourSplit, 16)] {
+        for (method, size) in
+            [(Method::Bitmask, 13), (Method::ColourSplit, 16), (Method::Families, 17)]
+        {
             assert_published(size, counter(size, method).threads(threads));
         }
     }
@@ -35,15 +38,19 @@ fn threads_do_not_change_a_count() {
 
 #[test]
 fn a_count_takes_fewer_threads_to_fit_its_memory_or_is_refused() {
-    let counter = || counter(17, Method::ColourSplit).threads(16);
-    let Err(Error::Memory { needed, .. }) = counter().memory(1000).count() else {
-        panic!("1000 bytes are too few");
-    };
-    let mut told = false;
-    let count =
-        counter().memory(needed).on_progress(|progress| told = progress.short_of_memory).count();
-    let count = count.unwrap();
-    assert_eq!((count.solutions, count.threads, told), (95_815_104, 1, true));
+    for method in [Method::ColourSplit, Method::Families] {
+        let counter = || counter(17, method).threads(16);
+        let Err(Error::Memory { needed, .. }) = counter().memory(1000).count() else {
+            panic!("1000 bytes are too few");
+        };
+        let mut told = false;
+        let count = counter()
+            .memory(needed)
+            .on_progress(|progress| told = progress.short_of_memory)
+            .count();
+        let count = count.unwrap();
+        assert_eq!((count.solutions, count.threads, told), (95_815_104, 1, true));
+    }
 }
 
 /// The largest boards use the highest bits of every mask. Most queens of a known solution are

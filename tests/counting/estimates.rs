@@ -1,12 +1,13 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use queens::{Board, Counter, Error, Method, Sampling, Square, published};
 
-use crate::{FAST, counter};
+use crate::{FAST, counter, fast_methods};
 
 #[test]
 fn intervals_hold_the_published_count() {
-    for (method, size) in [(Method::Bitmask, 16), (Method::ColourSplit, 16)] {
+    for (method, size) in fast_methods().map(|method| (method, 16)) {
         let count = published::solutions(size).unwrap() as f64;
         let holds = |&seed: &u64| {
             let estimate =
@@ -22,15 +23,30 @@ fn intervals_hold_the_published_count() {
 /// From this size a probe takes only part of a task.
 #[test]
 fn a_large_board_is_estimated_from_trunks() {
-    let estimate = counter(24, Method::ColourSplit).estimate(Sampling::samples(16).seed(1)).unwrap();
+    let estimate =
+        counter(24, Method::ColourSplit).estimate(Sampling::samples(16).seed(1)).unwrap();
     let ratio = estimate.solutions.value / published::solutions(24).unwrap() as f64;
     assert!((0.6..1.5).contains(&ratio), "{estimate:?}");
     assert!(estimate.list_seconds > 0.0 && estimate.list_seconds < estimate.core_seconds.value);
 }
 
+/// From this size a probe takes only some partners.
+#[test]
+fn the_default_estimates_a_record_board() {
+    let estimate = counter(27, Method::Auto).estimate(Sampling::samples(100).seed(1)).unwrap();
+    let ratio = estimate.solutions.value / published::solutions(27).unwrap() as f64;
+    assert!(estimate.method == Method::Families && (0.6..1.5).contains(&ratio), "{estimate:?}");
+}
+
+#[test]
+fn a_cancelled_estimate_gives_no_figures() {
+    let cancelled = counter(25, Method::Auto).cancel_on(Arc::new(true.into()));
+    assert!(matches!(cancelled.estimate(Sampling::samples(1000)), Err(Error::Cancelled)));
+}
+
 #[test]
 fn a_seed_fixes_the_estimated_count_on_any_threads() {
-    for method in FAST {
+    for method in fast_methods() {
         let estimate = |threads, seed| {
             let sampling = Sampling::samples(25).seed(seed);
             let estimate = counter(17, method).threads(threads).estimate(sampling).unwrap();
@@ -55,7 +71,8 @@ fn a_restricted_board_is_estimated() {
 
 #[test]
 fn no_budget_still_gives_a_first_answer_even_without_solutions() {
-    for (size, method) in (0..=4).flat_map(|size| FAST.map(|method| (size, method))) {
+    for (size, method) in (0..=4).flat_map(|size| fast_methods().map(move |method| (size, method)))
+    {
         let estimate =
             counter(size, method).estimate(Sampling::budget(Duration::ZERO).seed(3)).unwrap();
         let count = published::solutions(size).unwrap() as f64;

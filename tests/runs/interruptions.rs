@@ -44,7 +44,11 @@ fn a_signal_keeps_the_work_and_says_how_to_go_on() {
 /// The slowest instruction set keeps the run going for seconds after its first record.
 #[test]
 fn a_killed_count_resumes() {
-    for (count, solutions) in [("16 -m bitmask", "14772512"), ("18 -m colour-split", "666090624")] {
+    for (count, solutions) in [
+        ("16 -m bitmask", "14772512"),
+        ("18 -m colour-split", "666090624"),
+        ("18 -m families", "666090624"),
+    ] {
         let folder = Folder::new();
         for threads in 1..=2 {
             let ran = interrupt(&folder, &format!("{count} --simd portable -t {threads}"), "KILL");

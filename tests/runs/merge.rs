@@ -18,6 +18,7 @@ fn sharded(board: &str, shards: &[&str]) -> Folder {
 fn shards_share_the_units_out() {
     let boards = [
         ("13 -m colour-split", "73712"),
+        ("14 -m families", "365596"),
         ("11 -m bitmask", "2680"),
         ("8 --queen 1,3 -m colour-split", "16"),
         ("1", "1"),

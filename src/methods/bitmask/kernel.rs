@@ -31,7 +31,7 @@ impl Kernel for Search<'_> {
     fn run<V: Vectors>(self, vectors: V) -> Work<u128> {
         let Search { start, rows, stop } = self;
         if rows.len() < 2 {
-            return Ok(start.completions(rows));
+            return start.completions(rows, stop);
         }
         // The last row has one column left, so a free square there is a solution.
         let last = rows.len() - 2;

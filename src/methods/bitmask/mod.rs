@@ -140,8 +140,14 @@ impl Probes for Bitmask {
 }
 
 impl Solver for Bitmask {
+    fn definition(&self, unit: UnitId) -> String {
+        let (start, rows) = self.start(unit);
+        let squares: String = start.free_below(rows).map(|free| format!(" {free:x}")).collect();
+        format!("weight {}\nsquares{squares}\n", self.plan.weight())
+    }
+
     fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
         let Some((start, rows, _)) = self.deep_prefix(unit, rng) else { return Ok(true) };
-        Ok(self.search(start, rows, backend, stop)? == start.completions(rows))
+        Ok(self.search(start, rows, backend, stop)? == start.completions(rows, stop)?)
     }
 }

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::grid::Grid;
 use crate::board::{bits, low_bits};
+use crate::stop::{Stop, Work};
 
 /// The squares of the next row that the queens above attack, along each kind of line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,18 +30,23 @@ impl Position {
         }
     }
 
-    /// The remaining `rows` of a board of `size`, each given as its allowed squares, as a grid.
-    pub fn grid(self, rows: &[u32], size: usize) -> Grid {
-        let free = |(&allowed, down): (&u32, u32)| {
+    /// The free squares of the remaining `rows`, each given as its allowed squares.
+    pub fn free_below(self, rows: &[u32]) -> impl Iterator<Item = u32> {
+        rows.iter().zip(0..).map(move |(&allowed, down): (&u32, u32)| {
             Position { left: self.left >> down, right: self.right << down, ..self }.free(allowed)
-        };
-        Grid::new(rows.iter().zip(0..).map(free), low_bits(size) & !self.columns)
+        })
     }
 
-    /// The ways to fill `rows`, each given as its allowed squares, by plain recursion.
-    pub fn completions(self, rows: &[u32]) -> u128 {
-        let Some((&allowed, below)) = rows.split_first() else { return 1 };
-        bits(self.free(allowed)).map(|column| self.place(column).completions(below)).sum()
+    /// The same as a grid, on a board of `size`.
+    pub fn grid(self, rows: &[u32], size: usize) -> Grid {
+        Grid::new(self.free_below(rows), low_bits(size) & !self.columns)
+    }
+
+    /// The ways to fill `rows`, by plain recursion.
+    pub fn completions(self, rows: &[u32], stop: &Stop) -> Work<u128> {
+        let Some((&allowed, below)) = rows.split_first() else { return Ok(1) };
+        stop.check()?;
+        bits(self.free(allowed)).map(|column| self.place(column).completions(below, stop)).sum()
     }
 
     /// Fills `rows` with random queens. Returns the position reached and the inverse of its

@@ -6,6 +6,7 @@ use super::ColourSplit;
 use super::lists::{Lists, Recipe, Trunks};
 use super::plan::units::Unit;
 use super::tile::{Tile, tiles};
+use crate::methods::halves::Even;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Task};
 use crate::simd::Backend;
@@ -55,7 +56,8 @@ impl<'a> Tiles<'a> {
     fn cut_last(&mut self, pieces: usize, halves: usize) {
         let whole = self.pieces.len().saturating_sub(pieces);
         for Piece { task, rows, slots } in self.pieces.split_off(whole) {
-            let side = self.split.models[self.split.plan.units[task.unit.0].class].heavier;
+            let side =
+                self.split.models[self.split.plan.units[task.unit.0].class].heavier.across(Even);
             let task = Task { cost: task.cost / rows[side].len().div_ceil(halves) as f64, ..task };
             for first in rows[side].clone().step_by(halves) {
                 let mut rows = rows.clone();

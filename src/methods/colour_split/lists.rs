@@ -70,6 +70,15 @@ impl Recipe {
         sides.into_iter().flat_map(recipes).collect()
     }
 
+    /// The lists that one tile of a unit needs.
+    pub fn of_tile(split: &ColourSplit, unit: &Unit, slots: &Range<usize>) -> Vec<Recipe> {
+        let mut recipes = Recipe::all(split, [unit].into_iter());
+        for recipe in recipes.iter_mut().filter(|recipe| recipe.id.columns == Even) {
+            recipe.slots = slots.clone();
+        }
+        recipes
+    }
+
     pub fn lanes(&self, split: &ColourSplit, backend: Backend, stop: &Stop) -> Work<Lanes> {
         let mut lanes = Lanes::default();
         self.remake(&mut lanes, split, backend, stop)?;

@@ -5,7 +5,7 @@
 //! join, which fills the colour's table, or by the [`sparse`] one where that would be mostly zero.
 
 mod batch;
-mod check;
+mod claims;
 mod dense;
 mod lanes;
 mod lists;
@@ -23,8 +23,8 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::definition::{Definition, Kind, Solver};
-use crate::methods::halves::{Colour, Even, MAX_SIZE, Odd, Slot, plain};
+use super::definition::{Definition, Kind};
+use crate::methods::halves::{Colour, Even, MAX_SIZE, Odd, Pair, Parity, Slot, plain};
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Lender, Schedule, Workload};
 use crate::run::{Probe, Probes, Resources};
@@ -52,7 +52,7 @@ const MOST_HALVES: usize = 16;
 
 pub(crate) struct ColourSplit {
     plan: Rectangles,
-    allowed: Vec<u32>,
+    board: Board,
     /// One for each class.
     models: Vec<Model>,
     scratch: Lender<Scratch>,
@@ -71,7 +71,7 @@ impl ColourSplit {
         );
         let model = |class| Model::new(&plan.geometry, &plan.symmetry, class);
         let models = plan.classes.iter().map(model).collect();
-        ColourSplit { plan, allowed: board.allowed(), models, scratch: Lender::default() }
+        ColourSplit { plan, board: board.clone(), models, scratch: Lender::default() }
     }
 
     /// A table entry by plain backtracking. `rows` and `slots` index the class's half sets.
@@ -83,10 +83,13 @@ impl ColourSplit {
         slots: [Slot; 2],
         stop: &Stop,
     ) -> Work<u64> {
-        let class = &self.plan.classes[class];
-        let rows = [Even, Odd].map(|parity| class.rows[parity][rows[parity]].set);
-        let columns = [Even, Odd].map(|parity| class.columns[parity][slots[parity].index()]);
-        plain::placements(&self.plan.geometry, &self.allowed, colour, rows, columns, stop)
+        let (class, geometry) = (&self.plan.classes[class], &self.plan.geometry);
+        let rows = |parity: Parity| geometry.on_board(parity, class.rows[parity][rows[parity]].set);
+        let columns = |parity: Parity| {
+            geometry.on_board(parity, class.columns[parity][slots[parity].index()])
+        };
+        let pair = Pair::of_halves([rows(Even), rows(Odd), columns(Even), columns(Odd)]);
+        plain::entry(&self.board.allowed(), colour, pair, stop)
     }
 }
 
@@ -126,11 +129,5 @@ impl Probes for ColourSplit {
 
     fn list_share(&self, schedule: &Schedule, class: usize) -> f64 {
         schedule::list_share(self, schedule, class)
-    }
-}
-
-impl Solver for ColourSplit {
-    fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
-        check::spot_check(self, unit, rng, backend, stop)
     }
 }

@@ -55,31 +55,29 @@ pub fn probe(
         units.iter().map_while(|unit| entry.checked_sub(unit.entries).map(|rest| entry = rest));
     let unit = first + before.count();
     let odds = entries as f64 / split.plan.units[unit].entries as f64;
-    let Probe { count, seconds, list_seconds } = probe_unit(split, unit, rng, backend, stop)?;
+    let Probe { count, seconds, list_seconds } =
+        probe_unit(split, UnitId(unit), rng, backend, stop)?;
     Ok(Probe { count: odds * count, seconds: odds * seconds, list_seconds: odds * list_seconds })
 }
 
 /// Estimates of one unit's totals.
-pub fn probe_unit(
+fn probe_unit(
     split: &ColourSplit,
-    index: usize,
+    id: UnitId,
     rng: &mut Rng,
     backend: Backend,
     stop: &Stop,
 ) -> Work<Probe> {
-    let unit = &split.plan.units[index];
+    let unit = &split.plan.units[id.0];
     let tiles: Vec<_> = tiles(split, unit, backend.bytes()).collect();
     let (slots, tiles) = (tiles[rng.usize(..tiles.len())].clone(), tiles.len() as f64);
-    let seconds = split.cost(UnitId(index)) / tiles;
+    let seconds = split.cost(id) / tiles;
     let [(black, black_odds), (white, white_odds)] =
         [Black, White].map(|colour| trunk(split, unit, colour, seconds, rng));
     let (trunks, odds) = ([black, white], [black_odds, white_odds]);
 
     let run = |trunks: &Trunks| -> Work<(u128, [Times; 2])> {
-        let mut recipes = Recipe::all(split, [unit].into_iter());
-        for recipe in recipes.iter_mut().filter(|recipe| recipe.id.columns == Even) {
-            recipe.slots = slots.clone();
-        }
+        let recipes = Recipe::of_tile(split, unit, &slots);
         let ids: Vec<_> = recipes.iter().map(|recipe| recipe.id).collect();
         let (lists, mut times) =
             (Lists::new(split, recipes, trunks.clone(), backend), [Times::default(); 2]);

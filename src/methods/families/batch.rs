@@ -24,9 +24,8 @@ pub struct Tiles<'a> {
 
 impl<'a> Tiles<'a> {
     pub fn new(method: &'a Families, id: UnitId, backend: Backend) -> Self {
-        let unit = &method.plan.units[id.0];
-        let class = &method.plan.classes[usize::from(unit.class)];
-        let [_, slots] = class.open_wanted(class.highest(&class.clans[usize::from(unit.clan)]));
+        let (unit, class, whites) = method.plan.unit(id);
+        let [_, slots] = class.open_wanted(class.highest(whites));
         Tiles { method, id, unit, class, blacks: method.black_clans(unit, slots), slots, backend }
     }
 
@@ -44,7 +43,7 @@ impl<'a> Tiles<'a> {
             clans,
             fixed,
             slots,
-            root: &[0],
+            root: &method.root,
             backend,
             stop,
         }

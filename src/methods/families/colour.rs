@@ -22,7 +22,7 @@ const STAGE: u64 = 20_000;
 
 #[derive(Default)]
 pub struct ColourScratch {
-    pub kernel: KernelScratch,
+    kernel: KernelScratch,
     /// The placements on the fixed columns.
     base: [Vec<u32>; 2],
     /// For each family of a clan.
@@ -45,7 +45,6 @@ pub struct OneColour<'a> {
     pub colour: Colour,
     pub fixed: HalfSet,
     pub clan: &'a Clan,
-    /// The empty placement, or in a test many copies of it.
     pub root: &'a [u32],
     pub backend: Backend,
     pub stop: &'a Stop,

@@ -6,7 +6,7 @@
 //! being placed.
 
 mod batch;
-mod check;
+mod claims;
 mod colour;
 mod kernel;
 mod plan;
@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use fastrand::Rng;
 
-use super::definition::{Definition, Kind, Solver};
+use super::definition::{Definition, Kind};
 use super::halves::{Black, MAX_SIZE};
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Lender, Schedule, Workload};
@@ -54,7 +54,9 @@ type OpenRows = (u8, usize, Part);
 
 pub(crate) struct Families {
     plan: FamilyPlan,
-    allowed: Vec<u32>,
+    board: Board,
+    /// The empty placement, from which all others grow. A test may repeat it to inflate every entry.
+    root: Vec<u32>,
     /// Each is made when it is first needed.
     black_clans: Mutex<HashMap<OpenRows, Arc<[Clan]>>>,
     strata: OnceLock<Vec<Stratum>>,
@@ -63,9 +65,14 @@ pub(crate) struct Families {
 
 impl Families {
     pub fn new(board: &Board) -> Self {
-        let plan = FamilyPlan::new(board);
-        let (strata, scratch) = (OnceLock::new(), Lender::default());
-        Families { plan, allowed: board.allowed(), black_clans: Mutex::default(), strata, scratch }
+        Families {
+            plan: FamilyPlan::new(board),
+            board: board.clone(),
+            root: vec![0],
+            black_clans: Mutex::default(),
+            strata: OnceLock::new(),
+            scratch: Lender::default(),
+        }
     }
 
     /// Clans that cover at least those of the first `wanted` open rows that are in a unit's part.
@@ -135,14 +142,5 @@ impl Probes for Families {
 
     fn probe(&self, class: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe> {
         self.all_strata()[class].probe(self, rng, backend, stop)
-    }
-}
-
-impl Solver for Families {
-    fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
-        let tiles = Tiles::new(self, unit, backend);
-        let tile = tiles.tile(rng.usize(..tiles.len()), stop);
-        self.scratch
-            .lend(|scratch| check::spot_check(&tile, &self.allowed, rng, &mut scratch.colour))
     }
 }

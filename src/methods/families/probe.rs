@@ -80,7 +80,7 @@ impl Stratum {
 }
 
 /// Estimates of one unit's totals.
-pub fn probe_unit(
+fn probe_unit(
     method: &Families,
     unit: UnitId,
     rng: &mut Rng,

@@ -38,6 +38,13 @@ pub fn clans(model: &Model, parity: Parity, width: usize, sets: &[HalfSet]) -> V
     (0..chains.families.len()).for_each(|family| chains.dissolve(family));
     clans.iter_mut().for_each(|clan| clan.families.retain(|family| !family.partners.is_empty()));
     clans.retain(|clan| !clan.families.is_empty());
+
+    // No journal or plan would show a set that was lost or doubled here.
+    let (mut covered, mut wanted): (Vec<_>, _) =
+        (clans.iter().flat_map(Clan::partners).collect(), sets.to_vec());
+    covered.sort_unstable();
+    wanted.sort_unstable();
+    assert!(covered == wanted, "each of black's row sets is in exactly one family");
     clans
 }
 

@@ -17,7 +17,7 @@ use crate::stop::{Stop, Work};
 /// A thread's working memory.
 #[derive(Default)]
 pub struct Scratch {
-    pub colour: ColourScratch,
+    colour: ColourScratch,
     /// Each partner's entries side by side: black's for all white partners, and white's for one.
     entries: [Aligned<u16>; 2],
 }
@@ -114,14 +114,14 @@ impl Tile<'_> {
         Ok(count)
     }
 
-    pub fn colour(&self, colour: Colour) -> OneColour<'_> {
+    fn colour(&self, colour: Colour) -> OneColour<'_> {
         let Tile { geometry, class, clans, root, backend, stop, .. } = *self;
         let fixed = geometry.share(colour, class.keyed, self.fixed);
         OneColour { geometry, class, colour, fixed, clan: clans[colour], root, backend, stop }
     }
 
     /// A colour's rows on the fixed columns: those that a partner of the `other` colour leaves.
-    pub fn base_rows(&self, colour: Colour, other: HalfSet) -> HalfSet {
+    fn base_rows(&self, colour: Colour, other: HalfSet) -> HalfSet {
         self.geometry.all(colour.across(self.class.keyed)) - other
     }
 

@@ -22,10 +22,7 @@ impl Geometry {
             lines.sort_by_key(|&line| Reverse((2 * line + 1).abs_diff(size)));
             lines
         });
-        let half = |row: u32, lines: &Vec<usize>| {
-            (0..lines.len()).filter(|&bit| row >> lines[bit] & 1 == 1).collect()
-        };
-        let halves = |row| lines.each_ref().map(|lines| half(row, lines));
+        let halves = |row| lines.each_ref().map(|own| half_of(row, own));
         Geometry { size, allowed: board.allowed().into_iter().map(halves).collect(), lines }
     }
 
@@ -35,6 +32,16 @@ impl Geometry {
 
     pub fn all(&self, parity: Parity) -> HalfSet {
         HalfSet::first(self.width(parity))
+    }
+
+    /// A half set as the board numbers its lines.
+    pub fn on_board(&self, parity: Parity, set: HalfSet) -> u32 {
+        set.bits().map(|bit| 1 << self.lines[parity][bit]).sum()
+    }
+
+    /// The even half and the odd half of some of the board's lines.
+    pub fn halves(&self, lines: u32) -> [HalfSet; 2] {
+        self.lines.each_ref().map(|own| half_of(lines, own))
     }
 
     /// The lines of one parity that a colour takes when black takes `black`.
@@ -79,6 +86,10 @@ impl Geometry {
         let rows = self.share(colour, parity, black_rows).centre_first().map(row).collect();
         Quarter { rows, width: self.width(columns) }
     }
+}
+
+fn half_of(lines: u32, own: &[usize]) -> HalfSet {
+    (0..own.len()).filter(|&bit| lines >> own[bit] & 1 == 1).collect()
 }
 
 /// The squares of one colour on the columns of one parity, in rows that each take one queen.

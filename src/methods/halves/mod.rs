@@ -18,11 +18,14 @@ mod half_set;
 pub mod moments;
 mod parity;
 pub mod plain;
+pub mod reference;
+pub mod terms;
 
 pub use geometry::{Geometry, Prefix, Quarter, Row};
 pub use half_set::{HalfSet, Slot, Slots};
 pub use parity::Colour::{self, Black, White};
 pub use parity::Parity::{self, Even, Odd};
+pub use terms::{Pair, Terms};
 
 /// The largest board. A half set then has 15 bits, and a colour's diagonals fit in 64.
 pub const MAX_SIZE: usize = 30;

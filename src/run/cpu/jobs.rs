@@ -69,15 +69,20 @@ impl<'a, 'q, F: FnMut(&[Task])> Jobs<'a, 'q, F> {
         }
     }
 
-    fn open(&mut self, units: usize) {
+    fn open(&mut self, len: usize) {
         let CpuEngine { workload, backend, schedule, .. } = self.engine;
         if self.closings.len() == schedule.open_batches {
             // Nothing is ever sent: this returns when the oldest batch hangs up.
             self.closings.pop_front().map(|oldest| oldest.recv());
         }
+        // Another engine may have taken the rest.
+        let units = self.queue.take(len);
+        if units.is_empty() {
+            return;
+        }
         let (open, closing) = channel();
         self.closings.push_back(closing);
-        let mut batch = workload.open(&self.queue.take(units), *backend);
+        let mut batch = workload.open(&units, *backend);
         if self.waiting.len() == 0 && schedule.threads > 1 {
             batch.taper(schedule.threads);
         }
@@ -99,11 +104,11 @@ impl<'a, F: FnMut(&[Task])> Iterator for Jobs<'a, '_, F> {
 
     fn next(&mut self) -> Option<Job<'a>> {
         while self.ready.is_empty() {
-            let Some(&units) = self.waiting.next() else {
+            let Some(&len) = self.waiting.next() else {
                 self.ready.extend(self.held.drain(..));
                 break;
             };
-            self.open(units);
+            self.open(len);
         }
         self.ready.pop_front()
     }

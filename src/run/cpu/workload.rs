@@ -20,7 +20,8 @@ pub(crate) trait Workload: Plan {
 /// How a run will go, known before it starts.
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
-    /// How many units each batch takes.
+    /// How many units each batch takes. Their memory is known only if they are the scheduled ones, so
+    /// an engine whose batches have several units must have the queue to itself.
     pub batches: Vec<usize>,
     /// How many batches may hold their lists at once.
     pub open_batches: usize,

@@ -1,6 +1,55 @@
 //! The kernels against plain backtracking.
 
+use super::super::dense::{Join, JoinScratch, Partner, entry_of_lane};
+use super::super::lists::ListId;
+use super::super::sparse::{Match, Pool, SparseJoin, SparseScratch};
 use super::*;
+
+/// A colour's entries for at most 16 lanes, by the join that a run uses: a row of them for
+/// each odd column set.
+fn table(
+    split: &ColourSplit,
+    class: usize,
+    colour: Colour,
+    rows: [usize; 2],
+    slots: Range<usize>,
+    backend: Backend,
+    stop: &Stop,
+) -> Work<Vec<u16>> {
+    let id =
+        |columns: Parity| ListId { class, colour, columns, half: rows[colour.across(columns)] };
+    let odd_slots = split.plan.classes[class].columns[Odd].len();
+    let lanes = &Recipe { id: id(Even), slots: slots.clone() }.lanes(split, backend, stop)?;
+    let odd = Recipe { id: id(Odd), slots: 0..odd_slots };
+
+    if split.models[class].dense_colours().any(|dense| dense == colour) {
+        let (bytes, width) = (backend.bytes(), slots.len());
+        let (tree, mut row_entries) =
+            (&odd.tree(split, &[], backend, stop)?, vec![0; odd_slots * bytes]);
+        let partners = &mut [Partner { tree, slots: odd_slots, table: &mut row_entries }];
+        let scratch = &mut JoinScratch::default();
+        backend.run(Join { lanes, origin: slots.start, slots, partners, scratch, stop })?;
+        let entry =
+            |entry: usize| row_entries[entry / width * bytes + entry_of_lane(entry % width, bytes)];
+        return Ok((0..odd_slots * width).map(entry).collect());
+    }
+
+    let (mut pool, mut table) = (Pool::default(), vec![0u16; odd_slots * slots.len()]);
+    pool.clear(split.plan.geometry.size);
+    slots.clone().for_each(|slot| pool.add(lanes.lane(slot)));
+    pool.sort();
+    let report = &mut |matches: &[Match]| {
+        for found in matches {
+            let entry = &mut table[found.slot.index() * slots.len() + usize::from(found.lane)];
+            *entry = entry.saturating_add(1);
+        }
+        Ok(())
+    };
+    let (partners, sets) = (&[odd.id.quarter(split, &[])], &odd.sets(split));
+    let scratch = &mut SparseScratch::default();
+    backend.run(SparseJoin { pool: &pool, partners, sets, report, scratch, stop })?;
+    Ok(table)
+}
 
 #[test]
 fn every_row_set_has_the_solutions_that_backtracking_finds() {
@@ -65,7 +114,7 @@ fn tables_match_plain_backtracking() {
                 let plain: Vec<u16> =
                     entries.map(|at| entry(at).unwrap().try_into().unwrap()).collect();
                 for backend in Backend::all() {
-                    let table = check::table(&split, index, colour, rows, 0..lanes, backend, stop);
+                    let table = table(&split, index, colour, rows, 0..lanes, backend, stop);
                     assert_eq!(table.unwrap(), plain, "n = {size}, class {index}, {backend:?}");
                 }
                 let model = &split.models[index];
@@ -80,7 +129,7 @@ fn tables_match_plain_backtracking() {
 
 /// Only large boards have long lanes, many sheaves to a leaf, and diagonals in the highest bits.
 #[test]
-fn entries_of_large_boards_match_plain_backtracking() {
+fn pieces_of_large_boards_match_plain_backtracking() {
     let mut rng = Rng::with_seed(2);
     for (size, most_excess) in [(23, 7), (24, 8), (27, 1)] {
         let split = open(size);
@@ -132,41 +181,56 @@ fn a_spot_check_notices_a_wrong_table() {
     });
     split.plan.geometry = Geometry::new(&board);
     let (mut rng, backend) = (Rng::with_seed(3), Backend::choose(None).unwrap());
-    assert!(
-        (0..8)
-            .any(|_| split.spot_check(UnitId(0), &mut rng, backend, &Stop::default()) == Ok(false))
-    );
+    let fails = |unit| split.spot_check(unit, &mut rng, backend, &Stop::default()) == Ok(false);
+    assert!(split.all_units().into_iter().any(fails));
 }
 
 /// With each placement of every lane 2¹⁶ times over, all entries but the zeros pass their limit. One
 /// that wrapped would be 0, and one that was not counted again would be far too large.
 #[test]
 fn entries_that_saturate_are_counted_again() {
-    let inflate = |lists: &mut Lists| {
-        for index in 0..lists.len() {
-            if let List::Lanes(lanes) = lists.get(index, &Stop::default()).unwrap() {
+    let inflate = |split: &ColourSplit, unit: &Unit, colours: &[Colour], lists: &mut Lists| {
+        for (index, recipe) in Recipe::all(split, [unit].into_iter()).iter().enumerate() {
+            if let List::Lanes(lanes) = lists.get(index, &Stop::default()).unwrap()
+                && colours.contains(&recipe.id.colour)
+            {
                 lists.set(index, List::Lanes(lanes.repeated(1 << 16)));
             }
         }
     };
+    // One row set and one lane of a class with the sparse join.
     let (backend, split) = (Backend::choose(None).unwrap(), open(13));
-    let sparse = split.plan.units.iter().zip(values(&split, backend));
-    let (unit, value) = sparse
-        .filter(|(unit, _)| split.models[unit.class].sparse)
-        .filter(|&(_, value)| value > 0)
-        .min_by_key(|(unit, _)| unit.entries)
-        .unwrap();
-    let tile = |slots| tile_value(&split, unit, slots, backend, inflate);
-    assert_eq!(tiles(&split, unit, backend.bytes()).map(tile).sum::<u128>(), value);
+    let sparse = |&solution: &Solution| {
+        let unit = weighed(&split.plan, solution).map(|(unit, ..)| &split.plan.units[unit]);
+        unit.is_some_and(|unit| split.models[unit.class].sparse)
+    };
+    let solution = solutions(&split.board).find(sparse).unwrap();
+    let (unit, slot, _) = weighed(&split.plan, solution).unwrap();
+    let (unit, [rows, _]) = (&split.plan.units[unit], black_lines(&split.plan.geometry, solution));
+    let rows = [Even, Odd].map(|parity| {
+        let halves = &split.plan.classes[unit.class].rows[parity];
+        let half = halves.iter().position(|half| half.set == rows[parity]).unwrap();
+        half..half + 1
+    });
+    let unit = &Unit { rows, ..*unit };
+    let [plain, inflated] = [&[][..], &[Black, White]].map(|colours| {
+        tile_value(&split, unit, slot..slot + 1, backend, |lists| {
+            inflate(&split, unit, colours, lists)
+        })
+    });
+    assert!(plain > 0 && inflated == plain);
 
     let split = open(6);
     for backend in Backend::all() {
-        let value = |unit| {
-            let tile = |slots| tile_value(&split, unit, slots, backend, inflate);
-            tiles(&split, unit, backend.bytes()).map(tile).sum::<u128>()
-        };
-        let total = split.plan.units.iter().map(value).sum();
-        assert_eq!(Some(total), published::solutions(6), "{backend:?}");
+        for colour in [Black, White] {
+            let value = |unit| {
+                let inflate = |lists: &mut Lists| inflate(&split, unit, &[colour], lists);
+                let tile = |slots| tile_value(&split, unit, slots, backend, inflate);
+                tiles(&split, unit, backend.bytes()).map(tile).sum::<u128>()
+            };
+            let total = split.plan.units.iter().map(value).sum();
+            assert_eq!(Some(total), published::solutions(6), "{backend:?}, {colour:?}");
+        }
     }
 }
 
@@ -192,7 +256,8 @@ fn tiles_of_the_largest_boards_have_the_solutions_that_backtracking_finds() {
                 && (queens.iter().any(other_colour) || rng.u8(..100) < 2 * size as u8 - 22)
         });
         let (unit, slot, _) = weighed(&plan, with_weight.unwrap()).unwrap();
-        let slots = slot / 16 * 16..slot + 1;
+        let slots =
+            tiles(&open(size), &plan.units[unit], 64).find(|slots| slots.contains(&slot)).unwrap();
         let in_tile = solutions(&board)
             .filter_map(|solution| weighed(&plan, solution))
             .filter(|(other, slot, _)| *other == unit && slots.contains(slot));
@@ -202,7 +267,10 @@ fn tiles_of_the_largest_boards_have_the_solutions_that_backtracking_finds() {
         let mut split = ColourSplit::with_plan(&board, plan);
         split.plan.geometry = Geometry::new(&board);
         for backend in Backend::all() {
-            let value = tile_value(&split, &split.plan.units[unit], slots.clone(), backend, |_| ());
+            let starts = slots.clone().step_by(backend.bytes());
+            let tiles = starts.map(|start| start..slots.end.min(start + backend.bytes()));
+            let value = |slots| tile_value(&split, &split.plan.units[unit], slots, backend, |_| ());
+            let value: u128 = tiles.map(value).sum();
             assert_eq!(value, weights.iter().sum(), "n = {size}, {backend:?}");
         }
     }

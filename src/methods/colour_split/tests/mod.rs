@@ -11,6 +11,7 @@ use super::plan::units::{Unit, units};
 use super::schedule::Need;
 use super::tile::{Tile, tiles};
 use super::*;
+use crate::methods::Solver;
 use crate::methods::halves::{Black, Geometry, HalfSet, Parity, White};
 use crate::{Method, Solution, Square, published};
 

@@ -78,6 +78,24 @@ fn large_plans_keep_their_units_and_blocks() {
         (10581, 753, 1914847021),
         (157512, 2554, 215441402),
         (157608, 2669, 1606878553),
+        (608893, 9704, 1147292774),
+        (607879, 9922, 3972335284),
     ];
-    assert_eq!([20, 23, 26, 27, 28].map(signature), pinned);
+    assert_eq!([20, 23, 26, 27, 28, 29, 30].map(signature), pinned);
+}
+
+#[test]
+fn the_reference_finds_row_sets_that_are_wrongly_pruned_or_weighed() {
+    let miscounts = |split: &ColourSplit| {
+        let mut rng = Rng::with_seed(1);
+        (0..500).any(|_| split.miscounted_pair(&mut rng, &Stop::default()).unwrap().is_some())
+    };
+    let one_queen = Board::new(15).unwrap().with_queen(Square::new(2, 5)).unwrap();
+    assert!(![open(15), open(16), ColourSplit::new(&one_queen)].iter().any(miscounts));
+
+    let (mut pruned, mut weighed) = (open(16), open(15));
+    pruned.plan.units.retain(|unit| pruned.plan.classes[unit.class].black[Even] != 5);
+    let Symmetry::OddSize { mirror } = &mut weighed.plan.symmetry else { unreachable!() };
+    mirror[Even].iter_mut().zip(0..).for_each(|(image, set)| *image = HalfSet(set));
+    assert_eq!([&pruned, &weighed].map(miscounts), [true; 2]);
 }

@@ -163,7 +163,7 @@ impl<'a> Scales<'a> {
     fn recount(&self, lanes: &[Lane], found: &Match) -> Work<u64> {
         let Tile { split, unit, ref slots, stop, .. } = *self.tile;
         let lane = lanes[usize::from(found.lane)];
-        let half = unit.rows[self.colour].start + usize::from(lane.half);
+        let half = unit.rows[self.colour.across(Even)].start + usize::from(lane.half);
         let rows = row_set(self.colour, half, self.others[usize::from(found.partner)]);
         let columns = [Slot::at(slots.start + usize::from(lane.slot)), found.slot];
         split.plain_entry(unit.class, !self.colour, rows, columns, stop)

@@ -111,12 +111,16 @@ pub fn count<V: Vectors>(
                 macro_rules! meet {
                     ($($others:literal)*) => {
                         match others {
-                            $($others => counter.meet::<$others>(place, column.into()),)*
+                            $($others => counter.meet::<$others>($others, place, column),)*
                             _ => unreachable!("a column has at most 14 others"),
                         }
                     };
                 }
-                meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
+                if V::IN_REGISTERS {
+                    meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
+                } else {
+                    counter.meet::<{ MAX_WIDTH - 1 }>(others.into(), place, column);
+                }
             }
         }
     }
@@ -134,14 +138,15 @@ struct Counter<'a, V: Vectors> {
 
 impl<V: Vectors> Counter<'_, V> {
     /// Makes the cells of the free column in this `place`, and counts its pairs with the first
-    /// `OTHERS`. This is the hot loop.
+    /// `others`, of which there are at most `MOST`. This is the hot loop.
     #[inline(always)]
-    fn meet<const OTHERS: usize>(&mut self, place: usize, column: usize) {
+    fn meet<const MOST: usize>(&mut self, others: usize, place: usize, column: u8) {
+        let column = usize::from(column);
         let (vectors, token, cell) = (self.vectors, self.vectors.token(), 2 * V::PARTS);
         // The remainders change nothing, but show that the planes are there.
         let [sum, difference] = self.ends.corner;
         let first = [(sum + column) % 16, 33 + (difference - column - 33) % 16];
-        let mut sums = [V::u8s::splat(token, 0); OTHERS];
+        let sums = &mut [V::u8s::splat(token, 0); MOST][..others];
         for span in &mut *self.spans {
             let SpanCells { planes, cells } = &mut **span;
             let free =
@@ -160,9 +165,8 @@ impl<V: Vectors> Counter<'_, V> {
                 }
             }
         }
-        let (pairs, rest) =
-            self.pairs.split_first_chunk::<OTHERS>().expect("each meeting has its pairs");
-        for (sum, &Pair { row, gap }) in sums.into_iter().zip(pairs) {
+        let (pairs, rest) = self.pairs.split_at(others);
+        for (&sum, &Pair { row, gap }) in sums.iter().zip(pairs) {
             let safe = u16x16::from_slice(token, &self.ends.safe[usize::from(gap)..][..PARTNERS]);
             let row = &mut self.table[usize::from(row) * ROW_STEP..][..PARTNERS];
             (vectors.totals(sum) & safe)

@@ -7,7 +7,9 @@ pub mod units;
 
 use crate::Board;
 use crate::methods::halves::Geometry;
+use crate::plan::UnitId;
 use class::Class;
+use covering::Clan;
 use units::Unit;
 
 /// An open board's pairs of a row set and a column set, by class and family.
@@ -24,5 +26,12 @@ impl FamilyPlan {
         let classes = Class::all(&geometry);
         let units = units::units(&geometry, &classes);
         FamilyPlan { geometry, classes, units }
+    }
+
+    /// A unit, with its class and white's clan.
+    pub fn unit(&self, UnitId(unit): UnitId) -> (&Unit, &Class, &Clan) {
+        let unit = &self.units[unit];
+        let class = &self.classes[usize::from(unit.class)];
+        (unit, class, &class.clans[usize::from(unit.clan)])
     }
 }

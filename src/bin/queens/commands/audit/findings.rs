@@ -1,107 +1,42 @@
-//! `queens audit`: checks journals by computing their units again.
+//! What an audit found, as text and as JSON.
 
-use std::io::{self, Write, stdout};
-use std::path::PathBuf;
+use std::io::{self, Write};
 
-use queens::journal::{Audit, Difference, Records, Selection};
+use queens::journal::{Audit, Difference, Records};
 use queens::published;
 use serde_json::{Value, json};
 
 use crate::board::result_json;
-use crate::failure::{Failure, Outcome};
-use crate::options::{FormatOptions, MachineOptions};
-use crate::progress::ProgressOptions;
-use crate::{human, journals};
+use crate::human;
 
-const EXAMPLES: &str = "\
-Examples:
-  queens audit q24.journal
-  queens audit q26-*.journal --sample 100 --seed 7
-  queens audit q20.journal --all";
-
-/// Check journals: compute units again on another instruction set, and spot-check the method
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Args {
-    /// The journals, which may be unfinished or still in use
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
-
-    /// Check this many recorded units, chosen at random
-    #[arg(long, value_name = "K", default_value = "16", group = "selection")]
-    #[arg(value_parser = parse_sample, allow_negative_numbers = true)]
-    sample: usize,
-
-    /// Check the unit of this number, as the journal gives it
-    #[arg(long, value_name = "U", group = "selection", allow_negative_numbers = true)]
-    unit: Option<usize>,
-
-    /// Check every recorded unit
-    #[arg(long, group = "selection")]
-    all: bool,
-
-    /// Fix the random choices, to repeat an audit [default: random, and printed]
-    #[arg(long, value_name = "S", allow_negative_numbers = true)]
-    seed: Option<u64>,
-
-    #[command(flatten)]
-    machine: MachineOptions,
-
-    #[command(flatten)]
-    format: FormatOptions,
-
-    #[command(flatten)]
-    progress: ProgressOptions,
-}
-
-fn parse_sample(text: &str) -> Result<usize, &'static str> {
-    let size = text.trim().parse().ok().filter(|&size| size > 0);
-    size.ok_or("the sample must be a whole number of units, from 1")
-}
-
-pub fn run(args: Args) -> Outcome {
-    let records = journals::read(&args.files)?;
-    let selection = match args.unit {
-        Some(unit) => Selection::Unit(unit),
-        None if args.all => Selection::All,
-        None => Selection::Sample(args.sample),
-    };
-    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let solutions = records.status()?.solutions;
-    let counter = args.machine.counter(records.board().clone());
-    let audit = counter.on_progress(args.progress.reporter("")).audit(&records, selection, seed)?;
-    let report = Report { known: known_count(&records), records, audit, seed, solutions };
-
-    let written = if args.format.json() {
-        writeln!(stdout(), "{}", report.to_json())
-    } else {
-        report.write_text(stdout().lock())
-    };
-    // A closed pipe must not turn a failed audit into a success.
-    if !report.passed() {
-        return Err(Failure::failed("the audit found a difference; do not trust this count"));
-    }
-    Ok(written?)
-}
+/// A fault in the weights touches hundreds of pairs.
+const MOST_PAIRS_NAMED: usize = 10;
 
 /// The count that others have found, and whether it is `published` or only `reported`.
-fn known_count(records: &Records) -> Option<(&'static str, u128)> {
+pub fn known_count(records: &Records) -> Option<(&'static str, u128)> {
     let size = Some(records.board()).filter(|board| board.is_open())?.size();
     let published = published::solutions(size).map(|count| ("published", count));
     published.or(published::reported_solutions(size).map(|count| ("reported", count)))
 }
 
-struct Report {
-    records: Records,
-    audit: Audit,
-    seed: u64,
+pub struct Findings {
+    pub records: Records,
+    pub audit: Audit,
+    pub seed: u64,
     /// `None` while the count is unfinished.
-    solutions: Option<u128>,
-    known: Option<(&'static str, u128)>,
+    pub solutions: Option<u128>,
+    pub known: Option<(&'static str, u128)>,
+    /// Of the one unit that was asked for.
+    pub definition: Option<String>,
 }
 
-impl Report {
-    fn passed(&self) -> bool {
+impl Findings {
+    /// An audit that computed nothing has found no difference, but has not passed either.
+    pub fn passed(&self) -> bool {
+        self.agrees() && self.audit.recomputed > 0
+    }
+
+    pub fn agrees(&self) -> bool {
         let totals = self.solutions.zip(self.known);
         self.audit.passed() && totals.is_none_or(|(solutions, (_, known))| solutions == known)
     }
@@ -110,8 +45,8 @@ impl Report {
         self.audit.simd.iter().map(|simd| simd.name()).collect()
     }
 
-    fn write_text(&self, mut out: impl Write) -> io::Result<()> {
-        let Report { records, audit, seed, .. } = self;
+    pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
+        let Findings { records, audit, seed, .. } = self;
         writeln!(
             out,
             "recomputed {} of {} with seed {seed}, {} of the count's work{}: {}",
@@ -137,6 +72,14 @@ impl Report {
         for unit in &audit.failed_spot_checks {
             writeln!(out, "  a piece of unit {unit} differs")?;
         }
+        if audit.pairs > 0 {
+            let pairs = human::plural(audit.pairs, "pair");
+            let differences = human::plural(audit.miscounted_pairs.len(), "difference");
+            writeln!(out, "checked the weights of {pairs} of row and column sets: {differences}")?;
+        }
+        for [rows, columns] in audit.miscounted_pairs.iter().take(MOST_PAIRS_NAMED) {
+            writeln!(out, "  rows {rows:x} with columns {columns:x} are not counted exactly once")?;
+        }
         match (self.solutions, self.known) {
             (None, _) => writeln!(out, "the count is unfinished, so it has no total to compare"),
             (Some(total), None) => writeln!(out, "the total {total} has no published value"),
@@ -149,8 +92,8 @@ impl Report {
         }
     }
 
-    fn to_json(&self) -> Value {
-        let Report { records, audit, seed, .. } = self;
+    pub fn to_json(&self) -> Value {
+        let Findings { records, audit, seed, .. } = self;
         let mut fields = json!({
             "passed": self.passed(),
             "seed": seed.to_string(),
@@ -163,10 +106,15 @@ impl Report {
             "differences": audit.differences.iter().map(difference_to_json).collect::<Value>(),
             "spot_checks": audit.spot_checks,
             "failed_spot_checks": audit.failed_spot_checks,
+            "pairs": audit.pairs,
+            "miscounted_pairs": audit.miscounted_pairs,
             "count": self.solutions.map(|count| count.to_string()),
         });
         if let Some((source, count)) = self.known {
             fields[source] = count.to_string().into();
+        }
+        if let Some(definition) = &self.definition {
+            fields["definition"] = definition.as_str().into();
         }
         result_json(records.board(), fields)
     }

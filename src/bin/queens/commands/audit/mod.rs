@@ -1,0 +1,134 @@
+//! `queens audit`: checks journals by computing their units again.
+
+mod findings;
+mod report;
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use queens::journal::Selection;
+
+use crate::failure::{Failure, Outcome};
+use crate::journals;
+use crate::options::{FormatOptions, MachineOptions, parse_time_limit};
+use crate::progress::ProgressOptions;
+use findings::{Findings, known_count};
+use report::Report;
+
+const SAMPLE: usize = 16;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens audit q24.journal
+  queens audit q26-*.journal --sample 100 --seed 7
+  queens audit q20.journal --all
+  queens audit q28/*.journal --budget 2h --report audit.md";
+
+/// Check journals: compute units again on another instruction set, and spot-check the method
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The journals, which may be unfinished or still in use
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    /// Check this many recorded units, chosen at random [default: 16, or all that a budget allows]
+    #[arg(long, value_name = "K", group = "selection")]
+    #[arg(value_parser = parse_sample, allow_negative_numbers = true)]
+    sample: Option<usize>,
+
+    /// Check the unit of this number, as the journal gives it, and print what it counts
+    #[arg(long, value_name = "U", group = "selection", allow_negative_numbers = true)]
+    unit: Option<usize>,
+
+    /// Check every recorded unit
+    #[arg(long, group = "selection")]
+    all: bool,
+
+    /// Stop after this long, such as 10min or 2h
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
+    budget: Option<Duration>,
+
+    /// Write a Markdown page for a referee to this file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+
+    /// Fix the random choices, to repeat an audit [default: random, and printed]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    machine: MachineOptions,
+
+    #[command(flatten)]
+    format: FormatOptions,
+
+    #[command(flatten)]
+    progress: ProgressOptions,
+}
+
+fn parse_sample(text: &str) -> Result<usize, &'static str> {
+    let size = text.trim().parse().ok().filter(|&size| size > 0);
+    size.ok_or("the sample must be a whole number of units, from 1")
+}
+
+impl Args {
+    fn selection(&self) -> Selection {
+        match (self.unit, self.sample) {
+            (Some(unit), _) => Selection::Unit(unit),
+            (None, None) if self.all || self.budget.is_some() => Selection::All,
+            (None, size) => Selection::Sample(size.unwrap_or(SAMPLE)),
+        }
+    }
+
+    /// The command that makes the same choices.
+    fn command(&self, seed: u64) -> Vec<String> {
+        let mut options = match self.selection() {
+            Selection::Unit(unit) => format!("--unit {unit}"),
+            Selection::Sample(size) => format!("--sample {size}"),
+            _ => "--all".into(),
+        };
+        options.extend(self.budget.map(|time| format!(" --budget {}ms", time.as_millis())));
+        options.extend(self.machine.simd.map(|simd| format!(" --simd {simd}")));
+        let words = format!("queens audit {options} --seed {seed} --");
+        let files = self.files.iter().map(|file| file.to_string_lossy().into());
+        words.split(' ').map(String::from).chain(files).collect()
+    }
+}
+
+pub fn run(args: Args) -> Outcome {
+    let records = journals::read(&args.files)?;
+    let report = args.report.as_deref().map(Report::reserve).transpose()?;
+    let (selection, seed) =
+        (args.selection(), args.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+    let solutions = records.status()?.solutions;
+    let definition = args.unit.map(|unit| records.definition(unit)).transpose()?;
+    let counter = args.machine.counter(records.board().clone());
+    let counter = counter.on_progress(args.progress.reporter(""));
+    let audit = match args.budget {
+        Some(budget) => counter.audit_within(&records, selection, seed, budget)?,
+        None => counter.audit(&records, selection, seed)?,
+    };
+    let known = known_count(&records);
+    let findings = Findings { records, audit, seed, solutions, known, definition };
+
+    let written = if args.format.json() {
+        writeln!(stdout(), "{}", findings.to_json())
+    } else {
+        let definition = findings.definition.iter().map(|text| format!("\n{text}"));
+        findings
+            .write_text(stdout().lock())
+            .and_then(|()| write!(stdout(), "{}", String::from_iter(definition)))
+    };
+    let reported = report.map_or(Ok(()), |report| report.write(&findings, &args.command(seed)));
+    // A closed pipe must not turn a failed audit into a success.
+    if !findings.agrees() {
+        return Err(Failure::failed("the audit found a difference; do not trust this count"));
+    }
+    if !findings.passed() {
+        return Err(Failure::failed("the budget ended before any unit was computed again"));
+    }
+    reported?;
+    Ok(written?)
+}

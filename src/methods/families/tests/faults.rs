@@ -1,0 +1,79 @@
+//! Faults that every back end would share, and that only the audit's reference can find.
+
+use super::*;
+use crate::Counter;
+use crate::journal::Audit;
+use crate::run::Deadline;
+
+fn audit(size: usize, plant: impl FnOnce(&mut Families)) -> Audit {
+    let mut method = open(size);
+    plant(&mut method);
+    let counter = Counter::new(method.board.clone());
+    counter.check_by_reference(&method, &method.all_units(), 1, [Deadline::NEVER; 2]).unwrap()
+}
+
+/// The class with the most solutions.
+fn main_class(method: &mut Families) -> &mut super::super::plan::class::Class {
+    let size = method.plan.geometry.size;
+    let classes = method.plan.classes.iter_mut();
+    classes.min_by_key(|class| (2 * (class.black[0] + class.black[1])).abs_diff(size)).unwrap()
+}
+
+#[test]
+fn a_sound_method_passes() {
+    for size in [1, 4, 15, 16] {
+        let audit = audit(size, |_| ());
+        assert!(audit.passed() && audit.pairs > 0 && audit.spot_checks > 0, "{audit:?}");
+    }
+}
+
+#[test]
+fn a_wrong_weight_is_found() {
+    // A column set takes the place, and so the weight, of one with the lowest key.
+    let audit = audit(16, |method| {
+        let open = &mut main_class(method).open;
+        let last = open.len() - 1;
+        open.swap(0, last);
+    });
+    assert!(!audit.miscounted_pairs.is_empty());
+}
+
+#[test]
+fn a_set_that_the_covering_loses_or_doubles_is_found() {
+    let lost = audit(15, |method| {
+        main_class(method).clans.last_mut().unwrap().families[0].partners.remove(0);
+    });
+    let doubled = audit(15, |method| {
+        let partners = &mut main_class(method).clans.last_mut().unwrap().families[0].partners;
+        partners.insert(0, partners[0]);
+        partners.truncate(PARTNERS);
+    });
+    assert!(!lost.miscounted_pairs.is_empty() && !doubled.miscounted_pairs.is_empty());
+}
+
+#[test]
+fn a_unit_that_runs_without_some_of_its_row_sets_is_found() {
+    let audit = audit(15, |method| {
+        method.all_units().into_iter().for_each(|unit| drop(Tiles::new(method, unit, fastest())));
+        for clans in method.black_clans.get_mut().unwrap().values_mut() {
+            let families =
+                Arc::get_mut(clans).unwrap().iter_mut().flat_map(|clan| &mut clan.families);
+            families.for_each(|family| family.partners.truncate(1));
+        }
+    });
+    assert!(audit.miscounted_pairs.is_empty() && !audit.failed_spot_checks.is_empty());
+}
+
+#[test]
+fn a_class_that_is_wrongly_ruled_out_is_found() {
+    let audit = audit(16, |method| {
+        method.plan.units.retain(|unit| method.plan.classes[usize::from(unit.class)].black[0] != 3)
+    });
+    assert!(!audit.miscounted_pairs.is_empty());
+}
+
+#[test]
+fn wrong_products_are_found() {
+    let audit = audit(16, |method| method.root.push(0));
+    assert!(audit.miscounted_pairs.is_empty() && !audit.failed_spot_checks.is_empty());
+}
