@@ -147,7 +147,7 @@ impl Backend {
             Backend::Neon(token) => run_with(arm::Neon(token), kernel),
             Backend::Portable => run_with(portable::Portable(Fallback::new()), kernel),
             #[cfg(test)]
-            Backend::Wide => run_with(portable::Wide(Fallback::new()), kernel),
+            Backend::Wide => run_with(portable::Wide::new(), kernel),
         }
     }
 }

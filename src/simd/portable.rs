@@ -46,7 +46,7 @@ macro_rules! plain_operations {
                     let group = &bytes.as_slice()[at / 16 * 16..][..16];
                     group.get(usize::from(indices[at])).copied().unwrap_or(0)
                 };
-                Self::u8s::from_fn(Fallback::new(), byte)
+                Self::u8s::from_fn(bytes.simd, byte)
             }
 
             /// The library's own compress goes byte by byte here. This writes every element and
@@ -66,8 +66,25 @@ macro_rules! plain_operations {
 width!(Portable(Fallback): u8x16, u16x8, u32x4, u64x2);
 plain_operations!(Portable);
 
+/// The instructions that every CPU of the architecture has. Wide vectors of scalars would take
+/// minutes to compile.
+#[cfg(all(test, target_arch = "x86_64"))]
+type Baseline = fearless_simd::Sse2;
+#[cfg(all(test, not(target_arch = "x86_64")))]
+type Baseline = Fallback;
+
 // The layouts of AVX-512, so that tests run them on every machine.
 #[cfg(test)]
-width!(Wide(Fallback): u8x64, u16x32, u32x16, u64x8);
+width!(Wide(Baseline): u8x64, u16x32, u32x16, u64x8);
 #[cfg(test)]
 plain_operations!(Wide);
+
+#[cfg(test)]
+impl Wide {
+    pub fn new() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        return Wide(fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2"));
+        #[cfg(not(target_arch = "x86_64"))]
+        Wide(Fallback::new())
+    }
+}

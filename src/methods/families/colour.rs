@@ -12,7 +12,7 @@ use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
 /// The base goes on in portions whose lists have about this many placements, which bounds the memory.
-pub const PORTION: u64 = 8_000_000;
+pub const PORTION: u64 = 1_500_000;
 
 /// A colour with this many more queens than the other has so many dead ends that looking ahead pays.
 const LOOK_AHEAD_EXCESS: usize = 4;
