@@ -93,27 +93,37 @@ submit() {
     queued=$(squeue --me --noheader --name "$name")
     [[ -z $queued ]] || fail 1 "jobs named $name are still in the queue for $folder"
 
+    # A journal that was cut off within its first line says nothing of the count.
     for file in "$folder"/shard-*.journal; do
-        [[ ! -s $file ]] || journals+=("$file")
+        if read -r _ <"$file"; then journals+=("$file"); fi
     done
-    local array=1-$shards request="$shards shards of ${*@Q}"
-    if ((${#journals[@]} > 0)); then
-        # Otherwise the count of one board could be taken for that of another.
-        [[ $(<"$folder/request") == "$request" ]] ||
-            fail 2 "$folder holds $(<"$folder/request"); ask for the same, or use another folder"
+
+    # The jobs get the board and the method spelled out, and those must be the journals' own.
+    local array=1-$shards request words held='' refusal
+    ((${#journals[@]} == 0)) || held=$(<"$folder/request")
+    refusal="$folder holds $held; ask for the same, or use another folder"
+    [[ -z $held || $held == "$shards shards of "* ]] || fail 2 "$refusal"
+    if ! request=$("$queens" count "$@" --dry-run --shard "1/$shards" \
+        --journal "${journals[0]:-$folder/shard-1.journal}"); then
+        [[ -z $held ]] || fail 2 "$refusal"
+        exit 2
+    fi
+    read -ra words <<<"$request"
+    if [[ $held ]]; then
         array=$(missing_shards "$queens" "${journals[@]}")
         if [[ -z $array ]]; then
             "$queens" merge "${journals[@]}" | tee "$folder/count"
             return
         fi
     fi
-    echo "$request" >"$folder/request"
+    echo "$shards shards of $request" >"$folder/request"
 
     # In the name of a log, Slurm gives % a meaning.
     local logs=${folder//%/%%} shard_jobs merge
     options+=(--parsable --job-name "$name" --nodes 1 --ntasks 1 --requeue)
     shard_jobs=$(sbatch "${options[@]}" --array "$array" --signal B:USR1@60 --open-mode append \
-        --output "$logs/shard-%a.log" "$0" --shard-job "$queens" "$folder" "$shards" "$@")
+        --output "$logs/shard-%a.log" \
+        "$0" --shard-job "$queens" "$folder" "$shards" "${words[@]}")
     merge=$(sbatch "${options[@]}" --dependency "afterany:${shard_jobs%;*}" --open-mode truncate \
         --output "$logs/count" --error "$logs/merge.log" "$0" --merge-job "$queens" "$folder")
     echo "slurm.sh: job ${shard_jobs%;*} counts shards $array of $shards," \

@@ -101,7 +101,7 @@ await has_a_record 3
 scancel --batch --signal USR1 "$(<array)_3"
 await queue_is_empty
 grep --quiet resuming "$folder/shard-3.log" || fail "shard 3 was not requeued"
-grep --quiet 'rerun shard 1/4$' "$folder/merge.log" || fail "the merge did not miss shard 1 alone"
+grep --quiet 'rerun shard 1/4 with' "$folder/merge.log" || fail "the merge did not miss shard 1 alone"
 [[ ! -s $folder/count ]] || fail "a part was given as the count"
 
 echo "The same command finishes shard 1."
@@ -115,4 +115,13 @@ echo "A finished folder gives its count, but not for another board."
 [[ $(submit) == 4968057848 ]] || fail "the count was not printed"
 if submit 18 2>refusal; then fail "the folder was taken for another board"; fi
 grep --quiet 'use another folder' refusal || fail "$(<refusal)"
+
+echo "A folder keeps its method, even if only its journals name it."
+folder=$work/old
+mkdir "$folder"
+echo "4 shards of '14'" >"$folder/request"
+"$queens" 14 --method bitmask --shard 2/4 --journal "$folder/shard-2.journal"
+submit 14
+await queue_is_empty
+[[ $(<"$folder/count") == 365596 ]] || fail "the merge job wrote '$(<"$folder/count")'"
 echo "The Slurm test passed."

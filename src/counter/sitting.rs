@@ -6,11 +6,11 @@ use crate::journal::{FinishedShard, Header, Journal, Record, Records, Shard, Sit
 use crate::methods::Solver;
 use crate::run::{Event, Finished, Runner, resources};
 use crate::simd::Backend;
-use crate::{Count, Counter, Error, Progress, Simd};
+use crate::{Count, Counter, Error, Method, Progress, Simd};
 
 impl Counter<'_> {
     /// Counts the solutions, but computes only the units that `journal` lacks, and records each as
-    /// it finishes. [`Method::Auto`](crate::Method::Auto) takes the journal's method, and the time that is returned
+    /// it finishes. [`Method::Auto`] takes the journal's method, and the time that is returned
     /// covers all sittings. See the [`journal`](crate::journal) module for an example.
     ///
     /// # Errors
@@ -35,10 +35,21 @@ impl Counter<'_> {
         Ok(self.sit(&journal, shard)?.1)
     }
 
+    /// The method that would count into a journal that holds `records`, or into a new one.
+    ///
+    /// [`Method::Auto`] may choose otherwise in a later version, so give this to every shard.
+    ///
+    /// # Errors
+    ///
+    /// Whatever [`count_shard`](Counter::count_shard) has against the board and the method.
+    pub fn journal_method(&self, records: Option<&Records>) -> Result<Method, Error> {
+        Ok(self.plan_for(records)?.0.method)
+    }
+
     /// Finishes `shard`, and also returns the sum of the values that it adds to the journal.
     fn sit(&mut self, journal: &Journal, shard: Shard) -> Result<(u128, FinishedShard), Error> {
         let began = Instant::now();
-        let (header, plan) = self.plan_for(journal)?;
+        let (header, plan) = self.plan_for(journal.records())?;
         let (backend, resources) =
             (Backend::choose(self.simd)?, resources(self.threads, self.memory)?);
         let records = journal.records();
@@ -82,9 +93,9 @@ impl Counter<'_> {
     }
 
     /// The journal's own plan, or the newest of the chosen method if the journal is new.
-    fn plan_for(&self, journal: &Journal) -> Result<(Header, Box<dyn Solver>), Error> {
+    fn plan_for(&self, records: Option<&Records>) -> Result<(Header, Box<dyn Solver>), Error> {
         self.method.require_fast("a journal")?;
-        if let Some(records) = journal.records() {
+        if let Some(records) = records {
             records.check_asked_for(&self.board, self.method)?;
             return Ok((records.header.clone(), records.solver()?));
         }

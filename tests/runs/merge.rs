@@ -106,3 +106,34 @@ fn the_output_is_a_journal_that_resumes() {
     folder.write("notes", "Dear diary\n");
     folder.assert_refused("merge all --output notes", 2, "not a journal", "notes");
 }
+
+#[test]
+fn shards_of_two_methods_are_told_the_one_that_mends_them() {
+    let folder = sharded("15 -m bitmask", &["1/4", "2/4", "4/4"]);
+    folder.run("15 -m colour-split --shard 3/4 --journal 3of4").result();
+    for files in ["1of4 2of4 3of4 4of4", "3of4 1of4 2of4 4of4"] {
+        let advice = "set aside 3of4, and rerun what is then missing with --method bitmask";
+        folder.run(&format!("merge {files}")).assert_fails(2, advice);
+    }
+    folder.run("merge 1of4 2of4 4of4").assert_fails(1, "rerun shard 3/4 with --method bitmask");
+
+    folder.run("9 -m colour-split --journal other").result();
+    assert!(!folder.run("merge 1of4 other").stderr.contains("--method"));
+}
+
+#[test]
+fn a_dry_run_spells_out_the_board_and_the_method() {
+    let folder = Folder::new();
+    let dry_run = |words: &str| folder.run(&format!("{words} --shard 1/2 --journal q --dry-run"));
+    folder.write("picture", ".Q..\n....\n....\n...x\n");
+    let spelled = "4 --queen 1,2 --block 4,4 --method bitmask --threads 3 --memory 1000000";
+    assert_eq!(dry_run("--board picture -t 3 --memory 1MB").result(), spelled);
+    assert_eq!(dry_run(spelled).result(), spelled);
+    assert_eq!(dry_run("23").result(), "23 --method families");
+    assert!(!folder.path("q").exists());
+
+    folder.run("8 -m colour-split --shard 2/2 --journal q").result();
+    assert_eq!(dry_run("8").result(), "8 --method colour-split");
+    dry_run("8 -m bitmask").assert_fails(2, "the method colour-split");
+    dry_run("--board picture").assert_fails(2, "the open 8 × 8 board");
+}

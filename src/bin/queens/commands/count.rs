@@ -61,6 +61,11 @@ pub struct Args {
     #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
     shard: Option<Shard>,
 
+    /// Count nothing: check the request against the journal, and print it as arguments that name
+    /// the board and the method outright
+    #[arg(long, requires = "shard")]
+    dry_run: bool,
+
     /// Print the time, method, threads and instruction set on standard error
     #[arg(long)]
     time: bool,
@@ -96,6 +101,7 @@ pub fn run(args: Args) -> Outcome {
         (Some(_), Some(_)) if args.classes.wanted() => Err(Failure::usage(
             "a shard has no count to sort; give --unique or --classes to `queens merge`",
         )),
+        (Some(_), Some(path)) if args.dry_run => args.spell_out(&board, path),
         (Some(shard), Some(path)) => args.count_shard(&board, shard, path),
     }
 }
@@ -173,6 +179,22 @@ impl Args {
         }
         self.report_time(&run);
         Ok(())
+    }
+
+    /// The arguments mean the same count whatever becomes of a board's file, or of `auto`.
+    fn spell_out(&self, board: &Board, path: &Path) -> Outcome {
+        let records = if path.exists() { journals::read_if_begun(&[path.into()])? } else { None };
+        let method = self.run.counter(board.clone()).journal_method(records.as_ref())?;
+        let machine = &self.run.machine;
+        let mut words = vec![board.size().to_string()];
+        words.extend(board.queens().map(|square| format!("--queen {square}")));
+        words.extend(board.blocked().map(|square| format!("--block {square}")));
+        words.push(format!("--method {method}"));
+        words.extend(machine.threads.map(|threads| format!("--threads {threads}")));
+        words.extend(machine.simd.map(|simd| format!("--simd {simd}")));
+        words.extend(machine.memory.map(|bytes| format!("--memory {bytes}")));
+        words.extend(self.format.json().then(|| "--json".into()));
+        Ok(writeln!(stdout(), "{}", words.join(" "))?)
     }
 
     /// Opens the journal. What it holds is told once the run starts, so a refusal stays one line.

@@ -93,9 +93,13 @@ fn to_json(records: &Records, status: &Status) -> Value {
 }
 
 fn what_is_left(records: &Records, status: &Status) -> String {
+    // A shard without a journal has nothing else to tell it the method.
+    let method = format!("with --method {}", records.method());
     let next = match status.rerun[..] {
-        [shard] if shard.count() > 1 => format!("rerun shard {shard}"),
-        [first, _, ..] => format!("rerun shards {} of {}", ranges(&status.rerun), first.count()),
+        [shard] if shard.count() > 1 => format!("rerun shard {shard} {method}"),
+        [first, _, ..] => {
+            format!("rerun shards {} of {} {method}", ranges(&status.rerun), first.count())
+        }
         _ => "resume it with `queens count`".into(),
     };
     format!(
