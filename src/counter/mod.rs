@@ -54,7 +54,7 @@ pub struct Count {
     pub solutions: u128,
     /// The method that counted: never [`Method::Auto`].
     pub method: Method,
-    /// The threads that were used. Small boards and short memory make it fewer than were asked for.
+    /// The threads that were used. A lack of work, memory or cores makes it fewer than were asked for.
     pub threads: usize,
     /// The instruction set that was used.
     pub simd: Simd,
@@ -92,7 +92,8 @@ impl<'a> Counter<'a> {
         Counter { simd: Some(simd), ..self }
     }
 
-    /// Keeps lists and tables within this many bytes, at some cost in speed.
+    /// Keeps lists and tables within this many bytes, at some cost in speed. It replaces
+    /// [`free_memory`](crate::free_memory), even where that is less.
     pub fn memory(self, bytes: u64) -> Self {
         Counter { memory: Some(bytes), ..self }
     }

@@ -1,11 +1,20 @@
 //! The threads and the memory that a run may use.
 
-use sysinfo::System;
+use std::thread::available_parallelism;
 
+use super::memory::{address_space, free_memory};
 use crate::Error;
 
 /// The most threads that a run takes.
 pub const MAX_THREADS: usize = 4096;
+
+/// More threads than this for each core would only slow a run, and keep it from stopping in time.
+/// Any machine copes with [`HARMLESS_THREADS`].
+const THREADS_FOR_A_CORE: usize = 16;
+const HARMLESS_THREADS: usize = 64;
+
+/// The addresses that a thread takes beyond the memory it uses: its stack, and glibc's heap for it.
+const THREAD_ADDRESSES: u64 = (2 + 64) << 20;
 
 /// What a run may use.
 #[derive(Clone, Copy, Debug)]
@@ -15,11 +24,33 @@ pub(crate) struct Resources {
     pub memory: u64,
 }
 
+impl Resources {
+    /// Without the threads that would crowd the cores.
+    pub(super) fn within_cores(self) -> Self {
+        let most = HARMLESS_THREADS.max(THREADS_FOR_A_CORE * usable_cores());
+        Resources { threads: self.threads.min(most), ..self }
+    }
+
+    /// Beyond a limit on addresses an allocation ends the process, so not even the caller's
+    /// settings may pass it. Threads get up to half of the room, and one more starts them.
+    pub(super) fn within_address_space(self) -> Self {
+        let Some(room) = address_space() else { return self };
+        let threads = (room / 2 / THREAD_ADDRESSES).clamp(1, self.threads as u64);
+        let memory = room.saturating_sub((threads + 1) * THREAD_ADDRESSES);
+        Resources { threads: threads as usize, memory: memory.min(self.memory) }
+    }
+}
+
 /// The threads that a run uses unless told otherwise: `RAYON_NUM_THREADS` if that is a positive
-/// number, or else the cores that the process may use, given its affinity and its container's quota.
+/// number, or else the cores that the process may use, given its affinity and the CPU quotas on it.
 pub fn default_threads() -> usize {
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.trim().parse().ok());
-    asked.filter(|&threads| threads > 0).unwrap_or_else(|| num_cpus::get().min(MAX_THREADS))
+    asked.filter(|&threads| threads > 0).unwrap_or_else(|| usable_cores().min(MAX_THREADS))
+}
+
+/// Only the standard library sees the quota of a control group above the process's own.
+fn usable_cores() -> usize {
+    num_cpus::get().min(available_parallelism().map_or(usize::MAX, usize::from))
 }
 
 /// Checks the caller's settings, and fills in the machine's for those left out.
@@ -28,23 +59,11 @@ pub(crate) fn resources(threads: Option<usize>, memory: Option<u64>) -> Result<R
     if !(1..=MAX_THREADS).contains(&threads) {
         return Err(Error::ThreadCount(threads));
     }
-    Ok(Resources { threads, memory: free_memory().min(memory.unwrap_or(u64::MAX)) })
+    Ok(Resources { threads, memory: memory.or_else(free_memory).unwrap_or(u64::MAX) })
 }
 
 /// A pool of the run's own, so that rayon's global one stays as the caller set it.
 pub(super) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|cause| Error::ThreadStart { threads, cause: cause.to_string() })
-}
-
-/// The bytes that the machine and the container can still give, or no limit where that is unknown.
-fn free_memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory();
-    let container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    match system.available_memory() {
-        0 => u64::MAX,
-        machine => machine.min(container.unwrap_or(u64::MAX)),
-    }
 }

@@ -26,6 +26,8 @@ pub struct Progress {
     pub threads: usize,
     /// Whether more threads were asked for, but would not fit in memory.
     pub short_of_memory: bool,
+    /// Whether more threads were asked for, but would only crowd the cores.
+    pub short_of_cores: bool,
 }
 
 /// What the calling thread is told during a run.
@@ -41,6 +43,8 @@ pub(crate) struct Runner<'a> {
     pub cpu: CpuEngine<'a>,
     units: &'a [UnitId],
     cost: f64,
+    short_of_memory: bool,
+    short_of_cores: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -51,8 +55,17 @@ impl<'a> Runner<'a> {
         resources: Resources,
         backend: Backend,
     ) -> Result<Self, Error> {
-        let cpu = CpuEngine::new(workload, units, resources, backend)?;
-        Ok(Runner { cpu, units, cost: workload.total_cost(units) })
+        let uncrowded = resources.within_cores();
+        let engine = |threads| {
+            let resources = Resources { threads, ..resources }.within_address_space();
+            CpuEngine::new(workload, units, resources, backend)
+        };
+        // A lone thread leaves more of the address space for lists.
+        let cpu = engine(uncrowded.threads).or_else(|_| engine(1))?;
+        let short = !cpu.short_of_work && cpu.schedule.threads < resources.threads;
+        let short_of_memory = short && cpu.schedule.threads < uncrowded.threads;
+        let (cost, short_of_cores) = (workload.total_cost(units), short && !short_of_memory);
+        Ok(Runner { cpu, units, cost, short_of_memory, short_of_cores })
     }
 
     /// The threads that the run really uses.
@@ -91,7 +104,8 @@ impl<'a> Runner<'a> {
             elapsed,
             remaining: Duration::try_from_secs_f64(remaining).unwrap_or(Duration::MAX),
             threads: self.threads(),
-            short_of_memory: self.cpu.short_of_memory,
+            short_of_memory: self.short_of_memory,
+            short_of_cores: self.short_of_cores,
         }
     }
 }

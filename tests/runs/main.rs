@@ -9,6 +9,8 @@ mod fixtures;
 #[cfg(unix)]
 mod interruptions;
 mod journals;
+#[cfg(target_os = "linux")]
+mod limits;
 mod merge;
 mod symmetry;
 

@@ -1,6 +1,7 @@
 //! The machine and the build that the times belong to.
 
 use std::fmt;
+use std::thread::available_parallelism;
 use std::time::SystemTime;
 
 use bytesize::ByteSize;
@@ -39,7 +40,8 @@ impl Machine {
             architecture: std::env::consts::ARCH,
             physical_cores: System::physical_core_count(),
             logical_cores: system.cpus().len(),
-            usable_cores: num_cpus::get(),
+            usable_cores: num_cpus::get()
+                .min(available_parallelism().map_or(usize::MAX, usize::from)),
             simd: Simd::available().map(Simd::name).collect(),
             memory_bytes: system.total_memory(),
             os: System::long_os_version(),

@@ -8,6 +8,8 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use queens::{Board, Counter, MAX_THREADS, Method, Simd};
 
+use crate::failure::note;
+
 /// How to count.
 #[derive(clap::Args, Clone, Debug)]
 pub struct RunOptions {
@@ -45,6 +47,18 @@ pub struct MachineOptions {
 pub type SimdChoice = Option<Simd>;
 
 impl MachineOptions {
+    /// For commands that run on this machine, and do not merely describe another.
+    pub fn warn_of_memory(&self) {
+        let free = self.memory.and_then(|_| queens::free_memory());
+        if let Some((asked, free)) = self.memory.zip(free).filter(|(asked, free)| asked > free) {
+            let [asked, free] = [asked, free].map(|bytes| ByteSize(bytes).display().si());
+            note(format_args!(
+                "queens: --memory allows {asked}, but only {free} seems free; the system may end a \
+                 run that takes more"
+            ));
+        }
+    }
+
     pub fn counter<'a>(&self, board: Board) -> Counter<'a> {
         let mut counter = Counter::new(board);
         if let Some(threads) = self.threads {

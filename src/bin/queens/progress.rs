@@ -88,8 +88,14 @@ impl Reporter {
 
     fn give_notices(&mut self, progress: Progress) {
         let threads = human::plural(progress.threads, "thread");
-        if !std::mem::replace(&mut self.started, true) && progress.short_of_memory {
-            note(format_args!("queens: there is memory for only {threads}"));
+        if !std::mem::replace(&mut self.started, true) {
+            if progress.short_of_memory {
+                note(format_args!("queens: there is memory for only {threads}"));
+            } else if progress.short_of_cores {
+                note(format_args!(
+                    "queens: using {threads}, since more would only crowd the cores"
+                ));
+            }
         }
         if !self.warned && progress.elapsed >= NOTICE_AFTER && progress.remaining > LONG_RUN {
             self.warned = true;

@@ -30,7 +30,8 @@ pub(crate) struct CpuEngine<'a> {
     pub backend: Backend,
     /// Its threads are those that the run really uses.
     pub schedule: Schedule,
-    pub short_of_memory: bool,
+    /// Whether there are tasks for fewer threads than the resources allow.
+    pub short_of_work: bool,
 }
 
 impl<'a> CpuEngine<'a> {
@@ -42,13 +43,13 @@ impl<'a> CpuEngine<'a> {
         backend: Backend,
     ) -> Result<Self, Error> {
         let mut schedule = workload.schedule(units, resources)?;
-        let short_of_memory = schedule.threads < resources.threads;
+        let allowed = schedule.threads;
         if units.len() < schedule.threads {
             let tasks = |units| workload.open(units, backend).tasks().len();
             let tasks: usize = schedule.cut(units).map(tasks).sum();
             schedule.threads = tasks.clamp(1, schedule.threads);
         }
-        Ok(CpuEngine { workload, backend, schedule, short_of_memory })
+        Ok(CpuEngine { workload, backend, short_of_work: schedule.threads < allowed, schedule })
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use queens::journal::{FinishedShard, Journal, Shard};
-use queens::{Board, Branch, Count, Counter, Method, Simd, Symmetry};
+use queens::{Board, Branch, Count, Counter, Method, Progress, Simd, Symmetry};
 use serde_json::{Value, json};
 
 use crate::board::{BoardOptions, result_json};
@@ -95,6 +95,9 @@ impl From<Turn> for Symmetry {
 pub fn run(args: Args) -> Outcome {
     let board = args.board.board()?;
     args.classes.check(&board)?;
+    if !args.dry_run {
+        args.run.machine.warn_of_memory();
+    }
     match (args.shard, &args.journal) {
         (None, _) => args.count_whole(&board),
         (Some(_), None) => Err(Failure::usage("--shard needs --journal FILE, to hold its part")),
@@ -113,7 +116,7 @@ impl Args {
             if self.journal.is_some() { Interrupt::catch()? } else { Interrupt::default() };
         let counter = |advice| {
             let counter = self.run.counter(board.clone()).cancel_on(interrupt.flag());
-            counter.on_progress(self.progress.reporter(advice))
+            counter.on_progress(self.reporter(advice))
         };
         let alone = |count| (count, Vec::new());
         let outcome = match (&self.journal, self.symmetric) {
@@ -130,7 +133,8 @@ impl Args {
         let Count { solutions, method, threads, simd, elapsed, .. } = count;
 
         let began = Instant::now();
-        let total = self.classes.total(counter(""), solutions);
+        let total =
+            self.classes.total(counter("").on_progress(self.progress.reporter("")), solutions);
         let total = total.map_err(|error| interrupt.failure(error))?;
         let run = Run { method, threads, simd, elapsed: elapsed.saturating_add(began.elapsed()) };
 
@@ -208,12 +212,25 @@ impl Args {
             let (recorded, units) = (records.recorded(), human::plural(records.units(), "unit"));
             format!("queens: resuming {}, which holds {recorded} of {units}", path.display())
         });
-        let mut report = self.progress.reporter("");
+        let mut report = self.reporter("");
         let counter = counter.on_progress(move |progress| {
             notice.take().into_iter().for_each(note);
             report(progress);
         });
         Ok((counter, journal))
+    }
+
+    /// Also says so if `--threads` asks for more than the count can keep busy.
+    fn reporter(&self, advice: &'static str) -> impl FnMut(Progress) + use<> {
+        let (mut asked, mut report) = (self.run.machine.threads, self.progress.reporter(advice));
+        move |progress| {
+            let explained = progress.short_of_memory || progress.short_of_cores;
+            if asked.take().is_some_and(|asked| asked > progress.threads) && !explained {
+                let threads = human::plural(progress.threads, "thread");
+                note(format_args!("queens: there is work for only {threads}"));
+            }
+            report(progress);
+        }
     }
 
     fn report_time(&self, run: &Run) {

@@ -73,6 +73,7 @@ pub fn run(args: Args) -> Outcome {
     if last > method.max_size() {
         return Err(Error::BeyondMethod { method, size: last }.into());
     }
+    args.run.machine.warn_of_memory();
     // Without journals there is nothing to keep, so signals end the program as usual.
     let interrupt = match &args.journal {
         Some(folder) => prepare_journals(folder, method)?,
