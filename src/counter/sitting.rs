@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::journal::{FinishedShard, Header, Journal, Record, Records, Shard, Sitting};
+use crate::journal::{FinishedShard, Header, Journal, Record, Records, Shard, Sitting, Writer};
 use crate::methods::Solver;
 use crate::run::{Event, Finished, Runner, resources};
 use crate::simd::Backend;
@@ -20,7 +20,7 @@ impl Counter<'_> {
     /// resumed after any of them.
     pub fn count_with_journal(mut self, journal: Journal) -> Result<Count, Error> {
         let earlier = journal.records().map_or(Ok(0), Records::sum)?;
-        let (added, finished) = self.sit(&journal, Shard::WHOLE)?;
+        let (added, finished) = self.sit(journal, Shard::WHOLE)?;
         let FinishedShard { method, threads, simd, elapsed, .. } = finished;
         let solutions = earlier.checked_add(added).ok_or(Error::Overflow)?;
         Ok(Count { solutions, method, threads, simd, elapsed })
@@ -32,7 +32,7 @@ impl Counter<'_> {
     ///
     /// As for [`count_with_journal`](Counter::count_with_journal).
     pub fn count_shard(mut self, journal: Journal, shard: Shard) -> Result<FinishedShard, Error> {
-        Ok(self.sit(&journal, shard)?.1)
+        Ok(self.sit(journal, shard)?.1)
     }
 
     /// The method that would count into a journal that holds `records`, or into a new one.
@@ -47,7 +47,7 @@ impl Counter<'_> {
     }
 
     /// Finishes `shard`, and also returns the sum of the values that it adds to the journal.
-    fn sit(&mut self, journal: &Journal, shard: Shard) -> Result<(u128, FinishedShard), Error> {
+    fn sit(&mut self, journal: Journal, shard: Shard) -> Result<(u128, FinishedShard), Error> {
         let began = Instant::now();
         let (header, plan) = self.plan_for(journal.records())?;
         let (backend, resources) =
@@ -55,14 +55,13 @@ impl Counter<'_> {
         let records = journal.records();
         let (done, missing): (Vec<_>, Vec<_>) = (shard.units(&plan.blocks()).into_iter())
             .partition(|unit| records.is_some_and(|records| records.entries.contains_key(unit)));
+        let earlier = records.map_or(Duration::ZERO, Records::elapsed);
         let finished = |threads, simd| FinishedShard {
             units: done.len() + missing.len(),
             method: header.method,
             threads,
             simd,
-            elapsed: records
-                .map_or(Duration::ZERO, Records::elapsed)
-                .saturating_add(began.elapsed()),
+            elapsed: earlier.saturating_add(began.elapsed()),
         };
         if let Some(last) = records.and_then(|records| records.sittings.last())
             && missing.is_empty()
@@ -73,8 +72,8 @@ impl Counter<'_> {
 
         let runner = Runner::new(&*plan, &missing, resources, backend)?;
         let head_start = plan.share_of_cost(&done, &missing);
-        let mut writer = journal.writer(&header)?;
-        writer.add(Sitting::starting_now(shard, backend.simd(), runner.threads()));
+        let sitting = Sitting::starting_now(shard, backend.simd(), runner.threads());
+        let mut writer = Writer::begin(journal, &header, sitting)?;
         let added = runner.run(self.cancel.as_deref(), |event| match event {
             Event::Finished(Finished { unit, value, time }) => {
                 writer.add(Record { unit, value, time, clock: began.elapsed() });
@@ -88,7 +87,9 @@ impl Counter<'_> {
             }
         });
         // Also after a cancelled run, whose finished units must be kept.
-        writer.sync()?;
+        if !matches!(added, Err(Error::Journal(_))) {
+            writer.sync()?;
+        }
         Ok((added?, finished(runner.threads(), backend.simd())))
     }
 

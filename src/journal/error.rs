@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::Place;
 use super::header::FORMAT;
+use crate::Error;
 
 /// Why a journal cannot be used. A journal that is refused is left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +29,23 @@ pub enum JournalError {
         cause: io::Error,
     },
 
+    /// The file was deleted or changed during a count, and its records cannot be put back.
+    #[error(
+        "{} was deleted or changed during the count, and cannot be restored ({cause}); {}",
+        path.display(),
+        rescue.as_ref().map_or("no other file would take its records".into(), |rescue| {
+            format!("every record is in {}, which can be resumed", rescue.display())
+        })
+    )]
+    Displaced {
+        /// The file.
+        path: PathBuf,
+        /// Why it cannot be restored.
+        cause: Box<Error>,
+        /// The new journal that has the records instead, if one could be written.
+        rescue: Option<PathBuf>,
+    },
+
     /// The file is open for writing elsewhere.
     #[error("{} is in use by another process; give each shard its own journal", .0.display())]
     InUse(PathBuf),
@@ -42,6 +60,19 @@ pub enum JournalError {
         .0.display()
     )]
     DamagedHeader(PathBuf),
+
+    /// There are megabytes more of junk than of intact lines.
+    #[error(
+        "{} is mostly junk up to line {line}; keep only the lines that start with \
+         `queens-journal`, `sitting` or `unit`",
+        path.display()
+    )]
+    MostlyJunk {
+        /// The file.
+        path: PathBuf,
+        /// Where reading stopped, counted from 1.
+        line: usize,
+    },
 
     /// The journal's format is newer than this library.
     #[error(

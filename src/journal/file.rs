@@ -1,19 +1,20 @@
-//! A journal that is open for writing.
+//! A journal that is held for writing.
 
-use std::fmt::Display;
-use std::fs::{File, TryLockError};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use super::header::Header;
 use super::line::Seal;
-use super::reader::Contents;
-use super::{JournalError, Records};
+use super::lock::{Lock, is_locked_itself};
+use super::reader::{Ending, Reader};
+use super::warning::Listener;
+use super::{JournalError, Records, Warning};
 use crate::Error;
 
-/// The most work that a power cut loses, besides the units under way.
-const SYNC_EVERY: Duration = Duration::from_secs(2);
+/// The codes for a sync that is not offered, beyond those that the standard library knows:
+/// `INVALID_FUNCTION` and `NOT_SUPPORTED`; or `ENOTTY`, macOS's `ENOTSUP` and Linux's `ENOTSUPP`.
+const NO_SYNC: &[i32] = if cfg!(windows) { &[1, 50] } else { &[25, 45, 524] };
 
 /// A journal file, locked against other writers until it is dropped.
 ///
@@ -21,12 +22,19 @@ const SYNC_EVERY: Duration = Duration::from_secs(2);
 /// [`Counter::count_shard`](crate::Counter::count_shard).
 #[derive(Debug)]
 pub struct Journal {
-    path: PathBuf,
-    file: File,
-    records: Option<Records>,
-    /// The bytes to keep: all but a torn last line.
-    length: u64,
-    lacks_line_feed: bool,
+    /// As it was given, for messages.
+    pub(super) path: PathBuf,
+    /// The same, but safe from a change of the working folder.
+    pub(super) location: PathBuf,
+    pub(super) records: Option<Records>,
+    pub(super) listener: Listener,
+    ending: Ending,
+    lock: Option<Lock>,
+    /// Why there is no lock, until the listener has been told.
+    unlocked: Option<String>,
+    can_sync: bool,
+    /// Open from a write to the next sync, since a synced folder may upload only closed files.
+    unsynced: Option<File>,
 }
 
 impl Journal {
@@ -38,15 +46,30 @@ impl Journal {
     /// version reads.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let file = open_locked(path)?;
-        let contents = Contents::read(&file, path)?;
-        Ok(Journal {
-            path: contents.path.clone(),
-            file,
-            records: Records::with(None, &contents)?,
-            length: contents.bytes.len() as u64,
-            lacks_line_feed: contents.bytes.last().is_some_and(|&last| last != b'\n'),
-        })
+        let mut journal = Journal {
+            path: path.into(),
+            location: std::path::absolute(path).unwrap_or(path.into()),
+            records: None,
+            listener: Listener::new(drop),
+            ending: Ending::default(),
+            lock: None,
+            unlocked: None,
+            can_sync: true,
+            unsynced: None,
+        };
+        let file = journal.open_or_create()?;
+        if is_locked_itself(&file) {
+            return Err(JournalError::InUse(path.into()).into());
+        }
+        journal.take_lock()?;
+        journal.read(file)?;
+        Ok(journal)
+    }
+
+    /// Calls `listen` with each trouble that does not stop the writing, on the thread that writes.
+    #[must_use]
+    pub fn on_warning(self, listen: impl Fn(Warning) + Send + Sync + 'static) -> Self {
+        Journal { listener: Listener::new(listen), ..self }
     }
 
     /// What earlier sittings recorded, or `None` if the journal is new.
@@ -60,9 +83,34 @@ impl Journal {
     ///
     /// [`Error::Journal`] if the two are of different counts or disagree on a unit, or if the file
     /// cannot be written.
-    pub fn absorb(self, records: &Records) -> Result<(), Error> {
+    pub fn absorb(mut self, records: &Records) -> Result<(), Error> {
+        if !self.is_as_left() {
+            self.reload()?;
+        }
+        self.append_lacking(records)?;
+        self.sync()
+    }
+
+    /// Whether the name still leads to all that was read and written, as far as the length tells.
+    pub(super) fn is_as_left(&self) -> bool {
+        fs::metadata(&self.location).is_ok_and(|file| file.len() == self.ending.length)
+            && self.lock.as_ref().is_none_or(Lock::is_in_place)
+    }
+
+    /// Reads whatever has the journal's name now.
+    pub(super) fn reload(&mut self) -> Result<(), Error> {
+        self.unsynced = None;
+        let file = self.open_or_create()?;
+        if self.lock.take_if(|lock| !lock.is_in_place()).is_some() {
+            self.take_lock()?;
+        }
+        self.read(file)
+    }
+
+    /// Appends those of `records` that were not read from the file, and says how many they are.
+    pub(super) fn append_lacking(&mut self, records: &Records) -> Result<usize, Error> {
         let mut new: Vec<_> = records.entries.values().collect();
-        if let Some(own) = &self.records {
+        if let Some(own) = self.records.take() {
             records.check_same_count(&own.header, &self.path)?;
             for entry in own.entries.values() {
                 records.check_same_value(&entry.record, || own.place(entry))?;
@@ -71,28 +119,82 @@ impl Journal {
         }
         new.sort_by_key(|entry| entry.sitting);
 
-        let mut writer = self.writer(&records.header)?;
+        let (seal, mut lines) = (records.header.seal(), String::new());
         for entries in new.chunk_by(|first, second| first.sitting == second.sitting) {
-            if let Some(sitting) = entries[0].sitting {
-                writer.add(&records.sittings[sitting]);
-            }
-            entries.iter().for_each(|entry| writer.add(entry.record));
+            lines.extend(entries[0].sitting.map(|number| seal.close(&records.sittings[number])));
+            lines.extend(entries.iter().map(|entry| seal.close(entry.record)));
         }
-        writer.sync()
+        self.append(&records.header, &lines)?;
+        Ok(new.len())
     }
 
-    /// Makes the file end with a whole line. Nothing changes the file before this.
-    pub(crate) fn writer(&self, header: &Header) -> Result<Writer<'_>, Error> {
-        let mut file = &self.file;
-        let end = file.set_len(self.length).and_then(|()| file.seek(SeekFrom::End(0)));
-        end.map_err(|cause| self.unwritable(cause))?;
-        let pending = if self.records.is_none() {
-            sync_folder_of(&self.path);
+    /// Hands `lines` to the system, where they outlive the process. Nothing else changes the file.
+    pub(super) fn append(&mut self, header: &Header, lines: &str) -> Result<(), Error> {
+        if let Some(cause) = self.unlocked.take() {
+            self.listener.tell(Warning::Unlocked { path: self.path.clone(), cause });
+        }
+        let Ending { kept, lacks_line_feed, .. } = self.ending;
+        let text = if kept == 0 {
+            sync_folder_of(&self.location);
             Seal::default().close(header)
         } else {
-            "\n".repeat(self.lacks_line_feed.into())
-        };
-        Ok(Writer { journal: self, seal: header.seal(), pending, unsynced_since: None })
+            "\n".repeat(lacks_line_feed.into())
+        } + lines;
+        self.write(text.as_bytes()).map_err(|cause| self.unwritable(cause))?;
+        let length = kept + text.len() as u64;
+        self.ending = Ending { length, kept: length, lacks_line_feed: false };
+        Ok(())
+    }
+
+    /// Puts every line on the disk, and closes the file.
+    pub(super) fn sync(&mut self) -> Result<(), Error> {
+        let Some(file) = self.unsynced.take().filter(|_| self.can_sync) else { return Ok(()) };
+        let Err(cause) = file.sync_data() else { return Ok(()) };
+        let not_offered = matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+            || cause.raw_os_error().is_some_and(|code| NO_SYNC.contains(&code));
+        if !not_offered {
+            return Err(self.unwritable(cause));
+        }
+        self.can_sync = false;
+        self.listener.tell(Warning::Unsynced { path: self.path.clone(), cause: cause.to_string() });
+        Ok(())
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.ending.kept < self.ending.length {
+            // Windows does not let a file be cut while it is open for appending alone.
+            File::options().write(true).open(&self.location)?.set_len(self.ending.kept)?;
+        }
+        let open = || File::options().append(true).open(&self.location);
+        let file = self.unsynced.take().map_or_else(open, Ok)?;
+        self.unsynced.insert(file).write_all(bytes)
+    }
+
+    fn open_or_create(&self) -> Result<File, JournalError> {
+        let unopened = |cause| JournalError::Open { path: self.path.clone(), cause };
+        let mut options = File::options();
+        let file = options.read(true).write(true).create(true).truncate(false).open(&self.location);
+        let file = file.map_err(unopened)?;
+        if !file.metadata().map_err(unopened)?.is_file() {
+            return Err(unopened(io::Error::other("a journal must be a regular file")));
+        }
+        Ok(file)
+    }
+
+    fn take_lock(&mut self) -> Result<(), JournalError> {
+        match Lock::take(&self.location) {
+            Ok(lock) => self.lock = Some(lock),
+            Err(TryLockError::WouldBlock) => return Err(JournalError::InUse(self.path.clone())),
+            Err(TryLockError::Error(cause)) => self.unlocked = Some(cause.to_string()),
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, file: File) -> Result<(), Error> {
+        let mut reader = Reader::new(file, &self.path);
+        self.records = Records::with(None, &mut reader)?;
+        self.ending = reader.ending;
+        Ok(())
     }
 
     fn unwritable(&self, cause: io::Error) -> Error {
@@ -100,69 +202,7 @@ impl Journal {
     }
 }
 
-impl Drop for Journal {
-    /// Closing is not enough: a child that another thread is just starting shares the lock.
-    fn drop(&mut self) {
-        let _ = self.file.unlock();
-    }
-}
-
-fn open_locked(path: &Path) -> Result<File, JournalError> {
-    let unopened = |cause| JournalError::Open { path: path.into(), cause };
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-    let file = file.map_err(unopened)?;
-    if !file.metadata().map_err(unopened)?.is_file() {
-        return Err(unopened(io::Error::other("a journal must be a regular file")));
-    }
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(JournalError::InUse(path.into())),
-        // Some cluster file systems have no locks. Two writers there can spoil lines, not counts.
-        Err(TryLockError::Error(cause)) if cause.kind() == io::ErrorKind::Unsupported => Ok(file),
-        Err(TryLockError::Error(cause)) => Err(unopened(cause)),
-    }
-}
-
 /// Makes a new file's name survive a power cut, on the systems that can sync a folder.
 fn sync_folder_of(path: &Path) {
     let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
-}
-
-/// Appends lines to a journal.
-pub(crate) struct Writer<'a> {
-    journal: &'a Journal,
-    seal: Seal,
-    pending: String,
-    unsynced_since: Option<Instant>,
-}
-
-impl Writer<'_> {
-    pub fn add(&mut self, text: impl Display) {
-        self.pending += &self.seal.close(text);
-    }
-
-    /// Hands the new lines to the system, where they outlive the process, and syncs when that is due.
-    pub fn flush(&mut self) -> Result<(), Error> {
-        if self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_EVERY) {
-            return self.sync();
-        }
-        self.write()
-    }
-
-    /// Puts every line on the disk.
-    pub fn sync(&mut self) -> Result<(), Error> {
-        self.write()?;
-        self.unsynced_since = None;
-        self.journal.file.sync_data().map_err(|cause| self.journal.unwritable(cause))
-    }
-
-    /// Lines that fail are not tried again, since a part of them may be in the file.
-    fn write(&mut self) -> Result<(), Error> {
-        let lines = std::mem::take(&mut self.pending);
-        if !lines.is_empty() {
-            self.unsynced_since.get_or_insert_with(Instant::now);
-        }
-        let written = (&self.journal.file).write_all(lines.as_bytes());
-        written.map_err(|cause| self.journal.unwritable(cause))
-    }
 }

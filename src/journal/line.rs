@@ -26,19 +26,19 @@ impl Seal {
     /// The whole line for `text`.
     pub fn close(&self, text: impl fmt::Display) -> String {
         let text = text.to_string();
-        format!("{text} {}\n", self.checksum(&text))
+        format!("{text} {:08x}\n", self.checksum(&text))
     }
 
     /// The text of `line`, if its checksum fits.
     pub fn open<'a>(&self, line: &'a str) -> Option<&'a str> {
-        let (text, checksum) = line.rsplit_once(' ')?;
-        checksum.eq_ignore_ascii_case(&self.checksum(text)).then_some(text)
+        let (text, digits) = line.rsplit_once(' ').filter(|(_, digits)| digits.len() == 8)?;
+        (u32::from_str_radix(digits, 16) == Ok(self.checksum(text))).then_some(text)
     }
 
-    fn checksum(&self, text: &str) -> String {
+    fn checksum(&self, text: &str) -> u32 {
         let mut hasher = self.0.clone();
         hasher.update(text.as_bytes());
-        format!("{:08x}", hasher.finalize())
+        hasher.finalize()
     }
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Sitting {
     pub threads: usize,
     pub program: String,
     /// In milliseconds since 1970. It tells apart sittings that are otherwise alike.
-    started: u128,
+    pub started: u128,
 }
 
 impl Sitting {

@@ -1,71 +1,124 @@
-//! Reads one file as a journal, whatever a crash or a copy has done to it.
+//! Reads one file as a journal, a line at a time, whatever a crash or a copy has done to it.
 
-use std::borrow::Cow;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
 use super::JournalError;
 use super::header::{Header, MAGIC};
 use super::line::Seal;
 
-/// Longer than any header, so that a file that is no journal is refused without being read whole.
-const HEADER_LIMIT: u64 = 4096;
+/// More than any line of a journal has. No more of a file is held at once.
+const LINE_LIMIT: usize = 4096;
 
-/// A file's bytes, and what its first line says.
-pub(super) struct Contents {
-    pub path: PathBuf,
-    /// `None` if the file is empty, or was cut off within its first line.
-    pub header: Option<Header>,
-    /// The file up to the end of its last line that was written in full.
-    pub bytes: Vec<u8>,
+/// How a file ends.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ending {
+    pub length: u64,
+    /// The bytes to keep: all but a torn last line, and none unless there is a header.
+    pub kept: u64,
+    pub lacks_line_feed: bool,
 }
 
-impl Contents {
-    pub fn read(mut file: impl Read, path: &Path) -> Result<Self, JournalError> {
-        let unreadable = |cause| JournalError::Open { path: path.into(), cause };
-        let mut bytes = Vec::new();
-        file.by_ref().take(HEADER_LIMIT).read_to_end(&mut bytes).map_err(unreadable)?;
-        let first = lines(&bytes).next().unwrap_or_default();
-        let header = match Header::parse(tidy(&first), path) {
-            Ok(header) => header,
-            Err(JournalError::NotAJournal(_) | JournalError::DamagedHeader(_))
-                if is_torn_header(&bytes) =>
-            {
-                return Ok(Contents { path: path.into(), header: None, bytes: Vec::new() });
-            }
-            Err(error) => return Err(error),
-        };
+/// How many more bytes of junk than of intact lines may yet come.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct JunkAllowance(u64);
 
-        file.read_to_end(&mut bytes).map_err(unreadable)?;
-        if let Some(last_break) = bytes.iter().rposition(|&byte| byte == b'\n') {
-            let tail = String::from_utf8_lossy(&bytes[last_break..]);
-            if header.seal().open(tidy(&tail)).is_none() {
-                bytes.truncate(last_break + 1);
-            }
-        }
-        Ok(Contents { path: path.into(), header: Some(header), bytes })
+impl JunkAllowance {
+    pub const FIRST: Self = JunkAllowance(4 << 20);
+    /// A damaged line takes memory to remember, however short it is.
+    const LEAST_LINE: u64 = 64;
+}
+
+pub(super) struct Reader<'a, R> {
+    pub path: &'a Path,
+    pub ending: Ending,
+    source: BufReader<R>,
+    piece: Vec<u8>,
+    line: usize,
+}
+
+impl<'a, R: Read> Reader<'a, R> {
+    pub fn new(file: R, path: &'a Path) -> Self {
+        let (source, ending) = (BufReader::new(file), Ending::default());
+        Reader { path, ending, source, piece: Vec::new(), line: 0 }
     }
 
-    /// Calls `visit` with the number of each line but the header, and its text if that is intact.
-    pub fn for_each_line<E>(
-        &self,
+    /// The first line that is not empty. `None` if there is none, or the file is cut off within it.
+    pub fn header(&mut self) -> Result<Option<Header>, JournalError> {
+        while self.ending.length < JunkAllowance::FIRST.0 {
+            self.line += 1;
+            let whole = self.read_piece()?;
+            let line = String::from_utf8_lossy(&self.piece);
+            match Header::parse(tidy(&line), self.path) {
+                Ok(header) => {
+                    self.keep(whole);
+                    return Ok(Some(header));
+                }
+                Err(_) if whole && tidy(&line).is_empty() => {}
+                Err(JournalError::NotAJournal(_) | JournalError::DamagedHeader(_))
+                    if is_torn_header(&self.piece) =>
+                {
+                    return Ok(None);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Err(JournalError::NotAJournal(self.path.into()))
+    }
+
+    /// Calls `visit` with the number of each further line, and its text if that is intact.
+    pub fn for_each_line<E: From<JournalError>>(
+        &mut self,
+        header: &Header,
+        JunkAllowance(allowance): &mut JunkAllowance,
         mut visit: impl FnMut(usize, Option<&str>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let Some(header) = &self.header else { return Ok(()) };
         // The header comes again where journals were joined end to end.
         let (seal, first) = (header.seal(), Seal::default().close(header));
-        for (number, line) in (1..).zip(lines(&self.bytes)).skip(1) {
-            let line = tidy(&line);
-            if !line.is_empty() && line != first.trim_end() {
-                visit(number, seal.open(line))?;
+        // A running count may yet finish a line that lacks its end, so nothing is read after one.
+        while !self.ending.lacks_line_feed {
+            self.line += 1;
+            let mut whole = self.read_piece()?;
+            while !whole && self.piece.len() == LINE_LIMIT {
+                whole = self.read_piece()?;
             }
+            let bytes = self.ending.length - self.ending.kept;
+            let line = str::from_utf8(&self.piece).ok().filter(|_| bytes <= LINE_LIMIT as u64);
+            let line = line.map(tidy);
+            let text = line.and_then(|line| seal.open(line));
+            if !whole && text.is_none() {
+                break;
+            }
+
+            let idle = line.is_some_and(|line| line.is_empty() || line == first.trim_end());
+            let weight = if idle { bytes } else { bytes.max(JunkAllowance::LEAST_LINE) };
+            let left = if text.is_some() {
+                Some(*allowance + weight)
+            } else {
+                allowance.checked_sub(weight)
+            };
+            let junk = || JournalError::MostlyJunk { path: self.path.into(), line: self.line };
+            *allowance = left.ok_or_else(junk)?;
+            if !idle {
+                visit(self.line, text)?;
+            }
+            self.keep(whole);
         }
         Ok(())
     }
-}
 
-fn lines(bytes: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
-    bytes.split(|&byte| byte == b'\n').map(String::from_utf8_lossy)
+    /// Reads up to the limit, and says whether that reached a line feed.
+    fn read_piece(&mut self) -> Result<bool, JournalError> {
+        self.piece.clear();
+        let read = self.source.by_ref().take(LINE_LIMIT as u64).read_until(b'\n', &mut self.piece);
+        let read = read.map_err(|cause| JournalError::Open { path: self.path.into(), cause })?;
+        self.ending.length += read as u64;
+        Ok(self.piece.ends_with(b"\n"))
+    }
+
+    fn keep(&mut self, whole: bool) {
+        self.ending = Ending { kept: self.ending.length, lacks_line_feed: !whole, ..self.ending };
+    }
 }
 
 /// Takes off what editors add: a byte-order mark, a carriage return and spaces.
@@ -75,7 +128,7 @@ fn tidy(line: &str) -> &str {
 
 /// Whether `bytes` are the start of a header and no more, so that starting afresh loses nothing.
 fn is_torn_header(bytes: &[u8]) -> bool {
-    (bytes.len() as u64) < HEADER_LIMIT
+    bytes.len() < LINE_LIMIT
         && bytes.iter().zip(MAGIC.as_bytes()).all(|(byte, magic)| byte == magic)
         && !bytes.iter().any(u8::is_ascii_control)
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::JournalError;
 use super::header::{Header, contrast_boards};
 use super::line::{Record, Sitting};
-use super::reader::Contents;
+use super::reader::{JunkAllowance, Reader};
 use crate::methods::Solver;
 use crate::plan::UnitId;
 use crate::{Board, Error, Method};
@@ -22,8 +22,11 @@ pub struct Records {
     /// In the order in which they were read.
     pub(crate) sittings: Vec<Sitting>,
     sitting_numbers: HashMap<Sitting, usize>,
+    /// For each sitting, the clock of its last record, even of a unit that another has too.
+    pub(super) last_clocks: Vec<Duration>,
     pub(crate) entries: BTreeMap<UnitId, Entry>,
     damage: Vec<Place>,
+    junk_allowance: JunkAllowance,
 }
 
 /// A record, and where it comes from.
@@ -65,7 +68,7 @@ impl Records {
             let path = path.as_ref();
             let file = File::open(path);
             let file = file.map_err(|cause| JournalError::Open { path: path.into(), cause })?;
-            records = Self::with(records, &Contents::read(file, path)?)?;
+            records = Self::with(records, &mut Reader::new(file, path))?;
         }
         Ok(records.ok_or(JournalError::Empty)?)
     }
@@ -131,35 +134,63 @@ impl Records {
         Place { path: self.paths[entry.file].clone(), line: entry.line }
     }
 
-    /// `records` with one more file's. It is `None` until a file has a header.
-    pub(super) fn with(records: Option<Self>, file: &Contents) -> Result<Option<Self>, Error> {
-        let Some(header) = &file.header else { return Ok(records) };
-        let mut records = records.unwrap_or_else(|| Records {
-            header: header.clone(),
-            paths: Vec::new(),
+    /// Those of a journal that has only its header.
+    pub(super) fn new(header: Header, path: &Path) -> Self {
+        Records {
+            header,
+            paths: vec![path.into()],
             sittings: Vec::new(),
             sitting_numbers: HashMap::new(),
+            last_clocks: Vec::new(),
             entries: BTreeMap::new(),
             damage: Vec::new(),
-        });
-        records.check_same_count(header, &file.path)?;
-        records.paths.push(file.path.clone());
+            junk_allowance: JunkAllowance::FIRST,
+        }
+    }
 
-        let mut sitting = None;
-        file.for_each_line(|line, text| {
+    /// `records` with one more file's. It is `None` until a file has a header.
+    pub(super) fn with(
+        records: Option<Self>,
+        file: &mut Reader<File>,
+    ) -> Result<Option<Self>, Error> {
+        let Some(header) = file.header()? else { return Ok(records) };
+        let path = file.path;
+        let mut records = match records {
+            None => Records::new(header.clone(), path),
+            Some(mut records) => {
+                records.check_same_count(&header, path)?;
+                records.paths.push(path.into());
+                records
+            }
+        };
+
+        let (mut sitting, mut junk_allowance) = (None, records.junk_allowance);
+        file.for_each_line(&header, &mut junk_allowance, |line, text| {
             let record = text.and_then(Record::parse);
             if let Some(record) = record.filter(|record| record.unit.0 < header.units) {
                 let entry = Entry { record, sitting, file: records.paths.len() - 1, line };
                 records.check_same_value(&record, || records.place(&entry))?;
-                records.entries.entry(record.unit).or_insert(entry);
+                records.insert(entry);
             } else if let Some(next) = text.and_then(Sitting::parse) {
                 sitting = Some(records.number_of(next));
             } else {
-                records.damage.push(Place { path: file.path.clone(), line });
+                records.damage.push(Place { path: path.into(), line });
             }
             Ok::<_, Error>(())
         })?;
-        Ok(Some(records))
+        Ok(Some(Records { junk_allowance, ..records }))
+    }
+
+    /// Adds a record that has no line yet.
+    pub(super) fn add(&mut self, record: Record, sitting: usize) {
+        self.insert(Entry { record, sitting: Some(sitting), file: 0, line: 0 });
+    }
+
+    fn insert(&mut self, entry: Entry) {
+        if let Some(number) = entry.sitting {
+            self.last_clocks[number] = self.last_clocks[number].max(entry.record.clock);
+        }
+        self.entries.entry(entry.record.unit).or_insert(entry);
     }
 
     pub(super) fn check_same_count(&self, header: &Header, path: &Path) -> Result<(), Error> {
@@ -186,9 +217,10 @@ impl Records {
     }
 
     /// A sitting that was copied into several files keeps one number, so its time counts once.
-    fn number_of(&mut self, sitting: Sitting) -> usize {
+    pub(super) fn number_of(&mut self, sitting: Sitting) -> usize {
         *self.sitting_numbers.entry(sitting).or_insert_with_key(|sitting| {
             self.sittings.push(sitting.clone());
+            self.last_clocks.push(Duration::ZERO);
             self.sittings.len() - 1
         })
     }

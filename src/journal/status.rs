@@ -33,20 +33,25 @@ impl Records {
     /// [`Error::Journal`] if this version cuts the count into other units than the journals do.
     pub fn status(&self) -> Result<Status, Error> {
         let plan: Box<dyn Plan> = self.solver()?;
+        Ok(self.status_and_slowness(&*plan)?.0)
+    }
+
+    /// The status, and the core seconds that a second of the plan's costs has taken.
+    pub(super) fn status_and_slowness(&self, plan: &dyn Plan) -> Result<(Status, f64), Error> {
         let (done, missing): (Vec<_>, Vec<_>) =
             plan.all_units().into_iter().partition(|unit| self.entries.contains_key(unit));
         let times = self.entries.values().map(|entry| entry.record.time);
         let core_time = times.fold(Duration::ZERO, Duration::saturating_add);
         // As in a run's progress, the cost model counts as one second of evidence.
-        let pace = (core_time.as_secs_f64() + 1.0) / (plan.total_cost(&done) + 1.0);
-        let left = Duration::try_from_secs_f64(pace * plan.total_cost(&missing));
-        Ok(Status {
+        let slowness = (core_time.as_secs_f64() + 1.0) / (plan.total_cost(&done) + 1.0);
+        let status = Status {
             solutions: missing.is_empty().then(|| self.sum()).transpose()?,
             fraction: plan.share_of_cost(&done, &missing),
             core_time,
-            core_time_left: left.unwrap_or(Duration::MAX),
-            rerun: self.shards_to_rerun(&*plan),
-        })
+            core_time_left: seconds(slowness * plan.total_cost(&missing)),
+            rerun: self.shards_to_rerun(plan),
+        };
+        Ok((status, slowness))
     }
 
     fn shards_to_rerun(&self, plan: &dyn Plan) -> Vec<Shard> {
@@ -66,4 +71,9 @@ impl Records {
         let choices = counts.into_iter().rev().chain([1]).map(unfinished);
         choices.min_by(|a, b| share(a).total_cmp(&share(b))).unwrap_or_default()
     }
+}
+
+/// A time that is not negative. A false record can make it too long to hold.
+pub(super) fn seconds(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixDatagram;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -88,4 +90,17 @@ fn a_long_count_logs_its_progress_and_suggests_a_journal() {
     child.wait().unwrap();
     assert!(first.unwrap().contains("% done after"));
     assert!(notice.unwrap().contains("--journal FILE"));
+}
+
+#[test]
+fn each_line_of_standard_error_is_one_write() {
+    // A datagram socket keeps the writes apart.
+    let (reader, writer) = UnixDatagram::pair().unwrap();
+    let folder = Folder::new();
+    let mut command = folder.command("10 --shard 1/2 --journal q --time");
+    assert!(command.stderr(OwnedFd::from(writer)).status().unwrap().success());
+    reader.set_nonblocking(true).unwrap();
+    let mut buffer = [0; 1000];
+    let write = || reader.recv(&mut buffer).ok().map(|length| buffer[..length].ends_with(b"\n"));
+    assert_eq!(Vec::from_iter(std::iter::from_fn(write)), [true, true]);
 }

@@ -1,8 +1,10 @@
 //! `count --journal`.
 
+use std::fs::File;
+
 use queens::journal::Journal;
 
-use crate::{Folder, first_lines, records, resealed, run};
+use crate::{Folder, first_lines, forged, records, resealed, run};
 
 /// A folder in which the journal `q` holds the first 10 of the 36 units of a count of 724.
 fn begun() -> Folder {
@@ -86,6 +88,8 @@ fn a_journal_survives_editors_and_cat() {
         text.replace('\n', "\r\n"),
         text.replace('\n', " \n\n"),
         format!("\u{feff}{text}"),
+        format!("\n{text}"),
+        format!("\u{feff}\r\n \n{text}"),
         text.trim_end().into(),
         text.repeat(2),
     ];
@@ -117,6 +121,9 @@ fn a_file_that_this_version_cannot_read_is_refused() {
     let files = [
         ("Dear diary\n".into(), "not a journal"),
         ("724".into(), "not a journal"),
+        ("\n\nDear diary\n".into(), "not a journal"),
+        (text.clone() + &"x\n".repeat(100_000), "mostly junk up to line 65"),
+        (text.clone() + &"x".repeat(5_000_000) + "\n", "mostly junk up to line 13"),
         (with("queens-journal 1", "queens-journal 2"), "format 2"),
         (with("plan=", "plan=9"), "use the version that wrote it"),
         (with("units=36", "units=35"), "use the version that wrote it"),
@@ -124,7 +131,7 @@ fn a_file_that_this_version_cannot_read_is_refused() {
     ];
     for (contents, cause) in files {
         folder.write("q", contents);
-        for words in ["10 --journal q", "merge q", "audit q"] {
+        for words in ["10 --journal q", "merge q", "audit q", "status q"] {
             folder.assert_refused(words, 2, cause, "q");
         }
     }
@@ -138,7 +145,46 @@ fn a_journal_has_one_writer() {
     let held = Journal::open(folder.path("q")).unwrap();
     folder.assert_refused("10 --journal q", 1, "in use by another process", "q");
     #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("q", folder.path("link")).unwrap();
+        folder.assert_refused("10 --journal link", 1, "in use by another process", "q");
+    }
+    // Readers are barred on no system, since the journal itself has no lock.
+    let file = File::open(folder.path("q")).unwrap();
     folder.assert_refused("merge q", 1, "10 of 36 units", "q");
+    file.try_lock().unwrap();
     drop(held);
+    assert!(!folder.path(".q.lock").exists());
+
+    // This is how release 0.1.0 holds a journal.
+    folder.run("10 --journal q").assert_fails(1, "in use by another process");
+    file.unlock().unwrap();
     assert_eq!(folder.run("10 --journal q").result(), "724");
+}
+
+#[test]
+fn a_long_line_of_junk_costs_no_record() {
+    let folder = begun();
+    let (text, junk) = (folder.read("q"), "\0".repeat(10_000));
+    let start = first_lines(&text, 5);
+    folder.write("q", format!("{start}{junk}\n{}{junk}", &text[start.len()..]));
+    let ran = folder.run("10 --journal q");
+    assert_eq!(ran.result(), "724");
+    ran.assert_says(
+        "line 6 of q is damaged, and counts for nothing\nqueens: resuming q, which holds 10",
+    );
+    assert_eq!(folder.read("q").matches(&junk).count(), 1);
+}
+
+#[test]
+fn a_total_that_contradicts_the_known_one_is_no_count() {
+    let folder = Folder::new();
+    folder.run("10 --method bitmask --journal q").result();
+    let text = folder.read("q");
+    let (unit, value) = records(&text)[0];
+    folder.write("q", forged(&text, unit, value + 8));
+    for words in ["merge q", "merge q --json", "merge q --unique", "10 --journal q"] {
+        folder.run(words).assert_fails(1, "add up to 732, but the published Q(10) is 724");
+    }
+    folder.run("status q").result();
 }

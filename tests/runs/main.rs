@@ -12,7 +12,10 @@ mod journals;
 #[cfg(target_os = "linux")]
 mod limits;
 mod merge;
+mod status;
 mod symmetry;
+#[cfg(unix)]
+mod tampering;
 
 use std::fs;
 use std::path::PathBuf;

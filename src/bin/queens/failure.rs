@@ -39,9 +39,10 @@ impl Failure {
     }
 }
 
-/// Writes a line to standard error. If that is closed, there is nobody to tell.
+/// Writes a line to standard error, in one piece since other shards may share it. If that is
+/// closed, there is nobody to tell.
 pub fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 impl From<Error> for Failure {
@@ -55,6 +56,7 @@ impl From<Error> for Failure {
             | Error::Cancelled
             | Error::Journal(
                 JournalError::Write { .. }
+                | JournalError::Displaced { .. }
                 | JournalError::InUse(_)
                 | JournalError::Conflict { .. }
                 | JournalError::Empty,

@@ -1,5 +1,7 @@
 //! Quantities as people read them.
 
+use queens::journal::Shard;
+
 /// A time to about three digits, in the largest unit that keeps it above one or two.
 pub fn time(seconds: f64) -> String {
     const UNITS: [(f64, f64, &str); 6] = [
@@ -38,6 +40,16 @@ pub fn one_of(items: impl Iterator<Item = impl ToString>) -> String {
         [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
         items => items.concat(),
     }
+}
+
+/// The shards' numbers as Slurm's `--array` takes them: `2-4,7`.
+pub fn ranges(shards: &[Shard]) -> String {
+    let runs = shards.chunk_by(|first, second| first.index() + 1 == second.index());
+    let text = |run: &[Shard]| match run {
+        [first, .., last] => format!("{}-{}", first.index(), last.index()),
+        _ => run[0].index().to_string(),
+    };
+    runs.map(text).collect::<Vec<_>>().join(",")
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
-//! Opens journals for the commands, and tells the user of their damaged lines.
+//! Opens journals for the commands, and tells the user of their troubles.
 
 use std::path::{Path, PathBuf};
 
-use queens::journal::{Journal, JournalError, Records};
+use queens::journal::{Journal, JournalError, Records, Warning};
 use queens::{Error, Method};
 
 use crate::failure::{Failure, note};
@@ -13,9 +13,13 @@ const MOST_NAMED: usize = 10;
 
 /// Opens a journal for writing, or creates it.
 pub fn open(path: &Path) -> Result<Journal, Failure> {
-    let journal = Journal::open(path)?;
+    let journal = Journal::open(path)?.on_warning(warn);
     journal.records().inspect(|records| report_damage(records));
     Ok(journal)
+}
+
+pub fn warn(warning: Warning) {
+    note(format_args!("queens: {warning}"));
 }
 
 /// Reads the journals of one count together.

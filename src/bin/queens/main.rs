@@ -10,6 +10,7 @@ mod failure;
 mod human;
 mod interrupt;
 mod journals;
+mod known;
 mod look;
 mod machine;
 mod options;

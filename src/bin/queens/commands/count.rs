@@ -15,7 +15,7 @@ use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
 use crate::options::{FormatOptions, RunOptions};
 use crate::progress::ProgressOptions;
-use crate::{human, journals};
+use crate::{human, journals, known};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -131,6 +131,9 @@ impl Args {
         };
         let (count, branches) = outcome.map_err(|error| interrupt.failure(error))?;
         let Count { solutions, method, threads, simd, elapsed, .. } = count;
+        if self.journal.is_some() {
+            known::check(board, solutions)?;
+        }
 
         let began = Instant::now();
         let total =

@@ -12,7 +12,7 @@ use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::survive_file_size_limit;
 use crate::options::{FormatOptions, MachineOptions};
 use crate::progress::ProgressOptions;
-use crate::{human, journals};
+use crate::{human, journals, known};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,8 +55,9 @@ pub fn run(args: Args) -> Outcome {
     let status = records.status()?;
     if let Some(path) = &args.output {
         survive_file_size_limit()?;
-        Journal::open(path)?.absorb(&records)?;
+        Journal::open(path)?.on_warning(journals::warn).absorb(&records)?;
     }
+    status.solutions.map_or(Ok(()), |total| known::check(records.board(), total))?;
 
     let counter = args.machine.counter(records.board().clone());
     let counter = counter.on_progress(args.progress.reporter(""));
@@ -98,7 +99,7 @@ fn what_is_left(records: &Records, status: &Status) -> String {
     let next = match status.rerun[..] {
         [shard] if shard.count() > 1 => format!("rerun shard {shard} {method}"),
         [first, _, ..] => {
-            format!("rerun shards {} of {} {method}", ranges(&status.rerun), first.count())
+            format!("rerun shards {} of {} {method}", human::ranges(&status.rerun), first.count())
         }
         _ => "resume it with `queens count`".into(),
     };
@@ -109,14 +110,4 @@ fn what_is_left(records: &Records, status: &Status) -> String {
         human::plural(records.units(), "unit"),
         human::time(status.core_time_left.as_secs_f64()),
     )
-}
-
-/// The shards' numbers as Slurm's `--array` takes them: `2-4,7`.
-fn ranges(shards: &[Shard]) -> String {
-    let runs = shards.chunk_by(|first, second| first.index() + 1 == second.index());
-    let text = |run: &[Shard]| match run {
-        [first, .., last] => format!("{}-{}", first.index(), last.index()),
-        _ => run[0].index().to_string(),
-    };
-    runs.map(text).collect::<Vec<_>>().join(",")
 }

@@ -9,6 +9,7 @@ mod list;
 mod man;
 mod merge;
 mod methods;
+mod status;
 mod table;
 mod trace;
 
@@ -23,6 +24,7 @@ pub enum Command {
     Methods(methods::Args),
     Table(table::Args),
     Bench(bench::Args),
+    Status(status::Args),
     Merge(merge::Args),
     Audit(audit::Args),
     Completions(completions::Args),
@@ -40,6 +42,7 @@ impl Command {
             Command::Methods(args) => methods::run(args),
             Command::Table(args) => table::run(args),
             Command::Bench(args) => bench::run(args),
+            Command::Status(args) => status::run(args),
             Command::Merge(args) => merge::run(args),
             Command::Audit(args) => audit::run(args),
             Command::Completions(args) => completions::run(args),

@@ -1,0 +1,107 @@
+//! Records one sitting's units, and keeps every record under the journal's name.
+
+use std::env;
+use std::fs::File;
+use std::io::ErrorKind::{NotFound, StaleNetworkFileHandle};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::{Header, Journal, JournalError, Record, Records, Sitting, Warning};
+use crate::Error;
+
+/// The most work that a power cut loses besides the units under way, and the longest that the loss
+/// of the file goes unnoticed.
+const SYNC_EVERY: Duration = Duration::from_secs(2);
+
+pub(crate) struct Writer {
+    journal: Journal,
+    /// All that the file should hold once the pending records are written.
+    records: Records,
+    pending: Vec<Record>,
+    sitting: usize,
+    synced: Instant,
+}
+
+impl Writer {
+    /// Writes the sitting's line, and `header` before it if the journal is new.
+    pub fn begin(mut journal: Journal, header: &Header, sitting: Sitting) -> Result<Self, Error> {
+        let mut records =
+            journal.records.take().unwrap_or_else(|| Records::new(header.clone(), &journal.path));
+        let line = header.seal().close(&sitting);
+        let (sitting, synced) = (records.number_of(sitting), Instant::now());
+        let mut writer = Writer { journal, records, pending: Vec::new(), sitting, synced };
+        writer.guarded(|journal| journal.append(header, &line))?;
+        Ok(writer)
+    }
+
+    pub fn add(&mut self, record: Record) {
+        self.records.add(record, self.sitting);
+        self.pending.push(record);
+    }
+
+    /// Writes the new records, and syncs when that is due.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        if self.synced.elapsed() >= SYNC_EVERY { self.sync() } else { self.write() }
+    }
+
+    /// Puts every record on the disk, under the journal's name.
+    pub fn sync(&mut self) -> Result<(), Error> {
+        self.write()?;
+        self.guarded(Journal::sync)?;
+        self.synced = Instant::now();
+        Ok(())
+    }
+
+    fn write(&mut self) -> Result<(), Error> {
+        if !self.pending.is_empty() {
+            let header = self.records.header.clone();
+            let seal = header.seal();
+            let lines: String = self.pending.iter().map(|record| seal.close(record)).collect();
+            self.guarded(|journal| journal.append(&header, &lines))?;
+            self.pending.clear();
+        }
+        Ok(())
+    }
+
+    /// Does `step` if the file is as it was left. Otherwise restoring it does the work of any step.
+    fn guarded(
+        &mut self,
+        step: impl FnOnce(&mut Journal) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match self.journal.is_as_left().then(|| step(&mut self.journal)) {
+            Some(Err(Error::Journal(JournalError::Write { cause, .. })))
+                if matches!(cause.kind(), NotFound | StaleNetworkFileHandle) => {}
+            Some(outcome) => return outcome,
+            None => {}
+        }
+        self.restore().map_err(|cause| {
+            let (path, cause) = (self.journal.path.clone(), Box::new(cause));
+            JournalError::Displaced { path, cause, rescue: self.rescue() }.into()
+        })
+    }
+
+    fn restore(&mut self) -> Result<(), Error> {
+        let Writer { journal, records, pending, sitting, .. } = self;
+        journal.reload()?;
+        let lacking = journal.append_lacking(records)?;
+        // Later records belong to the last sitting that the file names.
+        let line = records.header.seal().close(&records.sittings[*sitting]);
+        journal.append(&records.header, &line)?;
+        journal.sync()?;
+        if lacking > pending.len() {
+            journal.listener.tell(Warning::Restored(journal.path.clone()));
+        }
+        Ok(())
+    }
+
+    /// Writes every record to a new file beside the journal, or else in the temporary folder.
+    fn rescue(&self) -> Option<PathBuf> {
+        let mut name = self.journal.location.file_name()?.to_owned();
+        name.push(format!(".rescued-{:08x}", fastrand::u32(..)));
+        let paths = [self.journal.location.with_file_name(&name), env::temp_dir().join(&name)];
+        paths.into_iter().find(|path| {
+            File::create_new(path).is_ok()
+                && Journal::open(path).and_then(|journal| journal.absorb(&self.records)).is_ok()
+        })
+    }
+}
