@@ -63,27 +63,62 @@ CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
+MaxArraySize=5
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=2000
 PartitionName=all Nodes=localhost Default=YES State=UP
+PartitionName=other Nodes=localhost Hidden=YES State=UP
 END
     slurmctld -D >slurmctld.log 2>&1 &
     slurmd -D >slurmd.log 2>&1 &
     await node_is_idle
 }
 
-node_is_idle() { [[ $(sinfo --noheader --format %t 2>/dev/null) == idle ]]; }
-queue_is_empty() { sleep 0.5 && [[ -z $(squeue --noheader) ]]; }
+node_is_idle() { [[ $(sinfo --partition all --noheader --format %t 2>/dev/null) == idle ]]; }
+queue_is_empty() { sleep 0.5 && [[ -z $(squeue --all --noheader) ]]; }
 has_a_record() { grep --quiet --no-messages '^unit ' "$folder/shard-$1.journal"; }
 
-submit() { QUEENS=$work/queens "$script" "$folder" 4 --mem=1000M -- "${1:-19}"; }
+slurm_sh() { PATH=$work/bin:$PATH QUEENS=$work/queens "$script" "$folder" "$@"; }
+submit() { slurm_sh 4 --mem=1000M -- "${1:-19}"; }
+expect_count() {
+    await queue_is_empty
+    [[ $(<"$folder/count") == "$1" ]] || fail "the merge job wrote '$(<"$folder/count")'"
+}
+expect_refusal() {
+    if "${@:2}" 2>refusal; then fail "this was taken: ${*:2}"; fi
+    grep --quiet "$1" refusal || fail "$(<refusal)"
+}
 
-# The command, but the first sittings of shards 1 and 3 are slow enough to be caught halfway.
+# Slurm's commands, but they note their arguments. They drop the cluster, which needs a database,
+# and tell shard 4 once that its end is near.
+mkdir bin
+for command in sbatch squeue scontrol; do
+    cat >"bin/$command" <<END
+#!/usr/bin/env bash
+echo "$command \$*" >>${work@Q}/calls
+if [[ \$1 == --clusters ]]; then
+    shift 2
+    [[ $command != squeue ]] || echo 'CLUSTER: far'
+fi
+if [[ \$* == *'_4 --format %e' && ! -e pid-4 ]]; then exec date -d '4 seconds' +%s; fi
+exec $(command -v "$command") "\$@"
+END
+    chmod +x "bin/$command"
+done
+
+# The command, but it notes its arguments. The first sittings of shards 1 and 3 are slow enough to
+# be caught halfway, and that of shard 4 lasts until it is stopped.
 cat >queens <<END
 #!/usr/bin/env bash
+echo "queens \$*" >>${work@Q}/calls
 shard=\${SLURM_ARRAY_TASK_ID:-}
-if [[ \$shard == [13] && ! -e pid-\$shard ]]; then
+if [[ \$shard == [134] && ! -e pid-\$shard ]]; then
     echo "\$SLURM_ARRAY_JOB_ID" >array
     echo \$\$ >"pid-\$shard"
+    if ((shard == 4)); then
+        trap 'exit 143' TERM
+        ${queens@Q} "\$@"
+        while :; do sleep 0.1; done
+    fi
     set -- "\$@" --simd portable
 fi
 exec ${queens@Q} "\$@"
@@ -91,30 +126,28 @@ END
 chmod +x queens
 start_slurm
 
-echo "Shard 1 is killed, and shard 3 is warned of its time limit."
+echo "Shard 1 is killed, shard 3 is warned of its time limit, and shard 4 keeps its own time."
 submit
-if submit 2>refusal; then fail "a second submission joined the first"; fi
-grep --quiet 'still in the queue' refusal || fail "$(<refusal)"
+SQUEUE_PARTITION=other SQUEUE_STATES=F expect_refusal 'still in the queue' submit
 await has_a_record 1
 kill -KILL "$(<pid-1)"
 await has_a_record 3
 scancel --batch --signal USR1 "$(<array)_3"
 await queue_is_empty
 grep --quiet resuming "$folder/shard-3.log" || fail "shard 3 was not requeued"
+[[ $(grep --count 'slurm.sh: job' "$folder/shard-4.log") == 2 ]] || fail "shard 4 was not requeued"
 grep --quiet 'rerun shard 1/4 with' "$folder/merge.log" || fail "the merge did not miss shard 1 alone"
 [[ ! -s $folder/count ]] || fail "a part was given as the count"
 
 echo "The same command finishes shard 1."
 submit 2>&1 | tee submission
 grep --quiet 'shards 1 of 4' submission || fail "more than shard 1 was submitted"
-await queue_is_empty
+expect_count 4968057848
 grep --quiet resuming "$folder/shard-1.log" || fail "shard 1 did not resume"
-[[ $(<"$folder/count") == 4968057848 ]] || fail "the merge job wrote '$(<"$folder/count")'"
 
 echo "A finished folder gives its count, but not for another board."
 [[ $(submit) == 4968057848 ]] || fail "the count was not printed"
-if submit 18 2>refusal; then fail "the folder was taken for another board"; fi
-grep --quiet 'use another folder' refusal || fail "$(<refusal)"
+expect_refusal 'use another folder' submit 18
 
 echo "A folder keeps its method, even if only its journals name it."
 folder=$work/old
@@ -122,6 +155,30 @@ mkdir "$folder"
 echo "4 shards of '14'" >"$folder/request"
 "$queens" 14 --method bitmask --shard 2/4 --journal "$folder/shard-2.journal"
 submit 14
-await queue_is_empty
-[[ $(<"$folder/count") == 365596 ]] || fail "the merge job wrote '$(<"$folder/count")'"
+expect_count 365596
+
+echo "More shards than an array holds take turns, and the merge asks for no resources of theirs."
+folder=$work/picture
+printf '%s\n' ...Q.... ........ ........ ........ ........ ........ ........ ........ >board.txt
+: >calls
+SBATCH_MEM_PER_CPU=800 SBATCH_EXCLUSIVE=exclusive SLURM_MEM_PER_NODE=7 \
+    slurm_sh 6%1 --hold --quiet -M far -p other -c2 --time=5:00:00 -- --board board.txt
+sed -i 1s/...Q/Q.../ board.txt
+squeue --all --noheader --sort i --format '%K %P %C %m %l %E' |
+    sed 's/ *([^)]*)//g; s/:[0-9]*_[*]//g' >queue
+diff - queue <<END || fail "other jobs were submitted"
+1-4%1 other 2 800M 5:00:00
+1-2%1 other 2 800M 5:00:00 afterany
+N/A other 1 1G 10:00 afterany,afterany
+END
+scontrol release "$(squeue --all --noheader --format %F | paste --serial --delimiters ,)"
+expect_count 18
+grep --quiet 'memory 1200MiB .* --shard 6/6' calls || fail "shard 6 did not take its own memory"
+if grep '^s' calls | grep -v '^[a-z]* --clusters far'; then fail "a command missed the cluster"; fi
+if grep '^squeue' calls | grep -v -- --all; then fail "squeue may miss hidden partitions"; fi
+
+echo "An edited board is refused."
+expect_refusal 'use another folder' slurm_sh 6 -- --board board.txt
+[[ $(slurm_sh 6 -- 8 --queen 1,4) == 18 ]] || fail "the count was not printed"
+expect_refusal '64%10' slurm_sh 6 --array=%10 -- 8 --queen 1,4
 echo "The Slurm test passed."
