@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use queens::journal::{Audit, Difference, Records};
-use queens::published;
 use serde_json::{Value, json};
 
 use crate::board::result_json;
@@ -11,13 +10,6 @@ use crate::human;
 
 /// A fault in the weights touches hundreds of pairs.
 const MOST_PAIRS_NAMED: usize = 10;
-
-/// The count that others have found, and whether it is `published` or only `reported`.
-pub fn known_count(records: &Records) -> Option<(&'static str, u128)> {
-    let size = Some(records.board()).filter(|board| board.is_open())?.size();
-    let published = published::solutions(size).map(|count| ("published", count));
-    published.or(published::reported_solutions(size).map(|count| ("reported", count)))
-}
 
 pub struct Findings {
     pub records: Records,

@@ -10,10 +10,10 @@ use std::time::Duration;
 use queens::journal::Selection;
 
 use crate::failure::{Failure, Outcome};
-use crate::journals;
 use crate::options::{FormatOptions, MachineOptions, parse_time_limit};
 use crate::progress::ProgressOptions;
-use findings::{Findings, known_count};
+use crate::{journals, known};
+use findings::Findings;
 use report::Report;
 
 const SAMPLE: usize = 16;
@@ -98,6 +98,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    args.machine.warn_of_memory();
     let records = journals::read(&args.files)?;
     let report = args.report.as_deref().map(Report::reserve).transpose()?;
     let (selection, seed) =
@@ -110,7 +111,7 @@ pub fn run(args: Args) -> Outcome {
         Some(budget) => counter.audit_within(&records, selection, seed, budget)?,
         None => counter.audit(&records, selection, seed)?,
     };
-    let known = known_count(&records);
+    let known = known::count(records.board());
     let findings = Findings { records, audit, seed, solutions, known, definition };
 
     let written = if args.format.json() {
