@@ -22,3 +22,18 @@ pub fn check(board: &Board, total: u128) -> Outcome {
         _ => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use queens::Square;
+
+    use super::*;
+
+    #[test]
+    fn only_an_open_board_with_a_known_count_can_be_contradicted() {
+        let open = |size| Board::new(size).unwrap();
+        assert!(format!("{:?}", check(&open(29), 8)).contains("the reported Q(29)"));
+        assert!(check(&open(30), 8).is_ok());
+        assert!(check(&open(8).with_blocked(Square::new(0, 0)).unwrap(), 88).is_ok());
+    }
+}
