@@ -46,7 +46,8 @@ fn every_record_comes_back_under_the_journals_name() {
         folder.write("k", text);
         fs::rename(folder.path("k"), folder.path("q")).unwrap();
     };
-    let changes: [(&dyn Fn(&Folder), usize); 5] = [
+    type Change<'a> = &'a dyn Fn(&Folder);
+    let changes: [(Change, usize); 5] = [
         (&|folder| fs::remove_file(folder.path("q")).unwrap(), 1),
         (&|folder| folder.write("q", ""), 1),
         (&|folder| replace(folder, first_lines(&folder.read("q"), 2) + "unit 1"), 1),
