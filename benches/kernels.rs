@@ -31,6 +31,7 @@ fn main() {
         ("dense-join", Method::ColourSplit, with_colours(7, 7)),
         // Black has 12 queens or more, and white's tables are trivial.
         ("sparse-join", Method::ColourSplit, with_colours(11, 0)),
+        ("families", Method::Families, Board::new(17).unwrap()),
     ];
     let mut group = criterion.benchmark_group("kernels");
     for (name, method, board) in kernels {

@@ -10,8 +10,8 @@ use crate::{Count, Counter, Error, Method, Progress, Simd};
 
 impl Counter<'_> {
     /// Counts the solutions, but computes only the units that `journal` lacks, and records each as
-    /// it finishes. [`Method::Auto`] takes the journal's method, and the time that is returned
-    /// covers all sittings. See the [`journal`](crate::journal) module for an example.
+    /// it finishes. [`Method::Auto`] takes the journal's method, and the time
+    /// that is returned covers all sittings. See the [`journal`](crate::journal) module for an example.
     ///
     /// # Errors
     ///

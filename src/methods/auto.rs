@@ -23,8 +23,9 @@ pub(super) const METHOD: Definition = Definition {
 /// Below this size the colour split's set-up takes longer than backtracking does.
 const COLOUR_SPLIT_PAYS_FROM: usize = 14;
 
-/// Below this size the lists of families are too short to fill their vectors.
-const FAMILIES_PAY_FROM: usize = 23;
+/// Below this size the lists of families are too short to fill their vectors. At the two sizes before
+/// it, the methods are level.
+const FAMILIES_PAY_FROM: usize = 25;
 
 /// Where the methods are level, a table entry takes as long as this many steps of backtracking.
 const ENTRY_STEPS: u128 = 3;
@@ -100,7 +101,7 @@ mod tests {
     #[test]
     fn an_open_board_goes_by_its_size() {
         use Method::{Bitmask, ColourSplit, Families};
-        let choices = [13, 14, 22, 23, 30, 31].map(|size| choose(&Board::new(size).unwrap()));
+        let choices = [13, 14, 24, 25, 30, 31].map(|size| choose(&Board::new(size).unwrap()));
         assert_eq!(choices, [Bitmask, ColourSplit, ColourSplit, Families, Families, Bitmask]);
         assert_eq!(choose(&board(25, |square| square == Square::new(0, 0))), ColourSplit);
     }

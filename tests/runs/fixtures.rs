@@ -7,11 +7,13 @@
 use crate::{Folder, first_lines, records, resealed};
 
 /// The journal, its board and its count.
-const FIXTURES: [(&str, &str, &str); 4] = [
+const FIXTURES: [(&str, &str, &str); 6] = [
     (include_str!("fixtures/bitmask-11.journal"), "11", "2680"),
     (include_str!("fixtures/bitmask-8-queen.journal"), "8 --queen 1,4", "18"),
     (include_str!("fixtures/colour-split-15.journal"), "15", "2279184"),
     (include_str!("fixtures/colour-split-8-queen.journal"), "8 --queen 1,4", "18"),
+    (include_str!("fixtures/families-16.journal"), "16", "14772512"),
+    (include_str!("fixtures/families-17.journal"), "17", "95815104"),
 ];
 
 #[test]

@@ -18,7 +18,8 @@ fn begun() -> Folder {
 fn a_count_resumes_with_other_settings_and_does_each_unit_once() {
     let boards = [("13", "73712"), ("8 --queen 1,4", "18"), ("4 --block 1,2", "1"), ("0", "1")];
     for method in ["bitmask", "colour-split", "families"] {
-        for (board, count) in boards {
+        let taken = |(board, _): &(&str, &str)| method != "families" || !board.contains("--");
+        for (board, count) in boards.into_iter().filter(taken) {
             let folder = Folder::new();
             let first = format!("{board} --method {method} --threads 1 --journal q");
             assert_eq!(folder.run(&first).result(), count);

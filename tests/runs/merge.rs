@@ -129,7 +129,7 @@ fn a_dry_run_spells_out_the_board_and_the_method() {
     let spelled = "4 --queen 1,2 --block 4,4 --method bitmask --threads 3 --memory 1000000";
     assert_eq!(dry_run("--board picture -t 3 --memory 1MB").result(), spelled);
     assert_eq!(dry_run(spelled).result(), spelled);
-    assert_eq!(dry_run("23").result(), "23 --method families");
+    assert_eq!(dry_run("25").result(), "25 --method families");
     assert!(!folder.path("q").exists());
 
     folder.run("8 -m colour-split --shard 2/2 --journal q").result();

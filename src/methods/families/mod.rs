@@ -30,9 +30,8 @@ use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 use crate::{Board, Error};
 use batch::Tiles;
-use kernel::PARTNERS;
 use plan::FamilyPlan;
-use plan::covering::Clan;
+use plan::covering::{Clan, MOST_PARTNERS};
 use plan::units::{Part, Unit};
 use probe::Stratum;
 use tile::Scratch;
@@ -48,6 +47,12 @@ pub(super) const METHOD: Definition = Definition {
 /// On an even board a unit wants only the first open rows. Black has a covering for this many
 /// numbers of them, so that its families stay full.
 const BANDS: usize = 12;
+
+/// A thread's memory: whatever the board, for each slot's meetings, and for each placement of a
+/// portion, in all the queues that keep their largest size.
+const FIXED_BYTES: u64 = 3_000_000;
+const MEETING_BYTES: usize = 400;
+const PLACEMENT_BYTES: u64 = 96;
 
 /// A class, how many of its open rows, and which part of those.
 type OpenRows = (u8, usize, Part);
@@ -89,15 +94,16 @@ impl Families {
         Arc::clone(made.entry((unit.class, wanted, unit.part)).or_insert_with(cover))
     }
 
-    /// The most that a thread's tables, meetings and queues take.
+    /// The most that a thread's entries, tables, meetings, lists and queues take.
     fn thread_bytes(&self) -> u64 {
         let classes = || self.plan.classes.iter();
         let slots = classes().map(|class| class.open.len()).max().unwrap_or(0);
-        let tables = (PARTNERS + 2) * PARTNERS * size_of::<u16>() * 9 / 8 + 2 * 200;
+        // A tile has an entry for each two partners, and buffers grow by an eighth.
+        let entries = (MOST_PARTNERS + 2) * MOST_PARTNERS * size_of::<u16>() * 9 / 8;
         // The outermost lines make lists about a hundred times as long as the usual ones.
-        let placements =
-            classes().flat_map(|class| &class.models).map(|model| 100 * model.placements);
-        500_000 + (slots * tables) as u64 + 16 * placements.max().unwrap_or(0).min(colour::PORTION)
+        let longest = classes().flat_map(|class| &class.models).map(|model| 100 * model.placements);
+        let placements = longest.max().unwrap_or(0).min(colour::PORTION);
+        FIXED_BYTES + (slots * (entries + MEETING_BYTES)) as u64 + PLACEMENT_BYTES * placements
     }
 
     fn all_strata(&self) -> &[Stratum] {

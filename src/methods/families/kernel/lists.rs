@@ -39,6 +39,7 @@ pub struct Growth<'a> {
     pub columns: Columns,
     /// How many of the columns are far.
     pub far: usize,
+    /// Whether to drop queens that leave a later row no square.
     pub look_ahead: bool,
     pub stop: &'a Stop,
 }

@@ -46,7 +46,7 @@ fn a_set_that_the_covering_loses_or_doubles_is_found() {
     let doubled = audit(15, |method| {
         let partners = &mut main_class(method).clans.last_mut().unwrap().families[0].partners;
         partners.insert(0, partners[0]);
-        partners.truncate(PARTNERS);
+        partners.truncate(kernel::PARTNERS);
     });
     assert!(!lost.miscounted_pairs.is_empty() && !doubled.miscounted_pairs.is_empty());
 }
