@@ -31,6 +31,8 @@ fn a_picture_reads_the_same_however_it_was_saved() {
         format!("*****\n{PICTURE}*****"),
         format!("_____\nQ1.\n_____\n{PICTURE}"),
         format!("Solving......\n2 4 1 3 5\n{PICTURE}"),
+        format!("Ex. 1b\n{PICTURE}"),
+        format!("1.2.3.\nQ..!\n{PICTURE}"),
         format!("1\n5\n{PICTURE}2"),
         format!("Puzzle 9, with 1 queen [of 5]\n{PICTURE}"),
         " _ _ _ _ _\n|_|Q|_|_|_|\n|_|_|_|_|_|\n|_|_|_|x|_|\n|_|_|_|_|_|\n|x|_|_|_|_|".into(),

@@ -94,9 +94,13 @@ fn drop_underlines(rows: &mut Vec<Row>, signs: &Signs) {
 fn drop_title_and_closing(lines: &mut Vec<Row>, signs: &Signs) {
     let likely: Vec<&Row> = lines.iter().filter(|row| is_likely(row, signs)).collect();
     let Some(width) = usual_width(likely.iter().copied()).or(usual_width(&*lines)) else { return };
+    let is_sound = |row: &&Row| row.width() == width && signs.has_all(&row.cells);
+    let is_whole = lines.iter().filter(is_sound).count() == width;
     let looks_like_row = |row: &Row| {
         let states_size = || title::stated_size(row.line).is_some();
-        if row.width() == width {
+        if is_whole && is_short_of_signs(row, width, signs) {
+            false
+        } else if row.width() == width {
             // A banner of stars is no row of a picture that is high enough without it.
             let is_doubtful = row.cells.chars().all(|sign| signs.is_doubtful(sign));
             let is_needed = likely.is_empty() || is_doubtful && likely.len() < width;
@@ -110,6 +114,14 @@ fn drop_title_and_closing(lines: &mut Vec<Row>, signs: &Signs) {
     let last = lines.iter().rposition(looks_like_row).unwrap_or(0);
     lines.truncate(last + 1);
     lines.drain(..first);
+}
+
+/// Whether a line has too few signs to be a mistyped row of this `width`, as `Ex. 1` has.
+fn is_short_of_signs(row: &Row, width: usize, signs: &Signs) -> bool {
+    let known = count_signs(row, signs);
+    let doubtful = row.cells.chars().filter(|&sign| signs.is_doubtful(sign)).count();
+    let fills_row = known + doubtful.max(1) >= width || row.width() == width && 2 * known > width;
+    known < row.width() && !fills_row
 }
 
 fn is_likely(row: &Row, signs: &Signs) -> bool {
