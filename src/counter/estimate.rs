@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use crate::journal::{Header, Records, Shard, ShardSizes};
 use crate::run::cpu::CpuEngine;
 use crate::run::{Probe, Resources, Survey, resources};
 use crate::simd::Backend;
@@ -50,9 +51,9 @@ impl Counter<'_> {
     /// As for [`count`](Counter::count), and [`Error::Unsupported`] for a textbook method.
     pub fn estimate(self, sampling: Sampling) -> Result<Estimate, Error> {
         let began = Instant::now();
-        let method = self.method.resolve(&self.board);
-        method.require_fast("an estimate")?;
-        let solver = &*method.solver(&self.board, method.newest_plan())?;
+        self.method.require_fast("an estimate")?;
+        let (Header { method, .. }, solver) = self.plan(None)?;
+        let solver = &*solver;
         let backend = Backend::choose(self.simd)?;
         let threads = resources(self.threads, None)?.threads;
         let resources = Resources { threads, memory: self.memory.unwrap_or(u64::MAX) };
@@ -74,5 +75,29 @@ impl Counter<'_> {
             samples: survey.strata.iter().map(Vec::len).sum(),
             seed: survey.seed,
         })
+    }
+
+    /// How the work would fall on `count` shards: of a new count, or of the one that `records` began.
+    ///
+    /// ```
+    /// use queens::{Board, Counter};
+    ///
+    /// let sizes = Counter::new(Board::new(8)?).shard_sizes(30, None)?;
+    /// assert_eq!((sizes.units, sizes.empty, sizes.better_count), (21, 9, Some(21)));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BeyondMethod`] or [`Error::Cancelled`]; [`Error::Unsupported`] for a textbook method
+    /// or a `count` that no [`Shard`] has; and [`Error::Journal`] if `records` are of another count.
+    pub fn shard_sizes(
+        &self,
+        count: usize,
+        records: Option<&Records>,
+    ) -> Result<ShardSizes, Error> {
+        Shard::new(1, count)?;
+        self.method.require_fast("a shard")?;
+        Ok(ShardSizes::new(&*self.plan(records)?.1, count))
     }
 }

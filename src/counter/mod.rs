@@ -2,6 +2,7 @@
 
 mod audit;
 mod estimate;
+mod planning;
 #[cfg(feature = "replay")]
 mod replay;
 mod sitting;
@@ -131,8 +132,9 @@ impl<'a> Counter<'a> {
     /// [`Error::Cancelled`] or [`Error::Fault`].
     pub fn count(mut self) -> Result<Count, Error> {
         let began = Instant::now();
-        let method = self.method.resolve(&self.board);
-        self.run(began, method, &*method.workload(&self.board)?, |_, _| {})
+        let (board, method) = (self.board.clone(), self.method.resolve(&self.board));
+        let workload = self.unless_cancelled(move || method.workload(&board))?;
+        self.run(began, method, &*workload, |_, _| {})
     }
 
     /// Counts with [`Method::Bitmask`], and also returns the count of each placement of the first

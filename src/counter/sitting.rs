@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::journal::{FinishedShard, Header, Journal, Record, Records, Shard, Sitting, Writer};
-use crate::methods::Solver;
+use crate::journal::{FinishedShard, Journal, Record, Records, Shard, Sitting, Writer};
 use crate::run::{Event, Finished, Runner, resources};
 use crate::simd::Backend;
 use crate::{Count, Counter, Error, Method, Progress, Simd};
@@ -49,7 +48,8 @@ impl Counter<'_> {
     /// Finishes `shard`, and also returns the sum of the values that it adds to the journal.
     fn sit(&mut self, journal: Journal, shard: Shard) -> Result<(u128, FinishedShard), Error> {
         let began = Instant::now();
-        let (header, plan) = self.plan_for(journal.records())?;
+        self.method.require_fast("a journal")?;
+        let (header, plan) = self.plan(journal.records())?;
         let (backend, resources) =
             (Backend::choose(self.simd)?, resources(self.threads, self.memory)?);
         let records = journal.records();
@@ -91,18 +91,5 @@ impl Counter<'_> {
             writer.sync()?;
         }
         Ok((added?, finished(runner.threads(), backend.simd())))
-    }
-
-    /// The journal's own plan, or the newest of the chosen method if the journal is new.
-    fn plan_for(&self, records: Option<&Records>) -> Result<(Header, Box<dyn Solver>), Error> {
-        self.method.require_fast("a journal")?;
-        if let Some(records) = records {
-            records.check_asked_for(&self.board, self.method)?;
-            return Ok((records.header.clone(), records.solver()?));
-        }
-        let (board, method) = (self.board.clone(), self.method.resolve(&self.board));
-        let version = method.newest_plan();
-        let solver = method.solver(&board, version)?;
-        Ok((Header { board, method, version, units: solver.units() }, solver))
     }
 }

@@ -18,7 +18,7 @@ use crate::{Board, Error, Method};
 #[derive(Clone, Debug)]
 pub struct Records {
     pub(crate) header: Header,
-    paths: Vec<PathBuf>,
+    pub(crate) paths: Vec<PathBuf>,
     /// In the order in which they were read.
     pub(crate) sittings: Vec<Sitting>,
     sitting_numbers: HashMap<Sitting, usize>,

@@ -23,7 +23,7 @@ pub(super) struct Definition {
 pub(super) enum Kind {
     Auto,
     Textbook(Textbook),
-    /// Its plans, from version 1 on. A new count takes the last, and a journal its own.
+    /// Its plans, from version 1 on. A new count takes the newest that suits its board.
     Fast(&'static [Planner]),
 }
 

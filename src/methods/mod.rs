@@ -114,9 +114,14 @@ impl Method {
         if self == Method::Auto { auto::choose(board) } else { self }
     }
 
-    /// The version of the plan that a new count takes, or 0 unless the method is a fast one.
+    /// The highest version of its plans, or 0 unless the method is a fast one.
     pub(crate) fn newest_plan(self) -> u32 {
         self.definition().plans().len() as u32
+    }
+
+    /// The version of the plan that a new count of `board` takes.
+    pub(crate) fn plan_for(self, board: &Board) -> u32 {
+        if self == Method::Bitmask { bitmask::plan_for(board) } else { self.newest_plan() }
     }
 
     /// The method on `board`, by one version of its plan.
@@ -130,14 +135,14 @@ impl Method {
     pub(crate) fn workload(self, board: &Board) -> Result<Box<dyn Workload>, Error> {
         let method = self.resolve(board);
         let Some(textbook) = method.definition().textbook() else {
-            return Ok(method.solver(board, method.newest_plan())?);
+            return Ok(method.solver(board, method.plan_for(board))?);
         };
         method.check(board)?;
         Ok(Box::new(textbook.workload(board)))
     }
 
     /// Refuses a board that the method cannot take.
-    fn check(self, board: &Board) -> Result<(), Error> {
+    pub(crate) fn check(self, board: &Board) -> Result<(), Error> {
         if board.size() > self.max_size() {
             return Err(Error::BeyondMethod { method: self, size: board.size() });
         }

@@ -1,9 +1,9 @@
 use fastrand::Rng;
-use queens::{Board, Counter, Method, Simd, Square};
+use queens::{Board, Counter, Method, Sampling, Simd, Square};
 
 use crate::{assert_refused, count, list, oracle, output, outputs};
 
-fn with_blocks(size: usize, mut blocked: impl FnMut(Square) -> bool) -> Board {
+pub fn with_blocks(size: usize, mut blocked: impl FnMut(Square) -> bool) -> Board {
     let squares = (0..size * size).map(|at| Square::new(at / size, at % size));
     let mut blocked = squares.filter(|&square| blocked(square));
     blocked.try_fold(Board::new(size).unwrap(), Board::with_blocked).unwrap()
@@ -11,7 +11,7 @@ fn with_blocks(size: usize, mut blocked: impl FnMut(Square) -> bool) -> Board {
 
 /// Larger boards get more blocks, to spare the oracle. Some rows lose a whole colour, which rules
 /// out row sets, and the fixed queens may attack each other.
-fn random_board(rng: &mut Rng) -> Board {
+pub fn random_board(rng: &mut Rng) -> Board {
     let size = rng.usize(1..=14);
     let percent = rng.usize(..=20) + 6 * size.saturating_sub(9);
     let lost_colours: Vec<usize> = (0..size).map(|_| rng.usize(..10)).collect();
@@ -61,6 +61,40 @@ fn a_large_sparse_board_is_counted_and_listed_alike() {
             assert!(board.blocked().all(|square| solution[square.row] != square.column));
         }
         assert_eq!(count(&board, Method::Auto), solutions.len() as u128);
+    }
+}
+
+/// Some queens of a known solution stay, so that about a dozen rows are left to fill.
+#[test]
+fn an_easy_large_board_has_few_units_that_add_up_to_the_plain_count() {
+    let mut rng = Rng::with_seed(27);
+    for size in [20, 22, 26, 28, 32].repeat(4) {
+        let known = |row| Square::new(row, knights_moves(size, row));
+        let blocks = with_blocks(size, |at| rng.u8(..100) < 5 && at != known(at.row));
+        let fixed = size - rng.usize(..=14);
+        let mut queens = rng.choose_multiple(0..size, fixed).into_iter().map(known);
+        let board = queens.try_fold(blocks, Board::with_queen).unwrap();
+
+        let solutions = count(&board, Method::Bits);
+        assert!(solutions > 0);
+        assert_eq!(count(&board, Method::Auto), solutions, "{board:?}");
+        assert!(Counter::new(board).shard_sizes(1, None).unwrap().units < 600);
+    }
+}
+
+/// The first board is searched by rows, and the second tightest row first.
+#[test]
+fn the_probes_of_a_sparse_board_find_its_solutions() {
+    for (size, percent) in [(18, 35), (26, 69)] {
+        let mut rng = Rng::with_seed(3);
+        let board = with_blocks(size, |_| rng.u8(..100) < percent);
+        let solutions = count(&board, Method::Bitmask) as f64;
+        let counter = Counter::new(board).method(Method::Bitmask);
+        let estimate = counter.estimate(Sampling::samples(200).seed(1)).unwrap();
+        assert!(
+            (estimate.solutions.value / solutions - 1.0).abs() < 0.3,
+            "{solutions}, {estimate:?}"
+        );
     }
 }
 

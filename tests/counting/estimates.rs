@@ -86,3 +86,12 @@ fn a_textbook_method_is_refused() {
     let refused = counter(8, Method::Array).estimate(Sampling::samples(1));
     assert!(matches!(refused, Err(Error::Unsupported(_))));
 }
+
+#[test]
+fn a_thousand_shards_of_the_largest_board_are_even() {
+    let counter = counter(30, Method::Auto);
+    let sizes = counter.shard_sizes(1000, None).unwrap();
+    assert!(sizes.shortest >= 0.8 * sizes.longest && sizes.better_count.is_none(), "{sizes:?}");
+    assert!((sizes.shortest..sizes.longest).contains(&0.001), "{sizes:?}");
+    assert!(matches!(counter.shard_sizes(0, None), Err(Error::Unsupported(_))));
+}

@@ -7,14 +7,21 @@
 use crate::{Folder, first_lines, records, resealed};
 
 /// The journal, its board and its count.
-const FIXTURES: [(&str, &str, &str); 6] = [
+const FIXTURES: [(&str, &str, &str); 8] = [
     (include_str!("fixtures/bitmask-11.journal"), "11", "2680"),
     (include_str!("fixtures/bitmask-8-queen.journal"), "8 --queen 1,4", "18"),
     (include_str!("fixtures/colour-split-15.journal"), "15", "2279184"),
     (include_str!("fixtures/colour-split-8-queen.journal"), "8 --queen 1,4", "18"),
     (include_str!("fixtures/families-16.journal"), "16", "14772512"),
     (include_str!("fixtures/families-17.journal"), "17", "95815104"),
+    (include_str!("fixtures/bitmask-17-plan-1.journal"), SIX_QUEENS, "10"),
+    (include_str!("fixtures/bitmask-17-plan-2.journal"), FOUR_QUEENS, "1967"),
 ];
+
+/// Its journal has plan 1, although a new count of it takes plan 2.
+const SIX_QUEENS: &str =
+    "17 --queen 1,2 --queen 2,4 --queen 3,6 --queen 6,12 --queen 9,1 --queen 14,11";
+const FOUR_QUEENS: &str = "17 --queen 1,2 --queen 6,12 --queen 9,1 --queen 14,11";
 
 #[test]
 fn old_journals_merge_and_follow_the_documented_checksum() {

@@ -1,7 +1,7 @@
 //! How much work backtracking has with a board, from a sample of each level of its search tree. A
 //! level has as many nodes as the one above, times the mean number of children in that one's sample.
 //!
-//! `auto` depends on this, so it uses only integers, and nothing random.
+//! `auto` and the choice of plan depend on this, so it uses only integers, and nothing random.
 
 use super::grid::Grid;
 use crate::board::bits;
@@ -18,19 +18,35 @@ pub(crate) enum Order {
     TightestFirst,
 }
 
-/// The cheaper order for a board whose first `depth` rows are filled by rows in any case, and its
-/// work in steps of the search by rows.
-pub(crate) fn cheaper_order(allowed: &[u32], depth: usize) -> (u128, Order) {
-    let by_rows = (nodes(allowed, allowed.len()), Order::ByRows);
-    by_rows.min((TIGHTEST_FIRST_STEP * nodes(allowed, depth), Order::TightestFirst))
+/// The cheaper order for some boards whose first `depth` rows are filled by rows in any case, and
+/// its work in steps of the search by rows.
+pub(crate) fn cheaper_order(boards: &[&[u32]], depth: usize) -> (u128, Order) {
+    let all = |by_rows| boards.iter().map(|allowed| nodes(allowed, by_rows)).sum::<u128>();
+    (all(usize::MAX), Order::ByRows).min((TIGHTEST_FIRST_STEP * all(depth), Order::TightestFirst))
 }
 
-/// The size of the tree that fills `by_rows` rows from the top, and then the tightest first. A
-/// level has at most 32! nodes, which leaves 10 bits for the products here.
+/// How many of the `height` rows of `grid` can be filled in `order`, so that each node there still
+/// has `steps` of work below it on average.
+pub(super) fn depth_leaving(steps: u128, grid: Grid, height: usize, order: Order) -> usize {
+    let (by_rows, step) = match order {
+        Order::ByRows => (height, 1),
+        Order::TightestFirst => (0, TIGHTEST_FIRST_STEP),
+    };
+    let levels = levels(grid, height, by_rows);
+    let most_nodes = step * levels.iter().sum::<u128>() / steps;
+    levels.into_iter().take_while(|&nodes| nodes.max(1) <= most_nodes).count()
+}
+
 fn nodes(allowed: &[u32], by_rows: usize) -> u128 {
-    let mut sample = vec![Grid::empty(allowed)];
-    let (mut level, mut total) = (1, 0);
-    for depth in 0..allowed.len() {
+    levels(Grid::empty(allowed), allowed.len(), by_rows).into_iter().sum()
+}
+
+/// The nodes on each level of the tree that fills `by_rows` rows from the top, and then the tightest
+/// first. A level has at most 32! nodes, which leaves 10 bits for the products here.
+fn levels(grid: Grid, height: usize, by_rows: usize) -> Vec<u128> {
+    let mut sample = vec![grid];
+    let (mut level, mut levels) = (1, Vec::new());
+    for depth in 0..height {
         let mut children = Vec::new();
         for grid in &sample {
             let (row, squares) =
@@ -41,12 +57,12 @@ fn nodes(allowed: &[u32], by_rows: usize) -> u128 {
             break;
         }
         level = level * children.len() as u128 / sample.len() as u128;
-        total += level;
+        levels.push(level);
         let size = children.len().min(SAMPLE);
         let evenly_spaced = (0..size).map(|k| children[(2 * k + 1) * children.len() / (2 * size)]);
         sample = evenly_spaced.map(|(grid, row, column)| grid.place(row, column)).collect();
     }
-    total
+    levels
 }
 
 #[cfg(test)]

@@ -4,7 +4,9 @@
 //! rows finds only on getting there. Here every row's free squares are kept up to date. A step
 //! costs many times more, but dead ends show at once, and the tree branches as little as it can.
 
-use crate::board::low_bits;
+use fastrand::Rng;
+
+use crate::board::{bits, low_bits};
 use crate::simd::{Kernel, Vectors};
 use crate::stop::{Stop, Work};
 
@@ -75,6 +77,17 @@ impl Grid {
         }
         let row = least as usize % 32;
         (row, if covered == self.columns { self.free[row] } else { 0 })
+    }
+
+    /// Puts a random queen on the tightest row, `depth` times. Returns the grid reached and the
+    /// inverse of its probability, or nothing at a dead end.
+    pub fn descend(self, depth: usize, rng: &mut Rng) -> Option<(Grid, f64)> {
+        (0..depth).try_fold((self, 1.0), |(grid, odds), _| {
+            let (row, squares) = grid.tightest();
+            let choices = squares.count_ones() as usize;
+            let column = bits(squares).nth(rng.usize(..choices.max(1)))?;
+            Some((grid.place(row, column), odds * choices as f64))
+        })
     }
 
     /// The ways to fill the other rows, counted no further than `enough`.

@@ -9,10 +9,9 @@ mod kernel;
 pub(super) mod look_ahead;
 mod plan;
 mod position;
+mod probe;
 #[cfg(test)]
 mod tests;
-
-use std::time::Instant;
 
 use fastrand::Rng;
 
@@ -20,14 +19,13 @@ use super::definition::{Definition, Kind, Solver};
 use crate::Board;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Workload, whole_units};
-use crate::run::{Probe, Probes};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 use effort::Order;
 use grid::TightestFirst;
 use kernel::Search;
 pub use plan::Branch;
-use plan::Prefixes;
+use plan::{Pieces, Prefixes, Searches};
 use position::Position;
 
 pub(super) const METHOD: Definition = Definition {
@@ -35,17 +33,29 @@ pub(super) const METHOD: Definition = Definition {
     summary: "bit masks, a vector at a time, on every core",
     max_size: Board::MAX_SIZE,
     takes_restricted: true,
-    kind: Kind::Fast(&[|board| Box::new(Bitmask::new(board))]),
+    kind: Kind::Fast(&[
+        |board| Box::new(Bitmask::new(board)),
+        |board| Box::new(Bitmask::in_pieces(board)),
+    ]),
 };
 
-/// The rows that a probe or a spot check searches: about a millisecond of the kernel.
+/// The rows that a spot check or an open board's probe searches: about a millisecond of the kernel.
 const PROBED_ROWS: usize = 14;
 
 /// The time of the search by rows for each queen that it places.
 const STEP_SECONDS: f64 = 1e-9;
 
-pub(crate) struct Bitmask {
-    plan: Prefixes,
+/// From this size, plan 1 has thousands of units however little work there is.
+const PIECES_FROM: usize = 17;
+/// About a minute of one core. A longer count is worth the many units of plan 1.
+const PIECES_UP_TO_STEPS: u128 = 1 << 36;
+/// That makes a sample of about eight.
+const SAMPLED_PIECES_APART: usize = 67;
+
+pub(crate) struct Bitmask<P> {
+    plan: P,
+    size: usize,
+    is_open: bool,
     order: Order,
     /// The rough cost of all units together.
     seconds: f64,
@@ -59,28 +69,49 @@ pub(super) fn open_board_seconds(size: usize) -> f64 {
 
 /// The rough work of counting a restricted board, in steps of the search by rows.
 pub(super) fn steps(board: &Board) -> u128 {
-    effort::cheaper_order(&board.allowed(), 0).0
+    effort::cheaper_order(&[&board.allowed()], 0).0
 }
 
-impl Bitmask {
+/// The version of the plan that a new count takes. Shards on different machines must agree on it.
+pub(super) fn plan_for(board: &Board) -> u32 {
+    let is_short = || steps(board) < PIECES_UP_TO_STEPS;
+    if !board.is_open() && board.size() >= PIECES_FROM && is_short() { 2 } else { 1 }
+}
+
+impl Bitmask<Prefixes> {
     pub fn new(board: &Board) -> Self {
         let plan = Prefixes::new(board);
-        if board.is_open() {
-            let seconds = open_board_seconds(board.size());
-            return Bitmask { plan, order: Order::ByRows, seconds };
-        }
-        let (steps, order) = effort::cheaper_order(&plan.allowed, plan.depth);
-        Bitmask { plan, order, seconds: STEP_SECONDS * steps.max(1) as f64 }
+        Self::with_plan(board, plan.depth, plan)
     }
 
     /// Every placement of the first two rows, given all units' values.
     pub fn branches(&self, values: &[u128]) -> Vec<Branch> {
         self.plan.branches(values)
     }
+}
 
-    /// Where a unit starts, and the rows that it has left.
-    fn start(&self, UnitId(unit): UnitId) -> (Position, &[u32]) {
-        (self.plan.prefixes[unit].position, &self.plan.allowed[self.plan.depth..])
+impl Bitmask<Pieces> {
+    /// A piece's queens prune the search by rows most, so a few pieces choose the order.
+    fn in_pieces(board: &Board) -> Self {
+        let plan = Pieces::new(board);
+        let units = (0..plan.len()).step_by(SAMPLED_PIECES_APART);
+        let pieces: Vec<_> = units.map(|unit| plan.start(UnitId(unit)).1).collect();
+        let (_, order) = effort::cheaper_order(&pieces, 0);
+        Bitmask { order, ..Self::with_plan(board, 0, plan) }
+    }
+}
+
+impl<P: Searches> Bitmask<P> {
+    /// The units of `plan` start below the first `depth` rows.
+    fn with_plan(board: &Board, depth: usize, plan: P) -> Self {
+        let (size, is_open) = (board.size(), board.is_open());
+        let (seconds, order) = if is_open {
+            (open_board_seconds(size), Order::ByRows)
+        } else {
+            let (steps, order) = effort::cheaper_order(&[&board.allowed()], depth);
+            (STEP_SECONDS * steps.max(1) as f64, order)
+        };
+        Bitmask { plan, size, is_open, order, seconds }
     }
 
     /// The ways to fill `rows`, the last of the board, from `start`.
@@ -88,7 +119,7 @@ impl Bitmask {
         match self.order {
             Order::ByRows => backend.run(Search { start, rows, stop }),
             Order::TightestFirst => {
-                let grid = start.grid(rows, self.plan.allowed.len());
+                let grid = start.grid(rows, self.size);
                 backend.run(TightestFirst { grid, enough: u128::MAX, stop })
             }
         }
@@ -96,16 +127,16 @@ impl Bitmask {
 
     /// A random position below `unit` with few rows left, those rows, and its inverse probability.
     fn deep_prefix(&self, unit: UnitId, rng: &mut Rng) -> Option<(Position, &[u32], f64)> {
-        let (start, rows) = self.start(unit);
+        let (start, rows) = self.plan.start(unit);
         let (skipped, searched) = rows.split_at(rows.len().saturating_sub(PROBED_ROWS));
         let (position, odds) = start.descend(skipped, rng)?;
         Some((position, searched, odds))
     }
 }
 
-impl Plan for Bitmask {
+impl<P: Searches> Plan for Bitmask<P> {
     fn units(&self) -> usize {
-        self.plan.prefixes.len()
+        self.plan.len()
     }
 
     fn cost(&self, _unit: UnitId) -> f64 {
@@ -113,35 +144,18 @@ impl Plan for Bitmask {
     }
 }
 
-impl Workload for Bitmask {
+impl<P: Searches> Workload for Bitmask<P> {
     fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
         whole_units(self, units, move |unit, stop| {
-            let (start, rows) = self.start(unit);
+            let (start, rows) = self.plan.start(unit);
             Ok(self.plan.weight() * self.search(start, rows, backend, stop)?)
         })
     }
 }
 
-impl Probes for Bitmask {
-    fn probe(&self, _stratum: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe> {
-        let unit = rng.choice(0..self.units()).map(UnitId);
-        let Some((start, rows, odds)) = unit.and_then(|unit| self.deep_prefix(unit, rng)) else {
-            return Ok(Probe::default());
-        };
-        let began = Instant::now();
-        let solutions = self.search(start, rows, backend, stop)? * self.plan.weight();
-        let scale = odds * self.units() as f64;
-        Ok(Probe {
-            count: scale * solutions as f64,
-            seconds: scale * began.elapsed().as_secs_f64(),
-            list_seconds: 0.0,
-        })
-    }
-}
-
-impl Solver for Bitmask {
+impl<P: Searches> Solver for Bitmask<P> {
     fn definition(&self, unit: UnitId) -> String {
-        let (start, rows) = self.start(unit);
+        let (start, rows) = self.plan.start(unit);
         let squares: String = start.free_below(rows).map(|free| format!(" {free:x}")).collect();
         format!("weight {}\nsquares{squares}\n", self.plan.weight())
     }

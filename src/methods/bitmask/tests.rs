@@ -10,7 +10,7 @@ fn sparse_board() -> Board {
     blocked.try_fold(Board::new(20).unwrap(), Board::with_blocked).unwrap()
 }
 
-fn values(plan: &Bitmask, backend: Backend) -> Vec<u128> {
+fn values(plan: &dyn Workload, backend: Backend) -> Vec<u128> {
     let batch = plan.open(&plan.all_units(), backend);
     (0..plan.units()).map(|task| batch.run(task, &Stop::default()).unwrap()).collect()
 }
@@ -36,4 +36,32 @@ fn only_a_sparse_board_is_searched_tightest_row_first() {
     let one_queen = Board::new(20).unwrap().with_queen(Square::new(0, 9)).unwrap();
     assert_eq!(Bitmask::new(&one_queen).order, Order::ByRows);
     assert_eq!(Bitmask::new(&sparse_board()).order, Order::TightestFirst);
+}
+
+/// Journals record these too.
+#[test]
+fn a_sparse_board_keeps_its_pieces_in_either_order_on_every_back_end() {
+    let mut plan = Bitmask::in_pieces(&sparse_board());
+    for order in [Order::ByRows, Order::TightestFirst] {
+        plan.order = order;
+        for backend in Backend::all() {
+            let values = values(&plan, backend);
+            let total: u128 = values.iter().sum();
+            let by_number: u128 = values.iter().zip(1..).map(|(value, k)| value * k * k).sum();
+            assert_eq!(
+                (values.len(), total, by_number),
+                (514, 84, 4_503_302),
+                "{order:?} on {backend:?}"
+            );
+        }
+    }
+}
+
+/// Shards that were begun on different days must agree.
+#[test]
+fn only_a_short_count_of_a_large_restricted_board_takes_plan_2() {
+    let open = |size| Board::new(size).unwrap();
+    let one_queen = |size| open(size).with_queen(Square::new(0, 9)).unwrap();
+    assert_eq!([sparse_board(), one_queen(17), one_queen(18)].each_ref().map(plan_for), [2; 3]);
+    assert_eq!([open(17), one_queen(16), one_queen(20)].each_ref().map(plan_for), [1; 3]);
 }
