@@ -42,7 +42,8 @@ impl Counter<'_> {
     ///
     /// Whatever [`count_shard`](Counter::count_shard) has against the board and the method.
     pub fn journal_method(&self, records: Option<&Records>) -> Result<Method, Error> {
-        Ok(self.plan_for(records)?.0.method)
+        self.method.require_fast("a journal")?;
+        Ok(self.plan(records)?.0.method)
     }
 
     /// Finishes `shard`, and also returns the sum of the values that it adds to the journal.

@@ -15,7 +15,7 @@ use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
 use crate::options::{FormatOptions, RunOptions};
 use crate::progress::ProgressOptions;
-use crate::{human, journals, known};
+use crate::{human, journals, known, shard_advice};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -121,8 +121,10 @@ impl Args {
         let alone = |count| (count, Vec::new());
         let outcome = match (&self.journal, self.symmetric) {
             (Some(path), _) => {
-                let (counter, journal) = self.resume(counter(""), path)?;
-                counter.count_with_journal(journal).map(alone)
+                let journal = journals::open(path)?;
+                self.resume(counter(""), &journal, path, None)
+                    .count_with_journal(journal)
+                    .map(alone)
             }
             (None, Some(turn)) => counter("").symmetric(turn.into()).map(alone),
             _ if self.branches => counter("").branches(),
@@ -167,7 +169,11 @@ impl Args {
     fn count_shard(&self, board: &Board, shard: Shard, path: &Path) -> Outcome {
         let interrupt = Interrupt::catch()?;
         let counter = self.run.counter(board.clone()).cancel_on(interrupt.flag());
-        let (counter, journal) = self.resume(counter, path)?;
+        let journal = journals::open(path)?;
+        let sizes = counter.shard_sizes(shard.count(), journal.records());
+        let sizes = sizes.map_err(|error| interrupt.failure(error))?;
+        let counter =
+            self.resume(counter, &journal, path, shard_advice::warning(shard.count(), &sizes));
         let FinishedShard { units, method, threads, simd, elapsed, .. } =
             counter.count_shard(journal, shard).map_err(|error| interrupt.failure(error))?;
         let run = Run { method, threads, simd, elapsed };
@@ -204,23 +210,23 @@ impl Args {
         Ok(writeln!(stdout(), "{}", words.join(" "))?)
     }
 
-    /// Opens the journal. What it holds is told once the run starts, so a refusal stays one line.
+    /// Tells what the journal holds, and any warning, once the run starts, so a refusal stays one line.
     fn resume<'a>(
         &self,
         counter: Counter<'a>,
+        journal: &Journal,
         path: &Path,
-    ) -> Result<(Counter<'a>, Journal), Failure> {
-        let journal = journals::open(path)?;
+        mut warning: Option<String>,
+    ) -> Counter<'a> {
         let mut notice = journal.records().map(|records| {
             let (recorded, units) = (records.recorded(), human::plural(records.units(), "unit"));
             format!("queens: resuming {}, which holds {recorded} of {units}", path.display())
         });
         let mut report = self.reporter("");
-        let counter = counter.on_progress(move |progress| {
-            notice.take().into_iter().for_each(note);
+        counter.on_progress(move |progress| {
+            notice.take().into_iter().chain(warning.take()).for_each(note);
             report(progress);
-        });
-        Ok((counter, journal))
+        })
     }
 
     /// Also says so if `--threads` asks for more than the count can keep busy.

@@ -1,16 +1,19 @@
 //! `queens estimate`: what a count will find and take, from random probes.
 
+mod rough;
+
 use std::io::{Write, stdout};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
+use queens::journal::{Shard, ShardSizes};
 use queens::{Board, Estimate, Interval, Sampling, published};
 use serde_json::json;
 
 use crate::board::{BoardOptions, result_json};
-use crate::failure::Outcome;
-use crate::human;
+use crate::failure::{Outcome, note};
 use crate::options::{FormatOptions, RunOptions, parse_in_range};
+use crate::{human, shard_advice};
 
 const MOST_SAMPLES: usize = 10_000_000;
 
@@ -20,6 +23,7 @@ const MOST_SAMPLES: usize = 10_000_000;
 Examples:
   queens estimate 25                        Probe for 20 seconds
   queens estimate 28 --threads 192          The time and the memory on a larger machine
+  queens estimate 30 --shards 1000          How long the shards would be
   queens estimate 24 --samples 500 --seed 1 The same estimated count every time")]
 pub struct Args {
     #[command(flatten)]
@@ -41,6 +45,10 @@ pub struct Args {
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<u64>,
 
+    /// Also project the longest unit, and the shortest and the longest of K shards
+    #[arg(long, value_name = "K", value_parser = parse_shards, allow_negative_numbers = true)]
+    shards: Option<usize>,
+
     #[command(flatten)]
     format: FormatOptions,
 }
@@ -49,9 +57,30 @@ pub fn run(args: Args) -> Outcome {
     let board = args.board.board()?;
     let sampling = args.samples.map_or(Sampling::budget(args.budget), Sampling::samples);
     let sampling = args.seed.map_or(sampling, |seed| sampling.seed(seed));
-    let estimate = args.run.counter(board.clone()).estimate(sampling)?;
-    let report = if args.format.json() { as_json } else { as_text };
-    Ok(writeln!(stdout(), "{}", report(&board, &estimate))?)
+    let counter = || args.run.counter(board.clone());
+    let began = Instant::now();
+    let estimate = counter().estimate(sampling)?;
+    let budget_needed = rough::budget_needed(&estimate, began.elapsed());
+    let shards = args.shards.map(|count| counter().shard_sizes(count, None));
+    let shards = args.shards.zip(shards.transpose()?);
+
+    let report = Report { board, estimate, shards, budget_needed };
+    writeln!(stdout(), "{}", if args.format.json() { as_json(&report) } else { as_text(&report) })?;
+    let uneven = shards.and_then(|(count, sizes)| shard_advice::warning(count, &sizes));
+    budget_needed
+        .map(|budget| rough::warning(&estimate, budget))
+        .into_iter()
+        .chain(uneven)
+        .for_each(note);
+    Ok(())
+}
+
+struct Report {
+    board: Board,
+    estimate: Estimate,
+    shards: Option<(usize, ShardSizes)>,
+    /// In seconds, if the estimate is too rough.
+    budget_needed: Option<f64>,
 }
 
 /// The published count of an open board, and the reported one.
@@ -60,10 +89,11 @@ fn known(board: &Board) -> [Option<u128>; 2] {
         .map(|table| table(board.size()).filter(|_| board.is_open()))
 }
 
-fn as_text(board: &Board, estimate: &Estimate) -> String {
+fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
     let Estimate { solutions, core_seconds, method, simd, seed, .. } = *estimate;
     let range = |Interval { value, low, high, .. }, show: &dyn Fn(f64) -> String| {
-        format!("about {} (95%: {} to {})", show(value), show(low), show(high))
+        let start = if low > 0.0 { show(low) } else { "up".into() };
+        format!("about {} (95%: {start} to {})", show(value), show(high))
     };
     let number =
         |value: f64| if value < 1e4 { format!("{value:.0}") } else { format!("{value:.2e}") };
@@ -73,7 +103,11 @@ fn as_text(board: &Board, estimate: &Estimate) -> String {
             board.size(),
             human::plural(estimate.samples, "probe"),
         ),
-        format!("solutions  {}", range(solutions, &number)),
+        if solutions.value > 0.0 {
+            format!("solutions  {}", range(solutions, &number))
+        } else {
+            "solutions  no probe found a solution, so there are few or none".into()
+        },
     ];
     for (name, count) in ["published", "reported "].into_iter().zip(known(board)) {
         lines.extend(count.map(|count| format!("{name}  {count}")));
@@ -91,13 +125,30 @@ fn as_text(board: &Board, estimate: &Estimate) -> String {
             ByteSize(estimate.memory).display().si()
         ),
     ]);
+    if let Some((count, sizes)) = shards {
+        let time = |share: f64| human::time(share * core_seconds.value);
+        lines.extend([
+            format!(
+                "units      {}, the longest about {} of core time",
+                sizes.units,
+                time(sizes.longest_unit)
+            ),
+            format!(
+                "shards     {count}, from {} to {} of core time; the longest about {} on {}",
+                time(sizes.shortest),
+                time(sizes.longest),
+                time(sizes.longest / threads as f64),
+                human::plural(threads, "thread"),
+            ),
+        ]);
+    }
     lines.join("\n")
 }
 
-fn as_json(board: &Board, estimate: &Estimate) -> String {
+fn as_json(Report { board, estimate, shards, budget_needed }: &Report) -> String {
     let Estimate { solutions, core_seconds, .. } = estimate;
     let [published, reported] = known(board).map(|count| count.map(|count| count.to_string()));
-    let fields = json!({
+    let mut fields = json!({
         "estimate": true,
         "count": solutions.value,
         "count_low": solutions.low,
@@ -115,7 +166,17 @@ fn as_json(board: &Board, estimate: &Estimate) -> String {
         "seed": estimate.seed,
         "published": published,
         "reported": reported,
+        "solution_found": solutions.value > 0.0,
+        "budget_needed_seconds": budget_needed,
     });
+    if let Some((count, sizes)) = *shards {
+        fields["shards"] = count.into();
+        fields["units"] = sizes.units.into();
+        fields["longest_unit_seconds"] = (sizes.longest_unit * core_seconds.value).into();
+        fields["shortest_shard_seconds"] = (sizes.shortest * core_seconds.value).into();
+        fields["longest_shard_seconds"] = (sizes.longest * core_seconds.value).into();
+        fields["better_shards"] = sizes.better_count.into();
+    }
     result_json(board, fields).to_string()
 }
 
@@ -126,4 +187,8 @@ fn parse_budget(text: &str) -> Result<Duration, &'static str> {
 
 fn parse_samples(text: &str) -> Result<usize, String> {
     parse_in_range(text, "the number of samples", 1..=MOST_SAMPLES)
+}
+
+fn parse_shards(text: &str) -> Result<usize, String> {
+    parse_in_range(text, "the number of shards", 1..=Shard::MAX_COUNT)
 }
