@@ -28,7 +28,7 @@ pub use board::{Board, Signs, Solution, Square};
 #[cfg(feature = "replay")]
 #[doc(hidden)]
 pub use counter::replayed_efficiency;
-pub use counter::{Count, Counter, Estimate};
+pub use counter::{Count, Counter, Estimate, SquareCounts};
 pub use error::Error;
 pub use methods::bitmask::Branch;
 pub use methods::symmetric::{Classes, Symmetry};

@@ -6,6 +6,7 @@ mod planning;
 #[cfg(feature = "replay")]
 mod replay;
 mod sitting;
+mod squares;
 mod symmetric;
 
 use std::fmt;
@@ -22,6 +23,7 @@ use crate::{Board, Branch, Error, Method, Progress, Simd};
 pub use estimate::Estimate;
 #[cfg(feature = "replay")]
 pub use replay::replayed_efficiency;
+pub use squares::SquareCounts;
 
 /// Counts one board, with settings of the caller's choice.
 ///

@@ -7,6 +7,7 @@ mod manual;
 mod oracle;
 mod pictures;
 mod restricted;
+mod squares;
 mod symmetry;
 mod textbook;
 mod trace;

@@ -30,7 +30,7 @@ fn the_pictures_are_current() {
     let links = pages.iter().flat_map(|page| page.split("](pictures/").skip(1));
     let pictures: Vec<_> =
         links.filter_map(|link| link.lines().next()?.split_once(" \"queens ")).collect();
-    assert_eq!(pictures.len(), 4);
+    assert_eq!(pictures.len(), 5);
     for (name, command) in pictures {
         let picture = read_to_string(format!("docs/pictures/{name}")).unwrap();
         assert_eq!(output(command.trim_end_matches("\")")), picture, "{name}");

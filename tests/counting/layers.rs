@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// From the top: each layer's folder, and the types that others know by their names alone.
 const LAYERS: [(&str, &[&str]); 6] = [
-    ("counter", &["Counter", "Count", "Estimate"]),
+    ("counter", &["Counter", "Count", "Estimate", "SquareCounts"]),
     ("journal", &[]),
     ("methods", &["Method", "Branch", "Classes", "Symmetry", "Solutions"]),
     ("run", &["Progress", "Sampling", "Interval"]),

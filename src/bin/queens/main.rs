@@ -15,6 +15,7 @@ mod look;
 mod machine;
 mod options;
 mod progress;
+mod shapes;
 mod shard_advice;
 mod sheet;
 mod timing;

@@ -9,6 +9,7 @@ mod list;
 mod man;
 mod merge;
 mod methods;
+mod squares;
 mod status;
 mod table;
 mod trace;
@@ -20,6 +21,7 @@ pub enum Command {
     Count(count::Args),
     Estimate(estimate::Args),
     List(list::Args),
+    Squares(squares::Args),
     Trace(trace::Args),
     Methods(methods::Args),
     Table(table::Args),
@@ -38,6 +40,7 @@ impl Command {
             Command::Count(args) => count::run(args),
             Command::Estimate(args) => estimate::run(args),
             Command::List(args) => list::run(args),
+            Command::Squares(args) => squares::run(args),
             Command::Trace(args) => trace::run(args),
             Command::Methods(args) => methods::run(args),
             Command::Table(args) => table::run(args),

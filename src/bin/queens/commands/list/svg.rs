@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use queens::{Board, Solution, Square};
 
 use crate::failure::{Failure, Outcome};
+use crate::shapes::{CROSS, CROWN};
 
 /// The most boards on a sheet without `--limit`, and with it.
 const UNASKED_BOARDS: usize = 500;
@@ -12,8 +13,6 @@ const MOST_BOARDS: usize = 10_000;
 
 /// Lengths are in squares, each this many pixels wide.
 const PIXELS: usize = 24;
-/// A crown within one square. It is a path, because fonts differ in their chess glyphs.
-const CROWN: &str = "M.25 .7L.12 .28 .36 .5 .5 .16 .64 .5 .88 .28 .75 .7ZM.25 .75H.75V.85H.25Z";
 /// Older viewers know only `xlink:href`.
 const BOARD: &str = r##"href="#board" xlink:href="#board""##;
 const QUEEN: &str = r##"href="#queen" xlink:href="#queen""##;
@@ -57,7 +56,7 @@ fn sheet(out: &mut impl Write, board: &Board, solutions: &[Solution]) -> io::Res
     let squares = (0..size).flat_map(|row| (0..size).map(move |column| Square { row, column }));
     let dark = squares.filter(|square| (square.row + square.column) % 2 == 1);
     writeln!(out, r##"<path fill="#c9a274" d="{}"/>"##, path(dark, "h1v1h-1z"))?;
-    let crosses = path(board.blocked(), "m.3 .3l.4 .4m0-.4l-.4 .4");
+    let crosses = path(board.blocked(), CROSS);
     writeln!(out, r##"<path stroke="#6b5236" stroke-width=".07" d="{crosses}"/></g></defs>"##)?;
 
     let fixed: Vec<Square> = board.queens().collect();

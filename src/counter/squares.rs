@@ -1,0 +1,142 @@
+//! Where the queens stand: each square's count is that of the board with a queen fixed there.
+
+use std::collections::BTreeSet;
+use std::ops::RangeBounds;
+use std::time::{Duration, Instant};
+
+use crate::{Board, Counter, Error, Progress, Square};
+
+/// How many solutions have a queen on each square.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SquareCounts {
+    /// The number of solutions, to which each row adds up.
+    pub solutions: u128,
+    /// The rows that were asked for from the top down, each from the left.
+    pub rows: Vec<Vec<u128>>,
+}
+
+impl Counter<'_> {
+    /// Counts the solutions that have a queen on each square of the board's `rows`, from 0 at the
+    /// top. Squares that the board's symmetries exchange are counted once.
+    ///
+    /// ```
+    /// use queens::{Board, Counter};
+    ///
+    /// let top = Counter::new(Board::new(8)?).squares(..1)?;
+    /// assert_eq!(top.rows, [[4, 8, 16, 18, 18, 16, 8, 4]]);
+    /// assert_eq!(Counter::new(Board::new(8)?).squares(..)?.rows.len(), 8);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`count`](Counter::count); [`Error::Unsupported`] if the method takes no fixed queens;
+    /// and [`Error::Fault`] if a row, or a whole column, does not add up to the board's own count.
+    pub fn squares(mut self, rows: impl RangeBounds<usize>) -> Result<SquareCounts, Error> {
+        let (size, allowed) = (self.board.size(), self.board.allowed());
+        let rows: Vec<usize> = (0..size).filter(|row| rows.contains(row)).collect();
+        let in_row = |&row: &usize| (0..size).map(move |column| Square { row, column });
+        let is_allowed = |square: &Square| allowed[square.row] >> square.column & 1 == 1;
+
+        let all: Vec<Square> = (0..size).flat_map(|row| in_row(&row)).collect();
+        let keeps_board = |&symmetry: &usize| {
+            all.iter().all(|at| is_allowed(at) == is_allowed(&image(*at, symmetry, size)))
+        };
+        let symmetries: Vec<usize> = (0..8).filter(keeps_board).collect();
+        let least_image = |square| {
+            symmetries.iter().map(|&symmetry| image(square, symmetry, size)).fold(square, Ord::min)
+        };
+        let wanted = rows.iter().flat_map(in_row).filter(is_allowed).map(least_image);
+        let wanted = Vec::from_iter(BTreeSet::from_iter(wanted));
+
+        let boards = wanted.iter().map(|&square| self.board.clone().with_queen(square));
+        let boards = boards.chain([Ok(self.board.clone())]).collect::<Result<Vec<_>, _>>()?;
+        self.method.check(&boards[0]).map_err(|error| match error {
+            Error::Unsupported(reason) => {
+                Error::Unsupported(format!("each square is counted with a queen on it: {reason}"))
+            }
+            error => error,
+        })?;
+        let counts = self.count_each(boards)?;
+
+        let count = |square| wanted.binary_search(&least_image(square)).map_or(0, |at| counts[at]);
+        let squares = SquareCounts {
+            solutions: counts[wanted.len()],
+            rows: rows.iter().map(|row| in_row(row).map(count).collect()).collect(),
+        };
+        squares.check(rows.first().copied().unwrap_or(0))?;
+        Ok(squares)
+    }
+
+    /// Counts the boards in turn, and reports their progress as that of one run.
+    fn count_each(&mut self, boards: Vec<Board>) -> Result<Vec<u128>, Error> {
+        let (began, len) = (Instant::now(), boards.len() as f64);
+        let count = |(done, board): (usize, Board)| {
+            let (done, before) = (done as f64, began.elapsed());
+            let on_progress = Box::new(|progress: Progress| {
+                let own = progress.remaining.as_secs_f64();
+                // A board that has only begun is projected by a model, so it counts for less.
+                let weight = if done == 0.0 { 1.0 } else { progress.fraction };
+                let whole = progress.elapsed.as_secs_f64() + own;
+                let each = (before.as_secs_f64() + weight * whole) / (done + weight);
+                let remaining = Duration::try_from_secs_f64(own + each * (len - done - 1.0));
+                (self.on_progress)(Progress {
+                    fraction: (done + progress.fraction) / len,
+                    elapsed: began.elapsed(),
+                    remaining: remaining.unwrap_or(Duration::MAX),
+                    ..progress
+                });
+            });
+            let counter = Counter { board, cancel: self.cancel.clone(), on_progress, ..*self };
+            Ok(counter.count()?.solutions)
+        };
+        boards.into_iter().enumerate().map(count).collect()
+    }
+}
+
+/// Where one of the eight symmetries takes a square: some quarter turns, then perhaps a reflection.
+fn image(square: Square, symmetry: usize, size: usize) -> Square {
+    let turned = (0..symmetry % 4).fold(square, |square, _| square.turned(size));
+    if symmetry < 4 { turned } else { Square::new(turned.column, turned.row) }
+}
+
+impl SquareCounts {
+    /// Each solution has one queen in each row and in each column.
+    fn check(&self, first_row: usize) -> Result<(), Error> {
+        let check = |kind: &str, index: usize, counts: &[u128]| {
+            let (line, total) = (index + 1, self.solutions);
+            match counts.iter().copied().try_fold(0, u128::checked_add).ok_or(Error::Overflow)? {
+                sum if sum == total => Ok(()),
+                sum => Err(Error::Fault(format!("{kind} {line} adds up to {sum}, not to {total}"))),
+            }
+        };
+        (first_row..).zip(&self.rows).try_for_each(|(row, counts)| check("row", row, counts))?;
+        if self.rows.iter().any(|row| row.len() != self.rows.len()) {
+            return Ok(());
+        }
+        (0..self.rows.len()).try_for_each(|column| {
+            check("column", column, &Vec::from_iter(self.rows.iter().map(|row| row[column])))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_does_not_add_up_is_a_fault() {
+        let fault = |first_row, rows: &[[u128; 2]]| {
+            let counts = SquareCounts { solutions: 3, rows: rows.iter().map(Vec::from).collect() };
+            match counts.check(first_row) {
+                Err(Error::Fault(cause)) => cause,
+                other => format!("{other:?}"),
+            }
+        };
+        assert_eq!(fault(0, &[[1, 2], [2, 1]]), "Ok(())");
+        assert_eq!(fault(1, &[[1, 2]]), "Ok(())");
+        assert_eq!(fault(1, &[[2, 2]]), "row 2 adds up to 4, not to 3");
+        assert_eq!(fault(0, &[[1, 2], [1, 2]]), "column 1 adds up to 2, not to 3");
+    }
+}
