@@ -16,6 +16,7 @@
 mod board;
 mod counter;
 mod error;
+mod gpu;
 pub mod journal;
 mod methods;
 mod plan;
@@ -30,6 +31,7 @@ pub use board::{Board, Signs, Solution, Square};
 pub use counter::replayed_efficiency;
 pub use counter::{Count, Counter, Estimate, SquareCounts};
 pub use error::Error;
+pub use gpu::{Gpu, Gpus};
 pub use methods::bitmask::Branch;
 pub use methods::symmetric::{Classes, Symmetry};
 pub use methods::{Method, Solutions};

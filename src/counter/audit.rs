@@ -2,16 +2,17 @@
 //! hardware, the file or one kernel, and against a plain reference, which catches a fault that all
 //! back ends share.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::journal::{Audit, Records, Selection};
+use crate::journal::{Audit, Records, Selection, gpu_name};
 use crate::methods::Solver;
 use crate::plan::UnitId;
-use crate::run::{Deadline, Event, Finished, Runner, call_until, resources};
+use crate::run::{Deadline, Event, Finished, Runner, call_until};
 use crate::simd::Backend;
-use crate::{Counter, Error, Progress};
+use crate::{Counter, Error, Gpu, Gpus, Progress};
 
 /// The reference tests the method and not the records, so more of its checks would add little.
 const MOST_SPOT_CHECKS: usize = 32;
@@ -25,6 +26,8 @@ impl Counter<'_> {
     /// than the one that made it, unless one is forced. A plain reference also checks a piece of up
     /// to 32 of them, and the weights of a method that splits the board by colour. The board and the
     /// method are those of `records`, and `seed` fixes every random choice.
+    ///
+    /// Any [`gpus`](Counter::gpus) take part, but leave to the threads what their own model made.
     ///
     /// ```
     /// use queens::journal::{Journal, Records, Selection};
@@ -71,6 +74,7 @@ impl Counter<'_> {
         seed: u64,
         budget: Option<Duration>,
     ) -> Result<Audit, Error> {
+        self.check_gpus_take(&records.header)?;
         let (began, solver, mut rng) = (Instant::now(), &*records.solver()?, Rng::with_seed(seed));
         let mut units = records.select(selection, &mut rng)?;
         rng.shuffle(&mut units);
@@ -116,7 +120,7 @@ impl Counter<'_> {
         [for_pairs, for_pieces]: [Deadline; 2],
     ) -> Result<Audit, Error> {
         let (backend, cancel) = (Backend::choose(self.simd)?, self.cancel.as_deref());
-        let threads = resources(self.threads, self.memory)?.threads.min(crate::default_threads());
+        let threads = self.resources()?.threads.clamp(1, crate::default_threads());
         let rng = |UnitId(number): UnitId| Rng::with_seed(seed ^ number as u64).fork();
 
         let draws = (0..solver.class(units[0]).map_or(0, |_| PAIRS)).map(UnitId);
@@ -145,7 +149,7 @@ impl Counter<'_> {
         units: &[UnitId],
         overall: &dyn Fn(f64, Progress) -> Progress,
     ) -> Result<(), Error> {
-        let resources = resources(self.threads, self.memory)?;
+        let resources = self.resources()?;
         let backends = match self.simd {
             Some(_) => vec![Backend::choose(self.simd)?],
             None => Backend::all().collect(),
@@ -153,30 +157,40 @@ impl Counter<'_> {
         let made_by = |unit: UnitId, backend: Backend| {
             let sitting = records.entries[&unit].sitting;
             sitting.is_some_and(|number| records.sittings[number].simd == backend.simd().name())
+                && records.gpu_of(unit).is_none()
         };
-        let mut by_backend = vec![Vec::new(); backends.len()];
+        let made_on = |unit: UnitId, gpu: &Gpu| records.gpu_of(unit) == Some(&gpu_name(gpu));
+        let mut by_engines = BTreeMap::<_, Vec<_>>::new();
         for &unit in units {
             let other = backends.iter().position(|&backend| !made_by(unit, backend));
-            by_backend[other.unwrap_or(0)].push(unit);
+            let gpus = self.gpus.iter().filter(|gpu| !made_on(unit, gpu));
+            let gpus =
+                Some(Gpus::of(gpus)).filter(|gpus| resources.threads > 0 || !gpus.is_empty());
+            by_engines
+                .entry((other.unwrap_or(0), gpus.unwrap_or(self.gpus)))
+                .or_default()
+                .push(unit);
         }
 
         let (cancel, mut before) = (self.cancel.as_deref(), 0.0);
-        for (backend, mut units) in backends.into_iter().zip(by_backend) {
-            if units.is_empty() {
-                continue;
-            }
+        for ((backend, gpus), mut units) in by_engines {
             units.sort_unstable();
-            let cost = solver.total_cost(&units);
-            let outcome = Runner::new(*solver, &units, resources, backend)?.run(cancel, |event| {
+            let (backend, cost) = (backends[backend], solver.total_cost(&units));
+            let runner = Runner::new(*solver, &units, (resources, gpus), backend)?;
+            let outcome = runner.run(cancel, |event| {
                 match event {
-                    Event::Finished(Finished { unit, value, .. }) => {
+                    Event::Finished(Finished { unit, value, gpu, .. }) => {
                         done.push(unit);
-                        audit.on_same_simd += usize::from(made_by(unit, backend));
+                        let same = gpu.map_or(made_by(unit, backend), |gpu| made_on(unit, gpu));
+                        audit.on_same_simd += usize::from(same);
                         audit.differences.extend(records.compare(unit, value));
-                        if !audit.simd.contains(&backend.simd()) {
+                        if let Some(gpu) = gpu {
+                            audit.gpus = audit.gpus.with(gpu);
+                        } else if !audit.simd.contains(&backend.simd()) {
                             audit.simd.push(backend.simd());
                         }
                     }
+                    Event::Lost(gpu, reason) => (self.on_gpu_loss)(gpu, &reason),
                     Event::Progress(progress) => {
                         (self.on_progress)(overall(before + cost * progress.fraction, progress));
                     }

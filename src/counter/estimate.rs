@@ -4,9 +4,10 @@ use std::time::Instant;
 
 use crate::journal::{Header, Records, Shard, ShardSizes};
 use crate::run::cpu::CpuEngine;
-use crate::run::{Probe, Resources, Survey, resources};
+use crate::run::gpu::time_on_gpus;
+use crate::run::{Probe, Resources, Survey};
 use crate::simd::Backend;
-use crate::{Counter, Error, Interval, Method, Sampling, Simd, default_threads};
+use crate::{Counter, Error, Gpus, Interval, Method, Sampling, Simd, default_threads};
 
 /// What a count is expected to find and to take. None of it is exact.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +17,9 @@ pub struct Estimate {
     pub solutions: Interval,
     /// The time of all threads together, on cores like this machine's.
     pub core_seconds: Interval,
-    /// The part of that which goes to making shared lists.
+    /// The time on the clock, on the threads and the GPUs together.
+    pub wall_seconds: Interval,
+    /// The part of the core time which goes to making shared lists.
     pub list_seconds: f64,
     /// The most that lists and tables will take, in bytes.
     pub memory: u64,
@@ -24,6 +27,8 @@ pub struct Estimate {
     pub method: Method,
     /// The threads that the count would use.
     pub threads: usize,
+    /// The GPUs that were timed.
+    pub gpus: Gpus,
     /// The instruction set that was timed.
     pub simd: Simd,
     /// How many probes were taken.
@@ -37,6 +42,7 @@ impl Counter<'_> {
     ///
     /// The threads and the memory may be those of a larger machine: the probes use no more threads
     /// than this one has, and only a cap given to [`memory`](Counter::memory) limits the memory.
+    /// Any [`gpus`](Counter::gpus) are timed on real tasks, for half of a budget.
     ///
     /// ```
     /// use queens::{Board, Counter, Sampling};
@@ -51,26 +57,33 @@ impl Counter<'_> {
     /// As for [`count`](Counter::count), and [`Error::Unsupported`] for a textbook method.
     pub fn estimate(self, sampling: Sampling) -> Result<Estimate, Error> {
         let began = Instant::now();
-        self.method.require_fast("an estimate")?;
+        self.require_fast("an estimate")?;
         let (Header { method, .. }, solver) = self.plan(None)?;
         let solver = &*solver;
         let backend = Backend::choose(self.simd)?;
-        let threads = resources(self.threads, None)?.threads;
+        let gpus_alone = self.resources()?.threads == 0;
+        let threads = self.threads.filter(|_| !gpus_alone).unwrap_or_else(default_threads);
         let resources = Resources { threads, memory: self.memory.unwrap_or(u64::MAX) };
         let schedule = CpuEngine::new(solver, &solver.all_units(), resources, backend)?.schedule;
 
+        let mut times = time_on_gpus(solver, self.gpus, sampling, backend, self.cancel.as_deref())?;
         let machine = (backend, schedule.threads.min(default_threads()));
         let survey = Survey::take(solver, (sampling, began), machine, self.cancel.as_deref())?;
         let shares: Vec<f64> =
             (0..survey.strata.len()).map(|stratum| solver.list_share(&schedule, stratum)).collect();
         let lists = |stratum: usize, probe: &Probe| shares[stratum] * probe.list_seconds;
+        let core_seconds = survey.total(|stratum, probe| probe.seconds + lists(stratum, probe));
+        let threads = if gpus_alone { 0 } else { schedule.threads };
+        times.extend(std::iter::repeat_n(core_seconds, threads));
         Ok(Estimate {
             solutions: survey.total(|_, probe| probe.count),
-            core_seconds: survey.total(|stratum, probe| probe.seconds + lists(stratum, probe)),
+            core_seconds,
+            wall_seconds: Interval::together(&times),
             list_seconds: survey.total(lists).value,
             memory: schedule.memory,
             method,
-            threads: schedule.threads,
+            threads,
+            gpus: self.gpus,
             simd: backend.simd(),
             samples: survey.strata.iter().map(Vec::len).sum(),
             seed: survey.seed,
@@ -97,7 +110,7 @@ impl Counter<'_> {
         records: Option<&Records>,
     ) -> Result<ShardSizes, Error> {
         Shard::new(1, count)?;
-        self.method.require_fast("a shard")?;
+        self.require_fast("a shard")?;
         Ok(ShardSizes::new(&*self.plan(records)?.1, count))
     }
 }

@@ -17,9 +17,9 @@ use std::time::{Duration, Instant};
 use crate::methods::bitmask::Bitmask;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::Workload;
-use crate::run::{Event, Finished, Runner, resources};
+use crate::run::{Event, Finished, Resources, Runner, resources};
 use crate::simd::Backend;
-use crate::{Board, Branch, Error, Method, Progress, Simd};
+use crate::{Board, Branch, Error, Gpu, Gpus, Method, Progress, Simd};
 pub use estimate::Estimate;
 #[cfg(feature = "replay")]
 pub use replay::replayed_efficiency;
@@ -43,11 +43,15 @@ pub struct Counter<'a> {
     board: Board,
     method: Method,
     threads: Option<usize>,
+    gpus: Gpus,
     simd: Option<Simd>,
     memory: Option<u64>,
     cancel: Option<Arc<AtomicBool>>,
     on_progress: Box<dyn FnMut(Progress) + 'a>,
+    on_gpu_loss: Box<GpuLoss<'a>>,
 }
+
+type GpuLoss<'a> = dyn FnMut(&Gpu, &str) + 'a;
 
 /// A finished count, and how it was made.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +63,8 @@ pub struct Count {
     pub method: Method,
     /// The threads that were used. A lack of work, memory or cores makes it fewer than were asked for.
     pub threads: usize,
+    /// The GPUs that made some of its units.
+    pub gpus: Gpus,
     /// The instruction set that was used.
     pub simd: Simd,
     /// The time on the clock.
@@ -73,10 +79,12 @@ impl<'a> Counter<'a> {
             board,
             method: Method::Auto,
             threads: None,
+            gpus: Gpus::default(),
             simd: None,
             memory: None,
             cancel: None,
             on_progress: Box::new(|_| {}),
+            on_gpu_loss: Box::new(|_, _| {}),
         }
     }
 
@@ -85,9 +93,24 @@ impl<'a> Counter<'a> {
         Counter { method, ..self }
     }
 
-    /// Uses at most this many threads, from 1 to [`MAX_THREADS`](crate::MAX_THREADS).
+    /// Uses at most this many threads, from 1 to [`MAX_THREADS`](crate::MAX_THREADS). With 0 the
+    /// [`gpus`](Counter::gpus) work alone.
     pub fn threads(self, threads: usize) -> Self {
         Counter { threads: Some(threads), ..self }
+    }
+
+    /// Has these GPUs count beside the threads. They take open boards by [`Method::Families`], which
+    /// [`Method::Auto`] then picks, and anything else is [`Error::Unsupported`].
+    ///
+    /// The CPU tests each, and recounts some of its work. A difference is an [`Error::Fault`].
+    pub fn gpus(self, gpus: Gpus) -> Self {
+        Counter { gpus, ..self }
+    }
+
+    /// Calls `warn` on the calling thread, with the reason, when a GPU drops out and the other engines
+    /// take its units. If there are none, the run ends with an [`Error::Fault`] instead.
+    pub fn on_gpu_loss(self, warn: impl FnMut(&Gpu, &str) + 'a) -> Self {
+        Counter { on_gpu_loss: Box::new(warn), ..self }
     }
 
     /// Forces an instruction set.
@@ -134,7 +157,7 @@ impl<'a> Counter<'a> {
     /// [`Error::Cancelled`] or [`Error::Fault`].
     pub fn count(mut self) -> Result<Count, Error> {
         let began = Instant::now();
-        let (board, method) = (self.board.clone(), self.method.resolve(&self.board));
+        let (board, method) = (self.board.clone(), self.resolved_method()?);
         let workload = self.unless_cancelled(move || method.workload(&board))?;
         self.run(began, method, &*workload, |_, _| {})
     }
@@ -158,6 +181,25 @@ impl<'a> Counter<'a> {
         Ok((count, bitmask.branches(&values)))
     }
 
+    /// The method of a new count.
+    fn resolved_method(&self) -> Result<Method, Error> {
+        let Counter { method, board, gpus, .. } = self;
+        if gpus.is_empty() { Ok(method.resolve(board)) } else { method.resolve_for_gpu(board) }
+    }
+
+    /// Refuses a textbook method. What a GPU asks for is the narrower remedy, so it comes first.
+    fn require_fast(&self, purpose: &str) -> Result<(), Error> {
+        let fast = self.method.require_fast(purpose);
+        fast.map_err(|error| self.resolved_method().err().unwrap_or(error))
+    }
+
+    fn resources(&self) -> Result<Resources, Error> {
+        if self.threads == Some(0) && !self.gpus.is_empty() {
+            return Ok(Resources { threads: 0, memory: 0 });
+        }
+        resources(self.threads, self.memory)
+    }
+
     /// Runs every unit of `workload`, and shows each unit's value to `on_unit`.
     fn run(
         &mut self,
@@ -168,16 +210,17 @@ impl<'a> Counter<'a> {
     ) -> Result<Count, Error> {
         let backend = Backend::choose(self.simd)?;
         let units = workload.all_units();
-        let runner = Runner::new(workload, &units, resources(self.threads, self.memory)?, backend)?;
-        let solutions = runner.run(self.cancel.as_deref(), |event| {
+        let runner = Runner::new(workload, &units, (self.resources()?, self.gpus), backend)?;
+        let (solutions, gpus) = runner.run(self.cancel.as_deref(), |event| {
             match event {
                 Event::Finished(Finished { unit, value, .. }) => on_unit(unit, value),
                 Event::Progress(progress) => (self.on_progress)(progress),
+                Event::Lost(gpu, reason) => (self.on_gpu_loss)(gpu, &reason),
             }
             Ok(())
         })?;
         let (threads, simd) = (runner.threads(), backend.simd());
-        Ok(Count { solutions, method, threads, simd, elapsed: began.elapsed() })
+        Ok(Count { solutions, method, threads, gpus, simd, elapsed: began.elapsed() })
     }
 }
 
@@ -187,6 +230,7 @@ impl fmt::Debug for Counter<'_> {
             .field("board", &self.board)
             .field("method", &self.method)
             .field("threads", &self.threads)
+            .field("gpus", &self.gpus)
             .field("simd", &self.simd)
             .field("memory", &self.memory)
             .finish_non_exhaustive()

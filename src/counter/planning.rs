@@ -23,7 +23,7 @@ impl Counter<'_> {
             let (header, path) = (records.header.clone(), records.paths[0].clone());
             return self.unless_cancelled(move || header.solver(&path).map(|plan| (header, plan)));
         }
-        let (board, method) = (self.board.clone(), self.method.resolve(&self.board));
+        let (board, method) = (self.board.clone(), self.resolved_method()?);
         self.unless_cancelled(move || {
             let version = method.plan_for(&board);
             let solver = method.solver(&board, version)?;

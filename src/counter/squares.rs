@@ -88,7 +88,9 @@ impl Counter<'_> {
                     ..progress
                 });
             });
-            let counter = Counter { board, cancel: self.cancel.clone(), on_progress, ..*self };
+            // A board with a queen on it is refused any GPU, so none can be lost.
+            let (cancel, on_gpu_loss) = (self.cancel.clone(), Box::new(|_: &_, _: &_| {}));
+            let counter = Counter { board, cancel, on_progress, on_gpu_loss, ..*self };
             Ok(counter.count()?.solutions)
         };
         boards.into_iter().enumerate().map(count).collect()

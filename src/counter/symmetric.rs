@@ -31,7 +31,7 @@ impl Counter<'_> {
     }
 
     /// Sorts the board's `solutions`, counted earlier by any method, into classes. This counts only
-    /// the symmetric solutions, which is quick beside counting all.
+    /// the symmetric solutions, which is quick beside counting all, and takes no GPU.
     ///
     /// ```
     /// use queens::{Board, Counter};
@@ -46,6 +46,9 @@ impl Counter<'_> {
     /// As for [`count`](Counter::count), [`Error::Unsupported`] if the board is not open, and
     /// [`Error::ImpossibleTotal`] if `solutions` does not divide into classes.
     pub fn classes(mut self, solutions: u128) -> Result<Classes, Error> {
+        if !std::mem::take(&mut self.gpus).is_empty() {
+            self.threads = self.threads.filter(|&threads| threads > 0);
+        }
         let size = self.board.size();
         let quarter_turn = self.run_symmetric(Symmetry::QuarterTurn)?.solutions;
         let half_turn = self.run_symmetric(Symmetry::HalfTurn)?.solutions;

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::{JournalError, Place, Records};
 use crate::plan::UnitId;
-use crate::{Error, Simd};
+use crate::{Error, Gpus, Simd};
 
 /// Which recorded units to audit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,10 @@ pub struct Audit {
     pub fraction: f64,
     /// The instruction sets that computed them again.
     pub simd: Vec<Simd>,
-    /// How many of them ran on the instruction set that had made them, for want of another.
+    /// The GPUs that did.
+    pub gpus: Gpus,
+    /// How many of them ran on the instruction set or the model of GPU that had made them, for want of
+    /// another.
     pub on_same_simd: usize,
     /// The records that were not confirmed, by unit.
     pub differences: Vec<Difference>,
@@ -68,9 +71,9 @@ pub struct Recorded<'a> {
     pub value: u128,
     /// The queens on black squares, if the method splits the board by colour.
     pub class: Option<usize>,
-    /// The core time that it took.
+    /// The core time that it took, or the GPU's time.
     pub core_time: Duration,
-    /// The program's version and the instruction set, unless damage has taken the sitting's line.
+    /// The program's version, and the instruction set or the GPU, unless damage has taken the sitting's line.
     pub maker: Option<[&'a str; 2]>,
 }
 
@@ -103,7 +106,8 @@ impl Records {
                 value: entry.record.value,
                 class: solver.class(unit),
                 core_time: entry.record.time,
-                maker: sitting.map(|sitting| [&*sitting.program, &*sitting.simd]),
+                maker: sitting
+                    .map(|sitting| [&*sitting.program, self.gpu_of(unit).unwrap_or(&sitting.simd)]),
             }
         }))
     }
@@ -119,6 +123,16 @@ impl Records {
             return Err(JournalError::NotRecorded(unit).into());
         }
         Ok(self.solver()?.definition(UnitId(unit)))
+    }
+
+    /// The name of the GPU that made a recorded unit, if one did.
+    pub(crate) fn gpu_of(&self, unit: UnitId) -> Option<&str> {
+        let entry = &self.entries[&unit];
+        let (own, sitting) =
+            (entry.record.gpu?, entry.sitting.map(|number| &self.sittings[number]));
+        let named =
+            sitting.and_then(|sitting| sitting.gpus.iter().find(|(number, _)| *number == own));
+        Some(named.map_or("unknown-GPU", |(_, name)| name))
     }
 
     /// The units to audit, ascending: at least one.

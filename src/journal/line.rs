@@ -7,8 +7,8 @@ use std::time::{Duration, SystemTime};
 use crc32fast::Hasher;
 
 use super::Shard;
-use crate::Simd;
 use crate::plan::UnitId;
+use crate::{Gpu, Gpus, Simd};
 
 /// Makes and checks the CRC-32 at the end of a line. The default is the header's own.
 #[derive(Clone, Debug, Default)]
@@ -54,24 +54,33 @@ pub(crate) struct Sitting {
     /// A name, since a later version may have more instruction sets.
     pub simd: String,
     pub threads: usize,
+    /// Each one's number and [`gpu_name`].
+    pub gpus: Vec<(usize, String)>,
     pub program: String,
     /// In milliseconds since 1970. It tells apart sittings that are otherwise alike.
     pub started: u128,
 }
 
 impl Sitting {
-    pub fn starting_now(shard: Shard, simd: Simd, threads: usize) -> Self {
+    pub fn starting_now(shard: Shard, simd: Simd, threads: usize, gpus: Gpus) -> Self {
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let program = env!("CARGO_PKG_VERSION").into();
-        Sitting { shard, simd: simd.name().into(), threads, program, started }
+        let gpus = gpus.iter().map(|gpu| (gpu.number, gpu_name(gpu))).collect();
+        Sitting { shard, simd: simd.name().into(), threads, gpus, program, started }
     }
 
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.strip_prefix("sitting ")?;
+        let gpus = field::<String>(text, "gpus").unwrap_or_default();
+        let gpu = |text: &str| {
+            let (number, name) = text.split_once(':')?;
+            Some((number.parse().ok()?, name.into()))
+        };
         Some(Sitting {
             shard: field(text, "shard")?,
             simd: field(text, "simd")?,
             threads: field(text, "threads")?,
+            gpus: gpus.split(',').filter_map(gpu).collect(),
             program: field(text, "program")?,
             started: field(text, "started")?,
         })
@@ -80,12 +89,20 @@ impl Sitting {
 
 impl fmt::Display for Sitting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Sitting { shard, simd, threads, program, started } = self;
+        let Sitting { shard, simd, threads, gpus, program, started } = self;
         write!(
             f,
             "sitting shard={shard} simd={simd} threads={threads} program={program} started={started}"
-        )
+        )?;
+        let gpus: Vec<_> = gpus.iter().map(|(number, name)| format!("{number}:{name}")).collect();
+        if gpus.is_empty() { Ok(()) } else { write!(f, " gpus={}", gpus.join(",")) }
     }
+}
+
+/// A GPU's name as one word.
+pub(crate) fn gpu_name(gpu: &Gpu) -> String {
+    let words = gpu.name.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 /// A finished unit.
@@ -93,10 +110,12 @@ impl fmt::Display for Sitting {
 pub(crate) struct Record {
     pub unit: UnitId,
     pub value: u128,
-    /// The core time that the unit took.
+    /// The core time that the unit took, or the GPU's time.
     pub time: Duration,
     /// How long the sitting had lasted when the unit finished.
     pub clock: Duration,
+    /// The number of the GPU that made it, among its sitting's.
+    pub gpu: Option<usize>,
 }
 
 impl Record {
@@ -104,13 +123,14 @@ impl Record {
         let mut fields = text.strip_prefix("unit ")?.split(' ');
         let (unit, value) = (UnitId(fields.next()?.parse().ok()?), fields.next()?.parse().ok()?);
         let mut seconds = || Duration::try_from_secs_f64(fields.next()?.parse().ok()?).ok();
-        Some(Record { unit, value, time: seconds()?, clock: seconds()? })
+        Some(Record { unit, value, time: seconds()?, clock: seconds()?, gpu: field(text, "gpu") })
     }
 }
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [time, clock] = [self.time, self.clock].map(|time| time.as_secs_f64());
-        write!(f, "unit {} {} {time:.6} {clock:.3}", self.unit, self.value)
+        write!(f, "unit {} {} {time:.6} {clock:.3}", self.unit, self.value)?;
+        self.gpu.map_or(Ok(()), |number| write!(f, " gpu={number}"))
     }
 }

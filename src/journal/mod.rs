@@ -55,7 +55,7 @@ pub use audit::{Audit, Difference, Recorded, Selection};
 pub use error::JournalError;
 pub use file::Journal;
 pub(crate) use header::Header;
-pub(crate) use line::{Record, Sitting};
+pub(crate) use line::{Record, Sitting, gpu_name};
 pub use records::{Place, Records};
 pub use shard::{FinishedShard, Shard};
 pub use shard_sizes::ShardSizes;

@@ -70,6 +70,8 @@ pub struct FinishedShard {
     pub method: Method,
     /// The threads of the last sitting.
     pub threads: usize,
+    /// The GPUs that made units in this sitting.
+    pub gpus: crate::Gpus,
     /// The instruction set of the last sitting.
     pub simd: Simd,
     /// The time on the clock, over all of the journal's sittings.

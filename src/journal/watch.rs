@@ -156,7 +156,8 @@ impl Records {
             if sitting.shard.count == count {
                 let (sums, heard) = (&mut all[sitting.shard.index - 1], self.last_heard(number));
                 if sums.heard < Some(heard) {
-                    (sums.heard, sums.threads) = (Some(heard), sitting.threads);
+                    (sums.heard, sums.threads) =
+                        (Some(heard), sitting.threads.saturating_add(sitting.gpus.len()));
                 }
             }
         }

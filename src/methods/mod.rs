@@ -114,6 +114,21 @@ impl Method {
         if self == Method::Auto { auto::choose(board) } else { self }
     }
 
+    /// The same where a GPU takes part.
+    pub(crate) fn resolve_for_gpu(self, board: &Board) -> Result<Method, Error> {
+        let (own, size) = (Method::Families, board.size());
+        let problem = if !board.is_open() {
+            "a GPU takes no fixed queens or blocked squares; count this board without one".into()
+        } else if size > own.max_size() {
+            format!("a GPU takes boards up to {}, not {size}; count it without one", own.max_size())
+        } else if ![Method::Auto, own].contains(&self) {
+            format!("a GPU counts by {own}, not by {self}; use that method, or no GPU")
+        } else {
+            return Ok(own);
+        };
+        Err(Error::Unsupported(problem))
+    }
+
     /// The highest version of its plans, or 0 unless the method is a fast one.
     pub(crate) fn newest_plan(self) -> u32 {
         self.definition().plans().len() as u32

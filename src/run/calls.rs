@@ -20,12 +20,13 @@ struct Calls<F> {
 
 impl<T: Send, F: Fn(UnitId, &Stop) -> Work<T> + Sync> Engine<T> for Calls<F> {
     fn work(&self, desk: &Desk<T>) -> Result<(), Error> {
-        let units = std::iter::from_fn(|| desk.queue.take(1).pop());
+        let units = std::iter::from_fn(|| desk.take(1).pop());
         let call = |unit| {
             desk.attempt(|| {
                 desk.stop.check()?;
                 let (began, value) = (Instant::now(), (self.call)(unit, desk.stop)?);
-                desk.report(Report::Finished(Finished { unit, value, time: began.elapsed() }));
+                let time = began.elapsed();
+                desk.report(Report::Finished(Finished { unit, value, time, gpu: None }));
                 Ok(())
             })
         };

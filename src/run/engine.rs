@@ -6,10 +6,11 @@ use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::gpu::Mishap;
 use super::queue::Queue;
-use crate::Error;
 use crate::plan::UnitId;
 use crate::stop::Stop;
+use crate::{Error, Gpu};
 
 /// How often the observer hears of the time, and the caller's cancel flag is read.
 const TICK: Duration = Duration::from_millis(100);
@@ -24,13 +25,19 @@ pub(super) trait Engine<T>: Sync {
 pub(crate) struct Finished<T> {
     pub unit: UnitId,
     pub value: T,
-    /// The time of all threads that worked on it.
+    /// The time of all threads that worked on it, or of the GPU.
     pub time: Duration,
+    /// `None` if the CPU made it.
+    pub gpu: Option<&'static Gpu>,
 }
 
 /// What a run tells its observer.
 pub(super) enum Report<T> {
     Finished(Finished<T>),
+    /// A unit that another engine had finished first. Only the run makes these.
+    Repeated(Finished<T>),
+    /// A GPU has ended early.
+    Mishap(&'static Gpu, Mishap),
     /// Work of this expected cost is done, be it a unit or a part of one.
     Advanced {
         cost: f64,
@@ -43,14 +50,20 @@ pub(super) enum Report<T> {
 /// An engine's side of a run.
 pub(super) struct Desk<'a, 'q, T> {
     pub queue: &'a Queue<'q>,
+    /// The engine's number.
+    pub engine: usize,
     pub stop: &'a Stop,
-    reports: Sender<Result<Report<T>, Error>>,
+    reports: Sender<Result<(usize, Report<T>), Error>>,
 }
 
 impl<T> Desk<'_, '_, T> {
+    pub fn take(&self, most: usize) -> Vec<UnitId> {
+        self.queue.take(self.engine, most)
+    }
+
     pub fn report(&self, report: Report<T>) {
         // The receiver outlives the engines, so sending cannot fail.
-        let _ = self.reports.send(Ok(report));
+        let _ = self.reports.send(Ok((self.engine, report)));
     }
 
     /// Does a piece of work. If it fails or panics, the run hears why and stops at once, since the
@@ -71,7 +84,8 @@ impl<T> Desk<'_, '_, T> {
     }
 }
 
-/// Has `engines` compute the units of `queue`. It succeeds only if each came in exactly once.
+/// Has `engines` compute the units of `queue`. It succeeds only if each came in, and none twice
+/// from one engine.
 ///
 /// `observe` runs on the calling thread. If it fails, or an engine does, or `cancel` is set, the
 /// run stops within moments. After `cancel`, every unit that finished has still been reported.
@@ -86,8 +100,8 @@ pub(super) fn run<T: Send>(
     thread::scope(|scope| {
         // Also stops the engines if `observe` panics.
         let _guard = StopOnDrop(stop);
-        for engine in engines {
-            let desk = Desk { queue, stop, reports: reports.clone() };
+        for (number, engine) in engines.iter().enumerate() {
+            let desk = Desk { queue, engine: number, stop, reports: reports.clone() };
             let work = move || desk.attempt(|| engine.work(&desk));
             let started = thread::Builder::new().spawn_scoped(scope, work);
             started.map_err(|cause| Error::ThreadStart { threads: 1, cause: cause.to_string() })?;
@@ -104,15 +118,20 @@ pub(super) fn run<T: Send>(
                 cancelled = true;
                 stop.set();
             }
-            let report = match inbox.recv_timeout(TICK) {
+            if queue.is_settled() {
+                stop.set();
+            }
+            let (engine, report) = match inbox.recv_timeout(TICK) {
                 Ok(report) => report?,
                 Err(RecvTimeoutError::Timeout) => continue,
                 Err(RecvTimeoutError::Disconnected) => return Ok::<_, Error>(()),
             };
-            if let Report::Finished(Finished { unit, .. }) = report {
-                queue.settle(unit)?;
-            }
-            observe(report)?;
+            observe(match report {
+                Report::Finished(late) if !queue.settle(engine, late.unit)? => {
+                    Report::Repeated(late)
+                }
+                report => report,
+            })?;
         }
     })?;
     match queue.missing() {

@@ -4,6 +4,7 @@ mod calls;
 pub(crate) mod cpu;
 mod deadline;
 mod engine;
+pub(crate) mod gpu;
 mod memory;
 mod queue;
 mod resources;

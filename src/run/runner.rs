@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use super::Resources;
 use super::cpu::{CpuEngine, Workload};
-use super::engine::{Finished, Report, run};
+use super::engine::{Engine, Finished, Report, run};
+use super::gpu::{GpuEngine, Ledger, Mishap, on_gpu};
 use super::queue::Queue;
-use crate::Error;
 use crate::plan::UnitId;
 use crate::simd::Backend;
+use crate::{Error, Gpu, Gpus};
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,8 @@ pub struct Progress {
     pub remaining: Duration,
     /// The threads at work.
     pub threads: usize,
+    /// The GPUs at work.
+    pub gpus: Gpus,
     /// Whether more threads were asked for, but would not fit in memory.
     pub short_of_memory: bool,
     /// Whether more threads were asked for, but would only crowd the cores.
@@ -31,16 +34,19 @@ pub struct Progress {
 }
 
 /// What the calling thread is told during a run.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Event {
     Finished(Finished<u128>),
     /// Comes at the start, and then about ten times a second.
     Progress(Progress),
+    /// A GPU has dropped out for this reason, and the other engines take its units.
+    Lost(&'static Gpu, String),
 }
 
 /// Some units of a plan, ready to run.
 pub(crate) struct Runner<'a> {
-    pub cpu: CpuEngine<'a>,
+    cpu: Option<CpuEngine<'a>>,
+    gpus: Vec<GpuEngine<'a>>,
     units: &'a [UnitId],
     cost: f64,
     short_of_memory: bool,
@@ -48,13 +54,22 @@ pub(crate) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// `units` must ascend. Fails if they cannot be run in the memory given.
+    /// `units` must ascend. Without threads the GPUs work alone. Fails if the units cannot be run in
+    /// the memory given, or on a GPU.
     pub fn new(
         workload: &'a dyn Workload,
         units: &'a [UnitId],
-        resources: Resources,
+        (resources, gpus): (Resources, Gpus),
         backend: Backend,
     ) -> Result<Self, Error> {
+        let gpus =
+            gpus.iter().map(|gpu| Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend }));
+        let (gpus, cost) = (gpus.collect::<Result<_, Error>>()?, workload.total_cost(units));
+        let runner =
+            Runner { cpu: None, gpus, units, cost, short_of_memory: false, short_of_cores: false };
+        if resources.threads == 0 {
+            return Ok(runner);
+        }
         let uncrowded = resources.within_cores();
         let engine = |threads| {
             let resources = Resources { threads, ..resources }.within_address_space();
@@ -64,46 +79,69 @@ impl<'a> Runner<'a> {
         let cpu = engine(uncrowded.threads).or_else(|_| engine(1))?;
         let short = !cpu.short_of_work && cpu.schedule.threads < resources.threads;
         let short_of_memory = short && cpu.schedule.threads < uncrowded.threads;
-        let (cost, short_of_cores) = (workload.total_cost(units), short && !short_of_memory);
-        Ok(Runner { cpu, units, cost, short_of_memory, short_of_cores })
+        let short_of_cores = short && !short_of_memory;
+        Ok(Runner { cpu: Some(cpu), short_of_memory, short_of_cores, ..runner })
     }
 
     /// The threads that the run really uses.
     pub fn threads(&self) -> usize {
-        self.cpu.schedule.threads
+        self.cpu.as_ref().map_or(0, |cpu| cpu.schedule.threads)
     }
 
-    /// Computes the units and returns the sum of their values. See [`run`] for the arguments.
+    /// Computes the units. Returns the sum of their values, and the GPUs that made some. See [`run`]
+    /// for the arguments.
     pub fn run(
         &self,
         cancel: Option<&AtomicBool>,
         mut observe: impl FnMut(Event) -> Result<(), Error>,
-    ) -> Result<u128, Error> {
+    ) -> Result<(u128, Gpus), Error> {
         let (began, mut total, mut done, mut spent) = (Instant::now(), 0u128, 0.0, Duration::ZERO);
-        run(&[&self.cpu], Queue::new(self.units.iter().copied()), cancel, |report| match report {
+        let (mut ledger, mut at_work) =
+            (Ledger::default(), Gpus::of(self.gpus.iter().map(|engine| engine.gpu)));
+        let mut engines: Vec<&dyn Engine<u128>> = self.gpus.iter().map(|gpu| gpu as _).collect();
+        engines.extend(self.cpu.iter().map(|cpu| cpu as &dyn Engine<u128>));
+        run(&engines, Queue::new(self.units.iter().copied()), cancel, |report| match report {
             Report::Finished(finished) => {
                 total = total.checked_add(finished.value).ok_or(Error::Overflow)?;
+                if !self.gpus.is_empty() {
+                    ledger.enter(finished);
+                }
                 observe(Event::Finished(finished))
             }
+            Report::Repeated(finished) => ledger.confirm(finished),
             Report::Advanced { cost, time } => {
                 (done, spent) = (done + cost, spent + time);
                 Ok(())
             }
-            Report::Tick => observe(Event::Progress(self.progress(done, spent, began.elapsed()))),
+            Report::Tick => {
+                observe(Event::Progress(self.progress(done, spent, began.elapsed(), at_work)))
+            }
+            Report::Mishap(_, Mishap::Stopped) => Ok(()),
+            Report::Mishap(gpu, Mishap::Wrong(deed)) => Err(ledger.accuse(gpu, &deed)),
+            Report::Mishap(gpu, Mishap::Lost(reason)) => {
+                at_work = Gpus::of(at_work.iter().filter(|other| other.number != gpu.number));
+                if at_work.is_empty() && self.cpu.is_none() {
+                    let problem = format!("{gpu} dropped out ({reason}) and no engine is left");
+                    return Err(Error::Fault(problem));
+                }
+                observe(Event::Lost(gpu, reason))
+            }
         })?;
-        Ok(total)
+        Ok((total, ledger.gpus()))
     }
 
     /// `done` is the expected cost of the finished work, and `spent` the time that it took.
-    fn progress(&self, done: f64, spent: Duration, elapsed: Duration) -> Progress {
+    fn progress(&self, done: f64, spent: Duration, elapsed: Duration, gpus: Gpus) -> Progress {
         // The model counts as one second of evidence, so that the first tasks cannot swing it wildly.
         let pace = (spent.as_secs_f64() + 1.0) / (done + 1.0);
-        let remaining = pace * (self.cost - done).max(0.0) / self.threads() as f64;
+        let workers = self.threads() + gpus.iter().count();
+        let remaining = pace * (self.cost - done).max(0.0) / workers as f64;
         Progress {
             fraction: if self.cost > 0.0 { (done / self.cost).min(1.0) } else { 1.0 },
             elapsed,
             remaining: Duration::try_from_secs_f64(remaining).unwrap_or(Duration::MAX),
             threads: self.threads(),
+            gpus,
             short_of_memory: self.short_of_memory,
             short_of_cores: self.short_of_cores,
         }

@@ -30,6 +30,18 @@ impl FromIterator<f64> for Sample {
 }
 
 impl Interval {
+    /// The time of engines that share some work, from each one's time for all of it.
+    pub(crate) fn together(times: &[Interval]) -> Interval {
+        let end = |of: fn(&Interval) -> f64| {
+            times.iter().map(|time| of(time).recip()).sum::<f64>().recip()
+        };
+        Interval {
+            value: end(|time| time.value),
+            low: end(|time| time.low),
+            high: end(|time| time.high),
+        }
+    }
+
     /// Student's interval, with Welch and Satterthwaite's degrees of freedom.
     pub(super) fn of_sum(strata: impl Iterator<Item = Sample>) -> Interval {
         let (mut value, mut variance, mut spread) = (0.0, 0.0, 0.0);

@@ -21,12 +21,12 @@ const PLENTY: usize = 2000;
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Sampling {
-    limit: Limit,
-    seed: Option<u64>,
+    pub(super) limit: Limit,
+    pub(super) seed: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Limit {
+pub(super) enum Limit {
     Time(Duration),
     Probes(usize),
 }

@@ -7,10 +7,10 @@ use super::cpu::{Batch, Workload, whole_units};
 use super::engine::{Desk, Engine, Finished, Report, run};
 use super::queue::Queue;
 use super::{Deadline, Resources, Runner, call_each, call_until};
-use crate::Error;
 use crate::plan::{Plan, UnitId};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
+use crate::{Error, Gpus};
 
 const FAULTY: UnitId = UnitId(2);
 
@@ -23,9 +23,10 @@ struct Scripted {
 
 impl Engine<()> for Scripted {
     fn work(&self, desk: &Desk<()>) -> Result<(), Error> {
-        for unit in desk.queue.take(self.takes) {
+        for unit in desk.take(self.takes) {
             for _ in 0..if unit == FAULTY { self.reports } else { 1 } {
-                desk.report(Report::Finished(Finished { unit, value: (), time: Duration::ZERO }));
+                let finished = Finished { unit, value: (), time: Duration::ZERO, gpu: None };
+                desk.report(Report::Finished(finished));
             }
         }
         (self.end)()
@@ -52,6 +53,47 @@ fn assert_fault<T: std::fmt::Debug>(outcome: Result<T, Error>, cause: &str) {
 fn engines_share_the_units() {
     let half = Scripted { takes: 3, ..SOUND };
     assert_eq!(six_units(&[&half, &half]).unwrap(), 6);
+}
+
+/// Takes two units, and gives no result until the run is over.
+struct Stalled;
+
+impl Engine<()> for Stalled {
+    fn work(&self, desk: &Desk<()>) -> Result<(), Error> {
+        desk.take(2);
+        loop {
+            desk.stop.check()?;
+            std::thread::yield_now();
+        }
+    }
+}
+
+/// Takes units until there are no more.
+struct Steady;
+
+impl Engine<()> for Steady {
+    fn work(&self, desk: &Desk<()>) -> Result<(), Error> {
+        while let Some(unit) = desk.take(1).pop() {
+            let finished = Finished { unit, value: (), time: Duration::ZERO, gpu: None };
+            desk.report(Report::Finished(finished));
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_stalled_engine_does_not_hold_up_the_end() {
+    assert_eq!(six_units(&[&Stalled, &Steady]).unwrap(), 6);
+}
+
+#[test]
+fn an_engine_takes_over_what_others_hold_and_the_first_result_counts() {
+    let (queue, [first, second]) = (Queue::new((0..2).map(UnitId)), [0, 1].map(UnitId));
+    assert_eq!([queue.take(0, 1), queue.take(1, 1)], [[first], [second]]);
+    assert_eq!([queue.take(1, 1), queue.take(1, 1)], [vec![first], vec![]]);
+    assert!(queue.settle(1, first).unwrap() && !queue.settle(0, first).unwrap());
+    assert_fault(queue.settle(0, second), "unasked");
+    assert!(!queue.is_settled() && queue.settle(1, second).unwrap() && queue.is_settled());
 }
 
 #[test]
@@ -99,7 +141,8 @@ impl Workload for Panicking {
 #[test]
 fn a_worker_that_panics_is_a_fault_and_stops_the_others() {
     let (units, resources) = (Panicking.all_units(), Resources { threads: 3, memory: 0 });
-    let runner = Runner::new(&Panicking, &units, resources, Backend::Portable).unwrap();
+    let runner =
+        Runner::new(&Panicking, &units, (resources, Gpus::default()), Backend::Portable).unwrap();
     assert_fault(runner.run(None, |_| Ok(())), "a worker panicked: out of ink");
     assert_fault(call_each(units.into_iter(), 3, None, panic_or_wait), "out of ink");
 }

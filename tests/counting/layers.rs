@@ -4,11 +4,12 @@ use std::fs;
 use std::path::Path;
 
 /// From the top: each layer's folder, and the types that others know by their names alone.
-const LAYERS: [(&str, &[&str]); 6] = [
+const LAYERS: [(&str, &[&str]); 7] = [
     ("counter", &["Counter", "Count", "Estimate", "SquareCounts"]),
     ("journal", &[]),
     ("methods", &["Method", "Branch", "Classes", "Symmetry", "Solutions"]),
     ("run", &["Progress", "Sampling", "Interval"]),
+    ("gpu", &["Gpu", "Gpus"]),
     ("simd", &["Simd"]),
     ("board", &[]),
 ];

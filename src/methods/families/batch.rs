@@ -7,6 +7,7 @@ use super::plan::class::Class;
 use super::plan::covering::Clan;
 use super::plan::units::Unit;
 use super::tile::Tile;
+use crate::methods::halves::HalfSet;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Task};
 use crate::simd::Backend;
@@ -33,10 +34,16 @@ impl<'a> Tiles<'a> {
         self.unit.fixed.len() * self.blacks.len()
     }
 
-    pub fn tile<'b>(&'b self, index: usize, stop: &'b Stop) -> Tile<'b> {
-        let Tiles { method, unit, class, slots, backend, .. } = *self;
+    /// A task's clans, and black's fixed columns.
+    pub fn lines(&self, index: usize) -> ([&Clan; 2], HalfSet) {
+        let Tiles { unit, class, .. } = *self;
         let fixed = class.fixed[usize::from(unit.fixed.start) + index / self.blacks.len()];
-        let clans = [&self.blacks[index % self.blacks.len()], &class.clans[usize::from(unit.clan)]];
+        ([&self.blacks[index % self.blacks.len()], &class.clans[usize::from(unit.clan)]], fixed)
+    }
+
+    pub fn tile<'b>(&'b self, index: usize, stop: &'b Stop) -> Tile<'b> {
+        let Tiles { method, class, slots, backend, .. } = *self;
+        let (clans, fixed) = self.lines(index);
         Tile {
             geometry: &method.plan.geometry,
             class,

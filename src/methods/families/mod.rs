@@ -8,6 +8,8 @@
 mod batch;
 mod claims;
 mod colour;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod kernel;
 mod plan;
 mod probe;
@@ -138,6 +140,11 @@ impl Workload for Families {
     fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
         let &[unit] = units else { unreachable!("a batch is one unit") };
         Box::new(Tiles::new(self, unit, backend))
+    }
+
+    #[cfg(feature = "gpu")]
+    fn on_gpu(&self) -> Option<&dyn crate::run::gpu::GpuWorkload> {
+        Some(self)
     }
 }
 

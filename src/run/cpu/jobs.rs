@@ -46,6 +46,8 @@ impl Job<'_> {
 pub(super) struct Jobs<'a, 'q, F> {
     engine: &'a CpuEngine<'a>,
     queue: &'a Queue<'q>,
+    /// The engine's number in the queue.
+    taker: usize,
     waiting: std::slice::Iter<'a, usize>,
     /// One for each open batch, oldest first.
     closings: VecDeque<Receiver<()>>,
@@ -57,10 +59,11 @@ pub(super) struct Jobs<'a, 'q, F> {
 
 impl<'a, 'q, F: FnMut(&[Task])> Jobs<'a, 'q, F> {
     /// `on_open` sees each batch's tasks before any of them is handed out.
-    pub fn new(engine: &'a CpuEngine, queue: &'a Queue<'q>, on_open: F) -> Self {
+    pub fn new(engine: &'a CpuEngine, queue: &'a Queue<'q>, taker: usize, on_open: F) -> Self {
         Jobs {
             engine,
             queue,
+            taker,
             waiting: engine.schedule.batches.iter(),
             closings: VecDeque::new(),
             ready: VecDeque::new(),
@@ -76,7 +79,7 @@ impl<'a, 'q, F: FnMut(&[Task])> Jobs<'a, 'q, F> {
             self.closings.pop_front().map(|oldest| oldest.recv());
         }
         // Another engine may have taken the rest.
-        let units = self.queue.take(len);
+        let units = self.queue.take(self.taker, len);
         if units.is_empty() {
             return;
         }

@@ -22,7 +22,7 @@ use jobs::{Job, Jobs, Step};
 pub(crate) use lender::Lender;
 #[cfg(feature = "replay")]
 pub(crate) use replay::busy_share;
-use tally::Tally;
+pub(super) use tally::Tally;
 pub(crate) use workload::{Batch, Schedule, Task, Workload, whole_units};
 
 pub(crate) struct CpuEngine<'a> {
@@ -69,7 +69,7 @@ impl Engine<u128> for CpuEngine<'_> {
             finished.into_iter().for_each(|finished| desk.report(Report::Finished(finished)));
             Ok(())
         };
-        let jobs = Jobs::new(self, desk.queue, |tasks| tally().expect(tasks));
+        let jobs = Jobs::new(self, desk.queue, desk.engine, |tasks| tally().expect(tasks));
         let pool = thread_pool(self.schedule.threads)?;
         pool.install(|| jobs.par_bridge().try_for_each(|job| desk.attempt(|| run(job))));
         Ok(())

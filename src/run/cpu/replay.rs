@@ -22,7 +22,7 @@ pub(crate) fn busy_share(
     began: Instant,
 ) -> Result<f64, Error> {
     let (schedule, units) = (&engine.schedule, Queue::new(units.iter().copied()));
-    let mut jobs = Jobs::new(engine, &units, |_| {});
+    let mut jobs = Jobs::new(engine, &units, 0, |_| {});
 
     // When each thread is next free, and when the one queue that hands out the jobs is.
     let (mut free, mut queue) = (vec![0.0; threads], began.elapsed().as_secs_f64());

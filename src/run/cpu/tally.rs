@@ -9,7 +9,7 @@ use crate::plan::UnitId;
 use crate::run::Finished;
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(in crate::run) struct Tally {
     unfinished: HashMap<UnitId, Partial>,
     /// List time that no task has been charged yet, and the cost of the tasks that will share it.
     list_time: Duration,
@@ -51,7 +51,8 @@ impl Tally {
         partial.value = partial.value.checked_add(value).ok_or(Error::Overflow)?;
         partial.time += time + list_share;
         let whole = (partial.tasks_left == 0).then(|| self.unfinished.remove(&unit)).flatten();
-        let finished = whole.map(|Partial { value, time, .. }| Finished { unit, value, time });
+        let finished =
+            whole.map(|Partial { value, time, .. }| Finished { unit, value, time, gpu: None });
         Ok((time + list_share, finished))
     }
 }

@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::plan::{Plan, UnitId};
 use crate::run::Resources;
+use crate::run::gpu::GpuWorkload;
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
@@ -15,6 +16,11 @@ pub(crate) trait Workload: Plan {
 
     /// Sets up one batch of a schedule. This is quick: the work is in the batch's jobs.
     fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_>;
+
+    /// The same work for a GPU, if the method has shaders.
+    fn on_gpu(&self) -> Option<&dyn GpuWorkload> {
+        None
+    }
 }
 
 /// How a run will go, known before it starts.

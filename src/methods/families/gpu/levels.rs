@@ -1,0 +1,77 @@
+//! The steps by which one colour's lists grow in one class, and how long they are expected to be.
+
+use crate::methods::families::plan::class::Class;
+use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
+
+/// Portions part the placements of this many queens, which are numerous enough to part evenly.
+const PARTING_DEPTH: usize = 6;
+
+/// All lists of one number of queens, which is their *depth*.
+#[derive(Clone, Copy)]
+pub struct Level {
+    /// The parity and the size of the column sets that name the lists, and how many there are.
+    pub columns: Parity,
+    pub set_len: usize,
+    pub lists: usize,
+    /// In all lists together, on lines of the model's factor 1.
+    pub placements: f64,
+}
+
+pub struct Levels {
+    pub colour: Colour,
+    /// By depth, from the root to the stem.
+    pub all: Vec<Level>,
+    /// The depths of the base, of the trunk and of the parting.
+    pub base: usize,
+    pub trunk: usize,
+    pub parting: usize,
+    /// The queens on open columns.
+    pub open: usize,
+}
+
+impl Levels {
+    pub fn new(geometry: &Geometry, class: &Class, colour: Colour) -> Self {
+        let (keyed, width) = (class.keyed, geometry.width(!class.keyed));
+        let [base, open] = [keyed, !keyed].map(|parity| {
+            geometry.share(colour, parity, HalfSet::first(class.black[parity])).len()
+        });
+        let [trunk, stem] = if open < 2 { [open; 2] } else { [open.saturating_sub(3), open - 2] };
+
+        let mut all = vec![Level { columns: keyed, set_len: 0, lists: 1, placements: 1.0 }];
+        for (columns, width, rows) in [(keyed, base, base), (!keyed, width, stem)] {
+            let mut lists = 1;
+            for set_len in 1..=rows {
+                // Each queen takes one of the 3n / 4 diagonals that matter in each direction.
+                let (placed, choices) = (all.len() - 1, width + 1 - set_len);
+                let free = (1.0 - placed as f64 / (0.75 * geometry.size as f64)).max(1.0 / 6.0);
+                let placements = all[placed].placements * choices as f64 * free * free;
+                lists = lists * choices / set_len;
+                all.push(Level { columns, set_len, lists, placements });
+            }
+        }
+        Levels { colour, all, base, trunk: base + trunk, parting: base.min(PARTING_DEPTH), open }
+    }
+
+    pub fn stem(&self) -> Level {
+        self.all[self.all.len() - 1]
+    }
+
+    pub fn has_ends(&self) -> bool {
+        self.open >= 2
+    }
+}
+
+/// A half set as the shaders number it: bit i is line 2i or 2i + 1.
+pub fn in_order(geometry: &Geometry, parity: Parity, set: HalfSet) -> HalfSet {
+    set.bits().map(|bit| geometry.lines[parity][bit] / 2).collect()
+}
+
+/// For each of a colour's sets of open columns, [`in_order`], its slot.
+pub fn slots(geometry: &Geometry, class: &Class, colour: Colour) -> Vec<u32> {
+    let open = !class.keyed;
+    let mut slots = vec![u32::MAX; 1 << geometry.width(open)];
+    for (slot, &black) in (0..).zip(&class.open) {
+        slots[in_order(geometry, open, geometry.share(colour, open, black)).index()] = slot;
+    }
+    slots
+}

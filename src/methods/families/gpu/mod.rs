@@ -1,0 +1,66 @@
+//! The method on a GPU. It computes the CPU's tasks, many at a time.
+//!
+//! A *round* is as many tasks as the device has room for tables. Each colour's tables are filled in
+//! *waves*, as many at a time as there is room for lists, with one dispatch for each row and one for
+//! the last two. A last dispatch multiplies the tables, and only the tasks' totals come back.
+
+mod growth;
+mod job;
+mod kernels;
+mod levels;
+mod products;
+mod rounds;
+mod self_test;
+#[cfg(test)]
+mod tests;
+mod wave;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Families;
+use super::batch::Tiles;
+use crate::Gpu;
+use crate::plan::UnitId;
+use crate::run::gpu::{GpuWorkload, Mishap, Worker};
+use crate::simd::Backend;
+use crate::stop::Stop;
+use job::Job;
+use kernels::Kernels;
+use rounds::Rounds;
+
+/// The devices that have passed their self-test and are between runs, by number. Compiling takes far
+/// longer than a small board does.
+fn idle() -> MutexGuard<'static, Vec<(usize, Kernels)>> {
+    static IDLE: Mutex<Vec<(usize, Kernels)>> = Mutex::new(Vec::new());
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl GpuWorkload for Families {
+    fn tasks(&self, unit: UnitId) -> usize {
+        Tiles::new(self, unit, Backend::Portable).len()
+    }
+
+    fn employ(
+        &self,
+        gpu: &Gpu,
+        backend: Backend,
+        stop: &Stop,
+        work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
+    ) -> Result<(), Mishap> {
+        let kept = idle().extract_if(.., |(number, _)| *number == gpu.number).next();
+        let mut kernels = match kept {
+            Some((_, kernels)) => kernels,
+            None => self_test::pass(Kernels::compile(gpu)?, gpu.tuning, backend)?,
+        };
+        let mut rounds = Rounds::new(&mut kernels, gpu.tuning);
+        let outcome = work(&mut |tasks, done| {
+            rounds.count(&mut tasks.map(|task| Job::new(self, task)), done, stop)
+        });
+        drop(rounds);
+        // A driver may crash if the process ends while it is at work.
+        if kernels.device.catch_up(0).is_ok() && matches!(outcome, Ok(()) | Err(Mishap::Stopped)) {
+            idle().push((gpu.number, kernels));
+        }
+        outcome
+    }
+}

@@ -1,0 +1,74 @@
+//! The last dispatch of a round, which multiplies its tables into a total for each task.
+
+use wgpu::{Buffer, CommandEncoder};
+
+use super::job::Job;
+use super::kernels::{Kernels, PRODUCTS_GROUP, SLOTS_PER_INVOCATION};
+use crate::gpu::word;
+use crate::methods::halves::{Black, Colour, HalfSet, White};
+
+/// A round's results are a word for each colour, which says if it is spoiled, and then the totals.
+const TOTAL_WORDS: usize = 3;
+
+/// The shader's structure of this name.
+type RowSet = [u32; 5];
+
+pub fn result_words(jobs: usize) -> usize {
+    2 + TOTAL_WORDS * jobs
+}
+
+pub fn totals(results: &[u32]) -> impl Iterator<Item = u128> {
+    let total = |words: &[u32]| words.iter().rfold(0, |high, &low| high << 32 | u128::from(low));
+    results[result_words(0)..].chunks(TOTAL_WORDS).map(total)
+}
+
+pub fn encode(
+    commands: &mut CommandEncoder,
+    kernels: &Kernels,
+    jobs: &[Job],
+    [black, white]: &[Buffer; 2],
+    results: &Buffer,
+) {
+    let (Kernels { device, products, .. }, row_sets) = (kernels, row_sets(jobs));
+    let slots = jobs.iter().map(|job| job.slots).fold(0, usize::max);
+    let grid = [row_sets.len().div_ceil(PRODUCTS_GROUP), slots.div_ceil(SLOTS_PER_INVOCATION)];
+    let buffers = device.bind(products, &[&device.upload(&row_sets), black, white, results]);
+    let mut pass = commands.begin_compute_pass(&Default::default());
+    products.dispatch(&mut pass, &buffers, [row_sets.len()], grid);
+}
+
+/// Those with a weight. Each job's tables follow the last one's.
+fn row_sets(jobs: &[Job]) -> Vec<RowSet> {
+    let (mut row_sets, mut first) = (Vec::new(), [0; 2]);
+    let halves = |[low, high]: [usize; 2]| low | high << 16;
+    for (index, job) in jobs.iter().enumerate() {
+        let ([blacks, whites], mut weight) = ([Black, White].map(|colour| seats(job, colour)), 0);
+        for (white_place, &(white, white_seat)) in whites.iter().enumerate() {
+            let slots = job.class.open_wanted(job.base_rows(Black, white));
+            assert!(slots[1] <= job.slots, "a clan's last partner wants the most slots");
+            for (black_place, &(black, black_seat)) in blacks.iter().enumerate() {
+                let weights = job.weights([black, white]).map(usize::from);
+                if weights != [0; 2] {
+                    let black = first[Black] + job.table(Black, white_place, 0) + black_seat;
+                    let white = first[White] + job.table(White, black_place, 0) + white_seat;
+                    let total = result_words(index);
+                    row_sets.push([black, white, halves(slots), halves(weights), total].map(word));
+                    weight += weights[0].max(weights[1]) * slots[1];
+                }
+            }
+        }
+        assert!(u32::try_from(weight).is_ok(), "a task's total fits in three words");
+        first = [Black, White].map(|colour| first[colour] + job.entries(colour));
+    }
+    row_sets
+}
+
+/// Each of a colour's partners, and its first entry among the tables of one base.
+fn seats(job: &Job, colour: Colour) -> Vec<(HalfSet, usize)> {
+    let families = job.clans[colour].families.iter().enumerate();
+    families
+        .flat_map(|(place, family)| {
+            family.partners.iter().copied().zip(job.table(colour, 0, place)..)
+        })
+        .collect()
+}

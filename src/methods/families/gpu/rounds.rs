@@ -1,0 +1,198 @@
+//! Gathers jobs into rounds, keeps the device busy with them, and repeats those that it spoiled.
+//!
+//! A round is spoiled if a list lacked room, or was so long that an entry might overflow. Its results
+//! are then discarded, and that colour's margin doubles. That makes its waves smaller, and parts its
+//! bases into more portions.
+
+use std::collections::{HashMap, VecDeque};
+
+use wgpu::{Buffer, CommandEncoder};
+
+use super::growth::Growth;
+use super::job::Job;
+use super::kernels::Kernels;
+use super::levels::{Levels, slots};
+use super::products;
+use super::wave::{Lists, Target, Wave};
+use crate::gpu::{Lost, Reading, Tuning};
+use crate::methods::halves::{Black, Colour, White};
+use crate::run::gpu::{Done, Mishap};
+use crate::stop::Stop;
+
+/// Each colour's tables take this share of the memory, and the lists the rest.
+const TABLES_DIVISOR: u64 = 8;
+const ENTRY: u64 = size_of::<u32>() as u64;
+
+/// It keeps a round's row sets within one dimension of a dispatch.
+const MOST_JOBS: usize = 2048;
+
+/// What a sound round leaves of a raised margin. About one round in 140 is then spoiled at worst.
+const MARGIN_DECAY: f64 = 0.995;
+
+/// Black's queens, which name a class.
+type ClassName = [usize; 2];
+
+pub struct Rounds<'a> {
+    kernels: &'a mut Kernels,
+    tuning: Tuning,
+    lists: Lists,
+    /// Each colour's entries.
+    tables: [Buffer; 2],
+    /// For each class that has come up, and each colour.
+    slots: HashMap<ClassName, [Buffer; 2]>,
+    pub margins: HashMap<ClassName, [f64; 2]>,
+}
+
+/// Jobs of one class that the device has been given.
+struct Round<'j> {
+    jobs: Vec<Job<'j>>,
+    margins: [f64; 2],
+    results: Reading,
+}
+
+impl<'a> Rounds<'a> {
+    pub fn new(kernels: &'a mut Kernels, tuning: Tuning) -> Self {
+        let device = &kernels.device;
+        let lists = Lists::new(device, tuning.memory - tuning.memory / TABLES_DIVISOR * 2);
+        let tables = [(); 2].map(|()| device.buffer(ENTRY));
+        Rounds { kernels, tuning, lists, tables, slots: HashMap::new(), margins: HashMap::new() }
+    }
+
+    /// Shows `done` each job's value once, a round at a time.
+    pub fn count<'j>(
+        &mut self,
+        jobs: &mut dyn Iterator<Item = Job<'j>>,
+        done: &mut Done,
+        stop: &Stop,
+    ) -> Result<(), Mishap> {
+        let (mut waiting, mut running) = (VecDeque::new(), None);
+        loop {
+            // The next round is queued before the last is awaited, so the device never idles.
+            let next = self.gather(&mut waiting, jobs);
+            let next = if next.is_empty() { None } else { Some(self.launch(next, stop)?) };
+            match std::mem::replace(&mut running, next) {
+                Some(round) => waiting.extend(self.collect(round, done)?),
+                None if running.is_none() => return Ok(()),
+                None => {}
+            }
+        }
+    }
+
+    fn table_bytes(&self) -> u64 {
+        (self.tuning.memory / TABLES_DIVISOR).min(self.kernels.device.largest_buffer())
+    }
+
+    /// The next jobs of one class whose tables fit, or one alone.
+    fn gather<'j>(
+        &self,
+        waiting: &mut VecDeque<Job<'j>>,
+        fresh: &mut dyn Iterator<Item = Job<'j>>,
+    ) -> Vec<Job<'j>> {
+        let (mut jobs, mut bytes, room) = (Vec::<Job>::new(), [0; 2], self.table_bytes());
+        while let Some(job) = waiting.pop_front().or_else(|| fresh.next()) {
+            bytes = [Black, White].map(|colour| bytes[colour] + ENTRY * job.entries(colour) as u64);
+            let is_full = bytes[Black].max(bytes[White]) > room || jobs.len() == MOST_JOBS;
+            if jobs.first().is_some_and(|first| is_full || first.class.black != job.class.black) {
+                waiting.push_front(job);
+                break;
+            }
+            jobs.push(job);
+        }
+        jobs
+    }
+
+    fn launch<'j>(&mut self, jobs: Vec<Job<'j>>, stop: &Stop) -> Result<Round<'j>, Mishap> {
+        let (Job { geometry, class, .. }, device) = (&jobs[0], &self.kernels.device);
+        let upload = |colour| device.upload(&slots(geometry, class, colour));
+        self.slots.entry(class.black).or_insert_with(|| [Black, White].map(upload));
+        let margins = *self.margins.entry(class.black).or_insert([self.tuning.margin; 2]);
+        let results = device.upload(&vec![0u32; products::result_words(jobs.len())]);
+
+        let mut commands = device.commands();
+        for colour in [Black, White] {
+            self.clear_tables(&mut commands, &jobs, colour)?;
+            self.fill_tables(&mut commands, &jobs, (colour, margins[colour]), &results, stop)?;
+        }
+        products::encode(&mut commands, self.kernels, &jobs, &self.tables, &results);
+        let results = self.kernels.device.submit_and_read(commands, &results)?;
+        Ok(Round { jobs, margins, results })
+    }
+
+    /// A job whose tables exceed their share of the memory gets a larger buffer.
+    fn clear_tables(
+        &mut self,
+        commands: &mut CommandEncoder,
+        jobs: &[Job],
+        colour: Colour,
+    ) -> Result<(), Lost> {
+        let bytes: u64 = jobs.iter().map(|job| ENTRY * job.entries(colour) as u64).sum();
+        if bytes > self.kernels.device.largest_buffer() {
+            return Err(Lost("its buffers are too small for the tables".into()));
+        }
+        if bytes > self.tables[colour].size() {
+            let ample = (2 * bytes).min(self.table_bytes() / ENTRY * ENTRY);
+            self.tables[colour] = self.kernels.device.buffer(bytes.max(ample));
+        }
+        commands.clear_buffer(&self.tables[colour], 0, Some(bytes));
+        Ok(())
+    }
+
+    /// Submits each wave by itself, after whatever is in `commands`.
+    fn fill_tables(
+        &mut self,
+        commands: &mut CommandEncoder,
+        jobs: &[Job],
+        (colour, margin): (Colour, f64),
+        spoiled: &Buffer,
+        stop: &Stop,
+    ) -> Result<(), Mishap> {
+        let Rounds { kernels, tuning, lists, tables, slots, .. } = self;
+        let (class, room) = (jobs[0].class, lists.room());
+        let levels = &Levels::new(jobs[0].geometry, class, colour);
+        let target =
+            Target { slots: &slots[&class.black][colour], entries: &tables[colour], spoiled };
+        let mut submit = |wave: Wave| {
+            if !wave.is_empty() {
+                wave.encode(commands, (kernels, tuning), lists, &target);
+                kernels.device.catch_up(tuning.queued - 1)?;
+                stop.check()?;
+                kernels.device.submit(std::mem::replace(commands, kernels.device.commands()))?;
+            }
+            Ok::<_, Mishap>(())
+        };
+
+        let (mut wave, mut first_entry) = (Wave::new(levels, margin), 0);
+        for job in jobs {
+            for (place, other) in job.partners(!colour).enumerate() {
+                let whole =
+                    Growth::new(levels, job, other, first_entry + job.table(colour, place, 0));
+                for growth in whole.portions(levels, margin, room[1])? {
+                    if !wave.has_room(&growth, room) {
+                        submit(std::mem::replace(&mut wave, Wave::new(levels, margin)))?;
+                    }
+                    wave.push(growth);
+                }
+            }
+            first_entry += job.entries(colour);
+        }
+        submit(wave)
+    }
+
+    /// Returns the jobs that must be done again.
+    fn collect<'j>(&mut self, round: Round<'j>, done: &mut Done) -> Result<Vec<Job<'j>>, Lost> {
+        let Round { jobs, margins, results } = round;
+        let results = self.kernels.device.finish(results)?;
+        let spoiled = [Black, White].map(|colour| results[colour as usize] != 0);
+        let next = self.margins.entry(jobs[0].class.black).or_insert(margins);
+        *next = [Black, White].map(|colour| match spoiled {
+            [false, false] => self.tuning.margin.max(MARGIN_DECAY * next[colour]),
+            _ if spoiled[colour] => next[colour].max(2.0 * margins[colour]),
+            _ => next[colour],
+        });
+        if spoiled != [false; 2] {
+            return Ok(jobs);
+        }
+        done(&jobs.iter().map(|job| job.task).zip(products::totals(&results)).collect::<Vec<_>>());
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,23 @@
+// The table of a row set with under two open rows. Its lists have every queen, so
+//
+//     table[S] += the length of list(S)
+
+const GROUP = 64u;
+
+@compute @workgroup_size(GROUP)
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(num_workgroups) groups: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let list = group_number(group, groups) * GROUP + invocation;
+    if list >= step.all_lists {
+        return;
+    }
+    let stem = list / step.lists;
+    let rank = list % step.lists;
+    let slot = slot_of[sets.ordered[step.first_set + rank]];
+    if slot < stems[stem].slots {
+        atomicAdd(&entries[stems[stem].first_entry + slot * PARTNERS], checked_head(stem, rank).len);
+    }
+}

@@ -1,0 +1,341 @@
+//! The shaders against the CPU and the plain reference, and faults planted in a real device.
+//!
+//! They run on the first usable GPU, and fail without one.
+
+use std::path::Path;
+
+use fastrand::Rng;
+
+use super::kernels::*;
+use super::*;
+use crate::gpu::{Kernel, Tuning};
+use crate::methods::halves::reference::{self, Split};
+use crate::methods::halves::{Black, Pair, White};
+use crate::plan::Plan;
+use crate::run::cpu::{Batch, Schedule, Workload};
+use crate::run::gpu::TaskId;
+use crate::run::{Event, Resources, Runner};
+use crate::{Board, Error, Gpus, published};
+
+fn gpu() -> &'static Gpu {
+    let usable = Gpu::list().unwrap().iter().find(|gpu| gpu.lacks.is_none());
+    usable.expect("these tests need a GPU, or lavapipe from mesa-vulkan-drivers")
+}
+
+fn open(size: usize) -> Families {
+    Families::new(&Board::new(size).unwrap())
+}
+
+fn fastest() -> Backend {
+    Backend::choose(None).unwrap()
+}
+
+fn all_jobs(method: &Families) -> impl Iterator<Item = Job<'_>> {
+    let tasks = |unit| (0..method.tasks(unit)).map(move |index| TaskId { unit, index });
+    method.all_units().into_iter().flat_map(tasks).map(|task| Job::new(method, task))
+}
+
+fn sum<'j>(rounds: &mut Rounds, mut jobs: impl Iterator<Item = Job<'j>>) -> Result<u128, Mishap> {
+    let mut total = 0;
+    let add = &mut |values: &[(TaskId, u128)]| values.iter().for_each(|(_, value)| total += value);
+    rounds.count(&mut jobs, add, &Stop::default())?;
+    Ok(total)
+}
+
+#[test]
+fn the_host_has_the_shaders_constants() {
+    let constants = [
+        ("tables", "PARTNERS", PARTNERS),
+        ("products", "PARTNERS", PARTNERS),
+        ("grow", "GROUP", GROW_GROUP),
+        ("grow", "MOST_STEPS", MOST_STEPS),
+        ("lengths", "GROUP", LENGTHS_GROUP),
+        ("last_rows", "LISTS_PER_GROUP", LISTS_PER_GROUP),
+        ("narrow", "WORDS", SHEAF[0] / 32),
+        ("wide", "WORDS", SHEAF[1] / 32),
+        ("products", "GROUP", PRODUCTS_GROUP),
+        ("products", "SLOTS_PER_INVOCATION", SLOTS_PER_INVOCATION),
+    ];
+    for (file, name, value) in constants {
+        let path = Path::new(file!()).with_file_name("shaders").join(file).with_extension("wgsl");
+        let source = std::fs::read_to_string(path).unwrap();
+        assert!(source.contains(&format!("const {name} = {value}u;")), "{name} in {file}");
+    }
+}
+
+#[test]
+fn every_tuning_gives_the_published_count() {
+    let (usual, mut kernels) = (gpu().tuning, Kernels::compile(gpu()).unwrap());
+    let tunings = [
+        Tuning { wide: 0.0, ..usual },
+        Tuning { stride: 0.001, queued: 1, ..usual },
+        // Many rounds and waves, and bases in portions.
+        Tuning { memory: 4000, ..usual },
+    ];
+    for (tuning, size) in tunings.into_iter().flat_map(|tuning| [(tuning, 12), (tuning, 13)]) {
+        let count = sum(&mut Rounds::new(&mut kernels, tuning), all_jobs(&open(size)));
+        assert_eq!(count.ok(), published::solutions(size), "{tuning:?}");
+    }
+}
+
+#[test]
+fn a_full_list_is_detected_and_done_again() {
+    let mut kernels = Kernels::compile(gpu()).unwrap();
+    let tuning = Tuning { memory: 4000, margin: 0.01, ..gpu().tuning };
+    let mut rounds = Rounds::new(&mut kernels, tuning);
+    assert_eq!(sum(&mut rounds, all_jobs(&open(13))).ok(), published::solutions(13));
+    assert!(rounds.margins.values().flatten().any(|&margin| margin > 4.0 * tuning.margin));
+}
+
+#[test]
+fn a_device_without_room_for_any_list_gives_up() {
+    let mut kernels = Kernels::compile(gpu()).unwrap();
+    let mut rounds = Rounds::new(&mut kernels, Tuning { memory: 1, ..gpu().tuning });
+    let outcome = sum(&mut rounds, all_jobs(&open(13)));
+    assert!(matches!(outcome, Err(Mishap::Lost(reason)) if reason.contains("memory")));
+}
+
+/// One row set on one set of fixed columns: its value by the device, and the pair that names it.
+fn piece(method: &Families, rounds: &mut Rounds, unit: UnitId, rng: &mut Rng) -> (u128, Pair) {
+    let (geometry, keyed) = (&method.plan.geometry, method.plan.unit(unit).1.keyed);
+    let pair = method.terms(unit).random_pair(rng).unwrap();
+    let (rows, fixed) = (geometry.halves(pair.rows), geometry.halves(pair.columns)[keyed]);
+    let own = [rows[!keyed], geometry.all(keyed) - rows[keyed]];
+    let jobs = (0..method.tasks(unit)).map(|index| Job::new(method, TaskId { unit, index }));
+    let jobs = jobs.filter(|job| job.fixed == fixed).map(|mut job| {
+        for colour in [Black, White] {
+            job.keep(colour, |_, set| set == own[colour]);
+        }
+        job
+    });
+    let jobs = jobs.filter(|job| job.partners(Black).next().is_some());
+    (sum(rounds, jobs).unwrap(), pair)
+}
+
+/// Compares pieces of each class that is `wanted` for its excess of one colour, until one has
+/// solutions or `draws` have none. Returns how many classes had such a piece.
+fn compare_pieces(size: usize, draws: usize, wanted: impl Fn(usize) -> bool) -> usize {
+    let (method, mut rng, stop) = (open(size), Rng::with_seed(size as u64), Stop::default());
+    let mut kernels = Kernels::compile(gpu()).unwrap();
+    let (mut rounds, units) = (Rounds::new(&mut kernels, gpu().tuning), method.all_units());
+    let classes = units.chunk_by(|&a, &b| method.black_queens(a) == method.black_queens(b));
+    let classes =
+        classes.filter(|units| wanted((2 * method.black_queens(units[0])).abs_diff(size)));
+    let mut has_solutions = |units: &[UnitId]| {
+        let unit = *rng.choice(units).unwrap();
+        let (value, pair) = piece(&method, &mut rounds, unit, &mut rng);
+        assert_eq!(
+            value,
+            method.piece(unit, pair, fastest(), &stop).unwrap(),
+            "n = {size}, {pair:?}"
+        );
+        if size <= 22 {
+            let plain = reference::piece(&method.board.allowed(), &method.terms(unit), pair, &stop);
+            assert_eq!(value, plain.unwrap());
+        }
+        value > 0
+    };
+    classes.filter(|units| (0..draws).any(|_| has_solutions(units))).count()
+}
+
+#[test]
+fn pieces_of_every_class_equal_the_plain_search() {
+    for size in [21, 22] {
+        assert!(compare_pieces(size, 4, |_| true) >= 2);
+    }
+}
+
+#[test]
+fn pieces_of_the_largest_boards_equal_the_cpus() {
+    for size in 27..=30 {
+        let balanced = compare_pieces(size, 4, |excess| excess <= 2);
+        let unbalanced = compare_pieces(size, 4, |excess| (4..=6).contains(&excess));
+        assert!(balanced > 0 && unbalanced > 0, "n = {size}");
+    }
+}
+
+#[test]
+fn a_list_that_is_too_long_for_its_workgroup_is_done_again_in_portions() {
+    // Teams of one, on a base of thousands.
+    let (method, tuning) = (open(27), Tuning { stride: 1e9, memory: 64 << 20, ..gpu().tuning });
+    let unit =
+        method.all_units().into_iter().rfind(|&unit| method.black_queens(unit) == 11).unwrap();
+    let mut kernels = Kernels::compile(gpu()).unwrap();
+    let mut rounds = Rounds::new(&mut kernels, tuning);
+    let (value, pair) = piece(&method, &mut rounds, unit, &mut Rng::with_seed(1));
+    assert_eq!(value, method.piece(unit, pair, fastest(), &Stop::default()).unwrap());
+    assert!(value > 0 && rounds.margins.values().any(|margins| margins[White] > tuning.margin));
+}
+
+#[test]
+fn products_carry_through_all_three_words() {
+    let Kernels { mut device, products, .. } = Kernels::compile(gpu()).unwrap();
+    let (slots, whole, weights, mut rng) = (300, 170, [8, 3], Rng::with_seed(1));
+    let mut table = || -> Vec<u32> {
+        (0..slots * PARTNERS).map(|_| if rng.bool() { u32::MAX } else { rng.u32(..) }).collect()
+    };
+    let (black, white, results) = (table(), table(), device.upload(&[0u32; 5]));
+    let row_set = |seat| [seat, seat, whole | slots << 16, weights[0] | weights[1] << 16, 2];
+    let row_sets: Vec<_> = (0..PARTNERS).map(|seat| row_set(seat).map(crate::gpu::word)).collect();
+    let buffers =
+        [&device.upload(&row_sets), &device.upload(&black), &device.upload(&white), &results];
+    let (buffers, mut commands) = (device.bind(&products, &buffers), device.commands());
+    let grid = [1, slots.div_ceil(SLOTS_PER_INVOCATION)];
+    products.dispatch(
+        &mut commands.begin_compute_pass(&Default::default()),
+        &buffers,
+        [PARTNERS],
+        grid,
+    );
+    let reading = device.submit_and_read(commands, &results).unwrap();
+
+    let product = |at: usize| {
+        weights[usize::from(at / PARTNERS >= whole)] as u128
+            * u128::from(black[at])
+            * u128::from(white[at])
+    };
+    let expected: u128 = (0..black.len()).map(product).sum();
+    assert!(expected >> 64 > 0);
+    assert_eq!(products::totals(&device.finish(reading).unwrap()).next(), Some(expected));
+}
+
+#[test]
+fn a_grid_covers_its_workgroups_within_the_limit() {
+    for groups in [0, 1, 65_535, 65_536, 4_000_001] {
+        let [x, y] = Kernel::grid(groups);
+        assert!((groups..=groups + y).contains(&(x * y)) && x.max(y) <= Kernel::MOST_GROUPS);
+    }
+}
+
+#[test]
+fn a_miscompiled_shader_fails_the_self_test() {
+    let mut kernels = Kernels::compile(gpu()).unwrap();
+    let source = include_str!("shaders/products.wgsl").replace("a.x)", "a.x) + 1u");
+    kernels.products = kernels.device.kernel("faulty", &source, [3, 1]);
+    let outcome = self_test::pass(kernels, gpu().tuning, fastest());
+    assert!(matches!(outcome, Err(Mishap::Wrong(deed)) if deed.contains("self-test")));
+}
+
+#[derive(Clone, Copy)]
+enum Fault {
+    /// Every value is one too high.
+    Miscounts,
+    /// The device is lost once it has finished its first unit.
+    Vanishes,
+}
+
+/// A board on a real device, with a fault. The CPU's own units wait until the fault has struck.
+struct Faulty {
+    method: Families,
+    fault: Fault,
+    ended: Stop,
+}
+
+impl Plan for Faulty {
+    fn units(&self) -> usize {
+        self.method.units()
+    }
+
+    fn cost(&self, unit: UnitId) -> f64 {
+        self.method.cost(unit)
+    }
+}
+
+impl Workload for Faulty {
+    fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
+        self.method.schedule(units, resources)
+    }
+
+    fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
+        while rayon::current_thread_index().is_some() && self.ended.check().is_ok() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        self.method.open(units, backend)
+    }
+
+    fn on_gpu(&self) -> Option<&dyn GpuWorkload> {
+        Some(self)
+    }
+}
+
+impl GpuWorkload for Faulty {
+    fn tasks(&self, unit: UnitId) -> usize {
+        self.method.tasks(unit)
+    }
+
+    fn employ(
+        &self,
+        gpu: &Gpu,
+        _: Backend,
+        stop: &Stop,
+        work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
+    ) -> Result<(), Mishap> {
+        let mut kernels = Kernels::compile(gpu)?;
+        let destroy = kernels.device.destroyer();
+        // Small rounds, so that the fault strikes in the middle of the run.
+        let mut rounds = Rounds::new(&mut kernels, Tuning { memory: 1 << 20, ..gpu.tuning });
+        let outcome = work(&mut |tasks, done| {
+            let tamper = &mut |values: &[(TaskId, u128)]| {
+                let error = matches!(self.fault, Fault::Miscounts);
+                done(&Vec::from_iter(
+                    values.iter().map(|&(task, value)| (task, value + u128::from(error))),
+                ));
+                if matches!(self.fault, Fault::Vanishes)
+                    && values.iter().any(|(task, _)| task.unit.0 > 1)
+                {
+                    destroy();
+                }
+            };
+            rounds.count(&mut tasks.map(|task| Job::new(&self.method, task)), tamper, stop)
+        });
+        self.ended.set();
+        outcome
+    }
+}
+
+/// The outcome at n = 14, and the events before it.
+fn run_with(fault: Fault, threads: usize) -> (Result<u128, Error>, Vec<Event>) {
+    let faulty = Faulty { method: open(14), fault, ended: Stop::default() };
+    let (units, mut events) = (faulty.all_units(), Vec::new());
+    let machine = (Resources { threads, memory: u64::MAX }, Gpus::of([gpu()]));
+    let outcome = Runner::new(&faulty, &units, machine, fastest()).unwrap().run(None, |event| {
+        if let Event::Finished(finished) = event {
+            let tiles = Tiles::new(&faulty.method, finished.unit, fastest());
+            let value = (0..tiles.len()).map(|task| tiles.run(task, &Stop::default()).unwrap());
+            assert_eq!(finished.value, value.sum(), "only sound units come in");
+        }
+        events.push(event);
+        Ok(())
+    });
+    (outcome.map(|(total, _)| total), events)
+}
+
+#[test]
+fn a_wrong_result_stops_the_run_and_names_the_device() {
+    for threads in [0, 1] {
+        let error = run_with(Fault::Miscounts, threads).0.unwrap_err();
+        let named = format!("{} counted", gpu());
+        assert!(matches!(&error, Error::Fault(text) if text.starts_with(&named)), "{error}");
+    }
+}
+
+#[test]
+fn a_lost_devices_units_go_to_the_cpu() {
+    let (outcome, events) = run_with(Fault::Vanishes, 1);
+    assert_eq!(outcome.ok(), published::solutions(14));
+    assert_eq!(events.iter().filter(|event| matches!(event, Event::Lost(..))).count(), 1);
+    for by_gpu in [true, false] {
+        let made = |event| matches!(event, &Event::Finished(unit) if unit.gpu.is_some() == by_gpu);
+        assert!(events.iter().any(made));
+    }
+}
+
+#[test]
+fn a_lone_device_that_is_lost_ends_the_run_and_its_finished_units_stand() {
+    let (outcome, events) = run_with(Fault::Vanishes, 0);
+    assert!(
+        matches!(&outcome, Err(Error::Fault(text)) if text.contains("dropped out")),
+        "{outcome:?}"
+    );
+    assert!(events.iter().any(|event| matches!(event, Event::Finished(_))));
+}

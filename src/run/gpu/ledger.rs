@@ -1,0 +1,81 @@
+//! Which engine made each unit of a run, so that a device that errs can be held to account.
+
+use std::collections::BTreeMap;
+
+use crate::plan::UnitId;
+use crate::run::Finished;
+use crate::{Error, Gpu, Gpus};
+
+/// The most stretches of units that a message lists.
+const LISTED: usize = 20;
+
+#[derive(Default)]
+pub(in crate::run) struct Ledger(BTreeMap<UnitId, Finished<u128>>);
+
+impl Ledger {
+    pub fn enter(&mut self, finished: Finished<u128>) {
+        self.0.insert(finished.unit, finished);
+    }
+
+    /// Those that made a unit.
+    pub fn gpus(&self) -> Gpus {
+        Gpus::of(self.0.values().filter_map(|finished| finished.gpu))
+    }
+
+    /// Compares a unit's second result with its first.
+    pub fn confirm(&self, second: Finished<u128>) -> Result<(), Error> {
+        let first = self.0[&second.unit];
+        let [suspect, other] = if first.gpu.is_some() { [first, second] } else { [second, first] };
+        let Some(gpu) = suspect.gpu.filter(|_| first.value != second.value) else { return Ok(()) };
+        let witness = other.gpu.map_or("the CPU".into(), Gpu::to_string);
+        let (unit, value, expected) = (first.unit, suspect.value, other.value);
+        Err(self.accuse(
+            gpu,
+            &format!("counted {value} in unit {unit}, where {witness} counts {expected}"),
+        ))
+    }
+
+    /// The error for a device that did this `deed`.
+    pub fn accuse(&self, gpu: &Gpu, deed: &str) -> Error {
+        let is_own =
+            |finished: &&Finished<u128>| finished.gpu.is_some_and(|own| own.number == gpu.number);
+        let units: Vec<usize> = self.0.values().filter(is_own).map(|own| own.unit.0).collect();
+        if units.is_empty() {
+            return Error::Fault(format!("{gpu} {deed}"));
+        }
+        let stretch = |units: &[usize]| match units {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => units[0].to_string(),
+        };
+        let mut stretches: Vec<_> = units.chunk_by(|a, b| a + 1 == *b).map(stretch).collect();
+        if stretches.len() > LISTED {
+            stretches.splice(LISTED.., [format!("and more, {} in all", units.len())]);
+        }
+        Error::Fault(format!(
+            "{gpu} {deed}; its units of this run are in doubt, in a journal too ({})",
+            stretches.join(", ")
+        ))
+    }
+}
+
+#[cfg(all(test, feature = "gpu"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_results_that_differ_name_the_device_and_its_units() {
+        let (gpu, mut ledger) = (&Gpu::list().unwrap()[0], Ledger::default());
+        let made = |unit, value, gpu| Finished {
+            unit: UnitId(unit),
+            value,
+            time: Default::default(),
+            gpu,
+        };
+        (0..9).for_each(|unit| ledger.enter(made(unit, 5, (unit % 4 != 3).then_some(gpu))));
+        assert!(ledger.confirm(made(1, 5, None)).is_ok());
+        for late in [made(1, 6, None), made(3, 6, Some(gpu))] {
+            let text = ledger.confirm(late).unwrap_err().to_string();
+            assert!(text.starts_with(&gpu.to_string()) && text.contains("(0-2, 4-6, 8)"), "{text}");
+        }
+    }
+}
