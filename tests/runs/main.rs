@@ -6,6 +6,7 @@ mod count;
 mod damage;
 mod estimate;
 mod fixtures;
+mod gpus;
 #[cfg(unix)]
 mod interruptions;
 mod journals;

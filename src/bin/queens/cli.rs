@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use queens::MAX_THREADS;
 
 use crate::commands::Command;
 use crate::failure::Failure;
@@ -36,12 +37,24 @@ pub fn parse() -> Result<Command, Failure> {
     if words.get(1).is_some_and(|first| !stands_alone(first) && !is_mistyped_command(first)) {
         words.insert(1, "count".into());
     }
-    Cli::try_parse_from(words).map(|cli| cli.command).map_err(|error| match error.kind() {
+    let refuse = |error: clap::Error| match error.kind() {
         ErrorKind::DisplayHelp
         | ErrorKind::DisplayVersion
         | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
         _ => Failure::usage(one_line(&error)),
-    })
+    };
+    let matches = Cli::command().try_get_matches_from(words).map_err(refuse)?;
+    if matches.subcommand().is_some_and(|(_, options)| has_no_engine(options)) {
+        return Err(Failure::usage(format_args!(
+            "the thread count must be from 1 to {MAX_THREADS}; --threads 0 needs --gpu"
+        )));
+    }
+    Ok(Cli::from_arg_matches(&matches).map_err(refuse)?.command)
+}
+
+fn has_no_engine(options: &ArgMatches) -> bool {
+    matches!(options.try_get_one::<usize>("threads"), Ok(Some(0)))
+        && !options.try_contains_id("gpu").unwrap_or(false)
 }
 
 /// Whether `word` means something without `count` before it.

@@ -30,6 +30,10 @@ pub struct Machine {
 }
 
 impl Machine {
+    pub fn cpu(&self) -> &str {
+        self.cpu.as_deref().unwrap_or(self.architecture)
+    }
+
     pub fn describe() -> Self {
         let mut system = System::new();
         system.refresh_cpu_list(CpuRefreshKind::nothing());
@@ -61,7 +65,7 @@ impl fmt::Display for Machine {
             "queens {}{} on {} ({}), {}, {}",
             self.version,
             if self.debug_assertions { " (debug build)" } else { "" },
-            self.cpu.as_deref().unwrap_or(self.architecture),
+            self.cpu(),
             self.simd[0],
             human::plural(self.usable_cores, "usable core"),
             ByteSize(self.memory_bytes).display().si(),

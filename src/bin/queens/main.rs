@@ -7,6 +7,7 @@ mod classes;
 mod cli;
 mod commands;
 mod failure;
+mod gpus;
 mod human;
 mod interrupt;
 mod journals;

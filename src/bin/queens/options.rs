@@ -9,6 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use queens::{Board, Counter, MAX_THREADS, Method, Simd};
 
 use crate::failure::note;
+use crate::gpus::GpuOptions;
 
 /// How to count.
 #[derive(clap::Args, Clone, Debug)]
@@ -19,11 +20,14 @@ pub struct RunOptions {
 
     #[command(flatten)]
     pub machine: MachineOptions,
+
+    #[command(flatten)]
+    pub gpus: GpuOptions,
 }
 
 impl RunOptions {
     pub fn counter<'a>(&self, board: Board) -> Counter<'a> {
-        self.machine.counter(board).method(self.method)
+        self.gpus.add_to(self.machine.counter(board).method(self.method))
     }
 }
 
@@ -31,7 +35,7 @@ impl RunOptions {
 #[derive(clap::Args, Clone, Debug)]
 pub struct MachineOptions {
     /// The most threads to use, from 1 to 4096 [default: RAYON_NUM_THREADS, or every usable core]
-    #[arg(short, long, value_name = "T", value_parser = parse_threads, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "T", value_parser = parse_threads_or_none, allow_negative_numbers = true)]
     pub threads: Option<usize>,
 
     /// The instruction set
@@ -148,6 +152,11 @@ pub fn parse_time_limit(text: &str) -> Result<Duration, String> {
 
 pub fn parse_threads(text: &str) -> Result<usize, String> {
     parse_in_range(text, "the thread count", 1..=MAX_THREADS)
+}
+
+/// The command line's parser refuses 0 without `--gpu`.
+fn parse_threads_or_none(text: &str) -> Result<usize, String> {
+    if text.trim() == "0" { Ok(0) } else { parse_threads(text) }
 }
 
 fn parse_memory(text: &str) -> Result<u64, String> {

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use queens::Progress;
 
 use crate::failure::note;
-use crate::human;
+use crate::{gpus, human};
 
 /// Shorter runs show nothing.
 const QUIET_START: Duration = Duration::from_secs(1);
@@ -103,7 +103,8 @@ impl Reporter {
             self.bar = None;
             let time = human::time(progress.remaining.as_secs_f64());
             note(format_args!(
-                "queens: this run is projected to take {time} on {threads}{}",
+                "queens: this run is projected to take {time} on {}{}",
+                gpus::engines(progress.threads, progress.gpus),
                 self.advice
             ));
         }

@@ -72,6 +72,8 @@ pub enum Cell {
     /// A percentage for people, a fraction for programs.
     Share(f64),
     Verdict(bool),
+    /// For JSON alone.
+    Json(Value),
 }
 
 impl Cell {
@@ -84,6 +86,7 @@ impl Cell {
             Cell::Ratio(ratio) => format!("{}×", three_digits(ratio)),
             Cell::Share(share) => format!("{:.0}%", 100.0 * share),
             Cell::Verdict(verdict) => if verdict { "yes" } else { "NO" }.into(),
+            Cell::Json(value) => value.to_string(),
         }
     }
 
@@ -94,6 +97,7 @@ impl Cell {
             Cell::Count(count) => json!(count.to_string()),
             Cell::Seconds(value) | Cell::Ratio(value) | Cell::Share(value) => json!(value),
             Cell::Verdict(verdict) => json!(verdict),
+            Cell::Json(value) => value,
         }
     }
 }

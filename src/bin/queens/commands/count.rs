@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use queens::journal::{FinishedShard, Journal, Shard};
-use queens::{Board, Branch, Count, Counter, Method, Progress, Simd, Symmetry};
+use queens::{Board, Branch, Count, Counter, Gpus, Method, Progress, Simd, Symmetry};
 use serde_json::{Value, json};
 
 use crate::board::{BoardOptions, result_json};
@@ -15,13 +15,14 @@ use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
 use crate::options::{FormatOptions, RunOptions};
 use crate::progress::ProgressOptions;
-use crate::{human, journals, known, shard_advice};
+use crate::{gpus, human, journals, known, shard_advice};
 
 const EXAMPLES: &str = "\
 Examples:
   queens count 18
   queens 18 --threads 4 --time
   queens 12 --method bitmask --json
+  queens 25 --gpu all
   queens 8 --branches
   queens 16 --unique
   queens 8 --queen 4,2 --queen 5,4
@@ -132,7 +133,7 @@ impl Args {
             _ => counter(JOURNAL_ADVICE).count().map(alone),
         };
         let (count, branches) = outcome.map_err(|error| interrupt.failure(error))?;
-        let Count { solutions, method, threads, simd, elapsed, .. } = count;
+        let Count { solutions, method, threads, gpus, simd, elapsed, .. } = count;
         if self.journal.is_some() {
             known::check(board, solutions)?;
         }
@@ -141,7 +142,8 @@ impl Args {
         let total =
             self.classes.total(counter("").on_progress(self.progress.reporter("")), solutions);
         let total = total.map_err(|error| interrupt.failure(error))?;
-        let run = Run { method, threads, simd, elapsed: elapsed.saturating_add(began.elapsed()) };
+        let run =
+            Run { method, threads, gpus, simd, elapsed: elapsed.saturating_add(began.elapsed()) };
 
         let mut out = stdout().lock();
         if self.format.json() {
@@ -174,9 +176,9 @@ impl Args {
         let sizes = sizes.map_err(|error| interrupt.failure(error))?;
         let counter =
             self.resume(counter, &journal, path, shard_advice::warning(shard.count(), &sizes));
-        let FinishedShard { units, method, threads, simd, elapsed, .. } =
+        let FinishedShard { units, method, threads, gpus, simd, elapsed, .. } =
             counter.count_shard(journal, shard).map_err(|error| interrupt.failure(error))?;
-        let run = Run { method, threads, simd, elapsed };
+        let run = Run { method, threads, gpus, simd, elapsed };
 
         if self.format.json() {
             let mut object =
@@ -204,6 +206,7 @@ impl Args {
         words.extend(board.blocked().map(|square| format!("--block {square}")));
         words.push(format!("--method {method}"));
         words.extend(machine.threads.map(|threads| format!("--threads {threads}")));
+        words.extend(self.run.gpus.words());
         words.extend(machine.simd.map(|simd| format!("--simd {simd}")));
         words.extend(machine.memory.map(|bytes| format!("--memory {bytes}")));
         words.extend(self.format.json().then(|| "--json".into()));
@@ -245,8 +248,8 @@ impl Args {
     fn report_time(&self, run: &Run) {
         if self.time {
             let time = human::time(run.elapsed.as_secs_f64());
-            let threads = human::plural(run.threads, "thread");
-            note(format_args!("{time}, {}, {threads}, {}", run.method, run.simd));
+            let engines = gpus::engines(run.threads, run.gpus);
+            note(format_args!("{time}, {}, {engines}, {}", run.method, run.simd));
         }
     }
 }
@@ -255,6 +258,7 @@ impl Args {
 struct Run {
     method: Method,
     threads: usize,
+    gpus: Gpus,
     simd: Simd,
     elapsed: Duration,
 }
@@ -265,6 +269,7 @@ impl Run {
         object["threads"] = self.threads.into();
         object["simd"] = self.simd.name().into();
         object["seconds"] = self.elapsed.as_secs_f64().into();
+        object["gpus"] = gpus::to_json(self.gpus);
     }
 }
 

@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 mod completions;
 mod count;
+mod devices;
 mod estimate;
 mod list;
 mod man;
@@ -24,6 +25,7 @@ pub enum Command {
     Squares(squares::Args),
     Trace(trace::Args),
     Methods(methods::Args),
+    Devices(devices::Args),
     Table(table::Args),
     Bench(bench::Args),
     Status(status::Args),
@@ -43,6 +45,7 @@ impl Command {
             Command::Squares(args) => squares::run(args),
             Command::Trace(args) => trace::run(args),
             Command::Methods(args) => methods::run(args),
+            Command::Devices(args) => devices::run(args),
             Command::Table(args) => table::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Status(args) => status::run(args),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use queens::{Board, Counter, Error, Method, Simd, published};
+use queens::{Board, Counter, Error, Gpus, Method, Simd, published};
 
 use super::peer::Peer;
 
@@ -18,6 +18,8 @@ pub struct Contender {
 pub enum Program {
     /// With the given instruction set, or the fastest.
     Method(Method, Option<Simd>),
+    /// With the name under which they are shown.
+    Gpus(Gpus, String),
     Peer(Peer),
 }
 
@@ -47,6 +49,7 @@ impl Contender {
     pub fn name(&self) -> &str {
         match &self.program {
             Program::Method(method, _) => method.name(),
+            Program::Gpus(_, name) => name,
             Program::Peer(peer) => &peer.name,
         }
     }
@@ -62,7 +65,10 @@ impl Contender {
 
     fn run_expecting(&self, size: usize, expected: u128, limit: Duration) -> Result<Run, Halt> {
         let run = match self.program {
-            Program::Method(method, simd) => self.count(size, method, simd, limit)?,
+            Program::Method(method, simd) => {
+                self.count(size, (method, Gpus::default()), simd, limit)?
+            }
+            Program::Gpus(gpus, _) => self.count(size, (Method::Auto, gpus), None, limit)?,
             Program::Peer(ref peer) => peer.run(size, self.threads, expected, limit)?,
         };
         if run.count != expected {
@@ -74,20 +80,27 @@ impl Contender {
     fn count(
         &self,
         size: usize,
-        method: Method,
+        (method, gpus): (Method, Gpus),
         simd: Option<Simd>,
         limit: Duration,
     ) -> Result<Run, Halt> {
-        let overdue = Arc::new(AtomicBool::new(false));
+        let (overdue, mut loss) = (Arc::new(AtomicBool::new(false)), None);
         let mut counter = Counter::new(Board::new(size)?)
             .method(method)
             .threads(self.threads)
+            .gpus(gpus)
             .cancel_on(Arc::clone(&overdue))
             .on_progress(|progress| overdue.store(progress.elapsed > limit, Ordering::Relaxed));
         if let Some(simd) = simd {
             counter = counter.simd(simd);
         }
-        let count = counter.count()?;
+        // The others would finish the count, but its time would not be that of all.
+        let count = counter
+            .on_gpu_loss(|gpu, reason| loss = Some(format!("lost {gpu}: {reason}")))
+            .count()?;
+        if let Some(loss) = loss {
+            return Err(Halt::Failed(loss));
+        }
         let used = Some((count.threads, count.simd));
         Ok(Run { elapsed: count.elapsed, count: count.solutions, used })
     }

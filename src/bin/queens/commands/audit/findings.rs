@@ -6,7 +6,7 @@ use queens::journal::{Audit, Difference, Records};
 use serde_json::{Value, json};
 
 use crate::board::result_json;
-use crate::human;
+use crate::{gpus, human};
 
 /// A fault in the weights touches hundreds of pairs.
 const MOST_PAIRS_NAMED: usize = 10;
@@ -39,18 +39,21 @@ impl Findings {
 
     pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
         let Findings { records, audit, seed, .. } = self;
+        let engines = audit.simd.iter().map(|simd| format!(", on {simd}"));
+        let engines = engines.chain(audit.gpus.iter().map(|gpu| format!(", on {gpu}")));
         writeln!(
             out,
             "recomputed {} of {} with seed {seed}, {} of the count's work{}: {}",
             audit.recomputed,
             human::plural(records.recorded(), "recorded unit"),
             human::percent(audit.fraction),
-            self.simd_names().iter().map(|name| format!(", on {name}")).collect::<String>(),
+            engines.collect::<String>(),
             human::plural(audit.differences.len(), "difference"),
         )?;
         if audit.on_same_simd > 0 {
             let units = human::plural(audit.on_same_simd, "unit");
-            writeln!(out, "  {units} ran on the same instruction set as before")?;
+            let engine = if audit.gpus.is_empty() { "instruction set" } else { "kind of engine" };
+            writeln!(out, "  {units} ran on the same {engine} as before")?;
         }
         for Difference { unit, place, recorded, recomputed, .. } in &audit.differences {
             writeln!(out, "  unit {unit} is {recomputed}, but {place} says {recorded}")?;
@@ -94,6 +97,7 @@ impl Findings {
             "recomputed": audit.recomputed,
             "fraction": audit.fraction,
             "simd": self.simd_names(),
+            "gpus": gpus::to_json(audit.gpus),
             "on_same_simd": audit.on_same_simd,
             "differences": audit.differences.iter().map(difference_to_json).collect::<Value>(),
             "spot_checks": audit.spot_checks,

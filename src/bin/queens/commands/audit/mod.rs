@@ -10,6 +10,7 @@ use std::time::Duration;
 use queens::journal::Selection;
 
 use crate::failure::{Failure, Outcome};
+use crate::gpus::GpuOptions;
 use crate::options::{FormatOptions, MachineOptions, parse_time_limit};
 use crate::progress::ProgressOptions;
 use crate::{journals, known};
@@ -25,7 +26,7 @@ Examples:
   queens audit q20.journal --all
   queens audit q28/*.journal --budget 2h --report audit.md";
 
-/// Check journals: compute units again on another instruction set, and spot-check the method
+/// Check journals: compute units again on another instruction set or device, and spot-check the method
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -62,6 +63,9 @@ pub struct Args {
     machine: MachineOptions,
 
     #[command(flatten)]
+    gpus: GpuOptions,
+
+    #[command(flatten)]
     format: FormatOptions,
 
     #[command(flatten)]
@@ -91,6 +95,7 @@ impl Args {
         };
         options.extend(self.budget.map(|time| format!(" --budget {}ms", time.as_millis())));
         options.extend(self.machine.simd.map(|simd| format!(" --simd {simd}")));
+        options.extend(self.gpus.words().map(|words| format!(" {words}")));
         let words = format!("queens audit {options} --seed {seed} --");
         let files = self.files.iter().map(|file| file.to_string_lossy().into());
         words.split(' ').map(String::from).chain(files).collect()
@@ -105,7 +110,7 @@ pub fn run(args: Args) -> Outcome {
         (args.selection(), args.seed.unwrap_or_else(|| fastrand::u32(..).into()));
     let solutions = records.status()?.solutions;
     let definition = args.unit.map(|unit| records.definition(unit)).transpose()?;
-    let counter = args.machine.counter(records.board().clone());
+    let counter = args.gpus.add_to(args.machine.counter(records.board().clone()));
     let counter = counter.on_progress(args.progress.reporter(""));
     let audit = match args.budget {
         Some(budget) => counter.audit_within(&records, selection, seed, budget)?,

@@ -131,7 +131,7 @@ fn write_page(
     }
 
     writeln!(out, "## What made the records\n")?;
-    writeln!(out, "| queens | instruction set | units | core time |\n|---|---|--:|--:|")?;
+    writeln!(out, "| queens | instruction set or GPU | units | core time |\n|---|---|--:|--:|")?;
     for (maker, Subtotal { units, seconds, .. }) in makers {
         // A journal may hold any text here.
         let plain = |c: char| c.is_ascii_alphanumeric() || ".+-".contains(c);

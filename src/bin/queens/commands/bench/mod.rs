@@ -53,6 +53,7 @@ pub fn run(args: Args) -> Outcome {
             Part::Methods => sizes::methods(),
             Part::Threads => threads::study(),
             Part::Backends => backends::study(),
+            Part::Gpus => sizes::gpus(),
             Part::Peers => sizes::peers(&settings),
         };
         let (name, rows) = (study.name, study.measure_and_print(&settings)?);

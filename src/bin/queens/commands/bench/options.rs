@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use queens::{Method, published};
+use queens::{Gpus, Method, published};
 
 use crate::failure::Failure;
+use crate::gpus::GpuOptions;
 use crate::human;
 use crate::options::{
     fast_methods, method_parser, parse_in_range, parse_range, parse_threads, parse_time_limit,
@@ -27,6 +28,7 @@ Examples:
 /// Time the methods, the threads, the back ends and other programs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("gpu", |gpu| gpu.help("Also time these GPUs: all, or numbers such as 0,2")))]
 pub struct Args {
     /// The parts to run, separated by commas [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
@@ -43,6 +45,9 @@ pub struct Args {
     /// The most threads, reached by doubling, or a list such as 1,6,12 [default: every usable core]
     #[arg(short, long, value_name = "LIST", value_delimiter = ',', value_parser = parse_threads, allow_negative_numbers = true)]
     threads: Vec<usize>,
+
+    #[command(flatten)]
+    gpus: GpuOptions,
 
     /// The longest that one run may take, such as 500ms or 2min
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = parse_time_limit, allow_hyphen_values = true)]
@@ -69,6 +74,8 @@ pub enum Part {
     /// The fast methods with each instruction set
     #[value(alias = "back-ends")]
     Backends,
+    /// The GPUs of --gpu beside the CPU
+    Gpus,
     /// The programs of --peer beside the fast methods
     Peers,
 }
@@ -80,6 +87,7 @@ pub struct Settings {
     pub sizes: Vec<usize>,
     /// Starts with 1.
     pub threads: Vec<usize>,
+    pub gpus: Gpus,
     pub peers: Vec<Peer>,
     pub timer: Timer,
 }
@@ -95,6 +103,7 @@ impl Settings {
             methods: Method::ALL.iter().copied().filter(is_chosen).collect(),
             sizes: ascending(args.sizes.iter().cloned().flatten()),
             threads: thread_counts(&args.threads),
+            gpus: args.gpus.chosen(),
             peers: args.peers.clone(),
             timer: Timer::new(args.time_limit, args.runs),
         };
@@ -107,6 +116,9 @@ impl Settings {
         }
         if !args.peers.is_empty() && !settings.parts.contains(&Part::Peers) {
             return Err(Failure::usage("--peer needs peers among the --parts"));
+        }
+        if !settings.gpus.is_empty() && !settings.parts.contains(&Part::Gpus) {
+            return Err(Failure::usage("--gpu needs gpus among the --parts"));
         }
         for (index, Peer { name, .. }) in args.peers.iter().enumerate() {
             if args.peers[..index].iter().any(|earlier| earlier.name == *name) {
@@ -132,6 +144,7 @@ impl Settings {
                 let fast = human::one_of(fast_methods().filter(|&method| method != Method::Auto));
                 Some(format!("the parts threads and backends need {fast} among --methods"))
             }
+            Part::Gpus if self.gpus.is_empty() => Some("the part gpus needs --gpu".into()),
             Part::Peers if self.peers.is_empty() => Some("the part peers needs a --peer".into()),
             _ => None,
         }

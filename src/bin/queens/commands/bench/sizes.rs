@@ -1,8 +1,9 @@
-//! The parts that time their contenders over growing n: the methods, and the peers.
+//! The parts that time their contenders over growing n: the methods, the GPUs and the peers.
 
 use std::io;
+use std::time::Duration;
 
-use queens::Method;
+use queens::{Gpus, Method};
 
 use super::axis::Scale;
 use super::options::{Settings, ascending};
@@ -21,6 +22,18 @@ pub fn methods() -> Study {
         measure: measure_methods,
         plot: |rows| {
             plot("Time to count the solutions, on one thread", rows, |row| row.name().into())
+        },
+    }
+}
+
+pub fn gpus() -> Study {
+    Study {
+        name: "gpus",
+        heading: "GPUs, without the CPU's threads. Speed-up is over auto on the most threads.",
+        columns: row::columns([row::threads(), row::name("engine", 0)], [row::growth()]),
+        measure: measure_gpus,
+        plot: |rows| {
+            plot("Time to count the solutions, on each engine", rows, |row| row.name().into())
         },
     }
 }
@@ -44,6 +57,23 @@ fn measure_methods(settings: &Settings, report: Report) -> io::Result<()> {
     climb(settings, contenders.collect(), is_array, report)
 }
 
+fn measure_gpus(settings: &Settings, report: Report) -> io::Result<()> {
+    let alone = settings.gpus.iter().flat_map(|gpu| {
+        Gpus::numbered([gpu.number])
+            .map(|alone| Program::Gpus(alone, format!("GPU {}", gpu.number)))
+    });
+    let together =
+        settings.gpus.iter().nth(1).map(|_| Program::Gpus(settings.gpus, "all GPUs".into()));
+    let mut contenders = vec![Contender::method(Method::Auto, settings.most_threads())];
+    for contender in alone.chain(together).map(|program| Contender { program, threads: 0 }) {
+        // A device's first run compiles its shaders, which no time limit should pay for. A failure
+        // shows again in the runs that count.
+        let _ = contender.run(1, Duration::MAX);
+        contenders.push(contender);
+    }
+    climb(settings, contenders, |contender| contender.threads > 0, report)
+}
+
 fn measure_peers(settings: &Settings, report: Report) -> io::Result<()> {
     let fast = settings.fast_methods();
     let methods = if fast.is_empty() { &settings.methods } else { &fast };
@@ -60,7 +90,7 @@ fn measure_peers(settings: &Settings, report: Report) -> io::Result<()> {
 }
 
 /// Takes the sizes in turn. A contender drops out at the first that it does not finish in time.
-/// Each is compared with a baseline that has as many threads.
+/// Each is compared with a baseline that has as many threads, and a GPU with the one before it.
 fn climb(
     settings: &Settings,
     mut contenders: Vec<Contender>,
@@ -70,7 +100,7 @@ fn climb(
     let mut previous: Vec<Measurement> = Vec::new();
     for &size in &settings.sizes {
         let field = settings.timer.compare(contenders, size);
-        let groups = field.chunk_by(|a, b| a.contender.threads == b.contender.threads);
+        let groups = field.chunk_by(|a, b| [a.contender.threads, 0].contains(&b.contender.threads));
         let mut rows: Vec<Row> =
             groups.flat_map(|group| Row::against(group, is_baseline)).collect();
         for row in &mut rows {

@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::board::{BoardOptions, result_json};
 use crate::failure::{Outcome, note};
 use crate::options::{FormatOptions, RunOptions, parse_in_range};
-use crate::{human, shard_advice};
+use crate::{gpus, human, shard_advice};
 
 const MOST_SAMPLES: usize = 10_000_000;
 
@@ -117,8 +117,8 @@ fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
         format!("core time  {}", range(core_seconds, &human::time)),
         format!(
             "wall time  {} on {}",
-            range(core_seconds, &|seconds| human::time(seconds / threads as f64)),
-            human::plural(threads, "thread"),
+            range(estimate.wall_seconds, &human::time),
+            gpus::engines(threads, estimate.gpus),
         ),
         format!(
             "memory     up to {} for lists and tables",
@@ -137,8 +137,8 @@ fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
                 "shards     {count}, from {} to {} of core time; the longest about {} on {}",
                 time(sizes.shortest),
                 time(sizes.longest),
-                time(sizes.longest / threads as f64),
-                human::plural(threads, "thread"),
+                human::time(sizes.longest * estimate.wall_seconds.value),
+                gpus::engines(threads, estimate.gpus),
             ),
         ]);
     }
@@ -157,10 +157,13 @@ fn as_json(Report { board, estimate, shards, budget_needed }: &Report) -> String
         "core_seconds_low": core_seconds.low,
         "core_seconds_high": core_seconds.high,
         "list_seconds": estimate.list_seconds,
-        "wall_seconds": core_seconds.value / estimate.threads as f64,
+        "wall_seconds": estimate.wall_seconds.value,
+        "wall_seconds_low": estimate.wall_seconds.low,
+        "wall_seconds_high": estimate.wall_seconds.high,
         "memory_bytes": estimate.memory,
         "method": estimate.method.name(),
         "threads": estimate.threads,
+        "gpus": gpus::to_json(estimate.gpus),
         "simd": estimate.simd.name(),
         "samples": estimate.samples,
         "seed": estimate.seed,

@@ -16,8 +16,8 @@ use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
 use crate::options::{RunOptions, fast_methods, parse_range};
 use crate::progress::ProgressOptions;
-use crate::sheet::{self, Layout, Sheet};
-use crate::{human, journals};
+use crate::sheet::{self, Cell, Column, Layout, Sheet};
+use crate::{gpus, human, journals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,6 +73,9 @@ pub fn run(args: Args) -> Outcome {
     if last > method.max_size() {
         return Err(Error::BeyondMethod { method, size: last }.into());
     }
+    if !args.run.gpus.chosen().is_empty() {
+        args.run.counter(Board::new(last)?).journal_method(None)?;
+    }
     args.run.machine.warn_of_memory();
     // Without journals there is nothing to keep, so signals end the program as usual.
     let interrupt = match &args.journal {
@@ -97,6 +100,9 @@ pub fn run(args: Args) -> Outcome {
     let mut columns = row::columns(last, args.unique);
     if layout == Layout::Text {
         sheet::narrow(&mut columns, &row::DISPENSABLE);
+    }
+    if layout == Layout::Json {
+        columns.push(Column::new("gpus", |row| Some(Cell::Json(gpus::to_json(row.count.gpus)))));
     }
     let mut sheet = Sheet::begin(&columns, layout, stdout())?;
     let outcome = count_each(&args, &interrupt, |row| Ok(sheet.add(row)?));
