@@ -67,7 +67,8 @@ measure_counts() {
     mkdir -p "$journals"
     ln -sfn "$journals" journals
     queens table "0..$last" --unique --journal journals --json | tee counts/counts.json
-    jq -r '(.[0] | keys_unsorted), (.[] | [.[]]) | join(",")' counts/counts.json >counts/counts.csv
+    jq -r 'map(del(.gpus)) | (.[0] | keys_unsorted), (.[] | [.[]]) | join(",")' \
+        counts/counts.json >counts/counts.csv
 }
 
 measure_estimates() {
