@@ -101,6 +101,7 @@ impl Counter<'_> {
             writer.sync()?;
         }
         let (added, gpus) = added?;
+        writer.verify()?;
         Ok((added, finished(runner.threads(), gpus, backend.simd())))
     }
 

@@ -58,10 +58,11 @@ impl Journal {
             unsynced: None,
         };
         let file = journal.open_or_create()?;
+        // In this order, since on Windows the test would bar a running writer for a moment.
+        journal.take_lock()?;
         if is_locked_itself(&file) {
             return Err(JournalError::InUse(path.into()).into());
         }
-        journal.take_lock()?;
         journal.read(file)?;
         Ok(journal)
     }

@@ -4,7 +4,7 @@
 //! Windows and SMB, would keep the journal open, and would be lost when a copy takes its place.
 
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug)]
@@ -32,17 +32,32 @@ impl Lock {
         }
     }
 
+    /// Whether the name still leads to this lock, and not to one that another writer has made since.
     pub fn is_in_place(&self) -> bool {
-        self.path.exists()
+        let [named, held] =
+            [fs::metadata(&self.path), self.file.metadata()].map(|file| file.ok().map(identity));
+        named.is_some() && named == held
     }
 }
 
 impl Drop for Lock {
     /// Closing is not enough: a child that another thread is just starting shares the lock.
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        if self.is_in_place() {
+            let _ = fs::remove_file(&self.path);
+        }
         let _ = self.file.unlock();
     }
+}
+
+#[cfg(unix)]
+fn identity(file: Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::ino(&file)
+}
+
+#[cfg(not(unix))]
+fn identity(file: Metadata) -> Option<std::time::SystemTime> {
+    file.created().ok()
 }
 
 /// Whether a writer has locked the journal itself, as release 0.1.0 does.

@@ -52,6 +52,12 @@ impl Writer {
         Ok(())
     }
 
+    /// Reads the synced file back. That alone shows a change that kept its length.
+    pub fn verify(mut self) -> Result<(), Error> {
+        self.put_back_lacking().map_err(|cause| self.displaced(cause))?;
+        self.journal.sync()
+    }
+
     fn write(&mut self) -> Result<(), Error> {
         if !self.pending.is_empty() {
             let header = self.records.header.clone();
@@ -74,24 +80,30 @@ impl Writer {
             Some(outcome) => return outcome,
             None => {}
         }
-        self.restore().map_err(|cause| {
-            let (path, cause) = (self.journal.path.clone(), Box::new(cause));
-            JournalError::Displaced { path, cause, rescue: self.rescue() }.into()
-        })
+        self.restore().map_err(|cause| self.displaced(cause))
     }
 
     fn restore(&mut self) -> Result<(), Error> {
-        let Writer { journal, records, pending, sitting, .. } = self;
-        journal.reload()?;
-        let lacking = journal.append_lacking(records)?;
+        self.put_back_lacking()?;
         // Later records belong to the last sitting that the file names.
+        let Writer { journal, records, sitting, .. } = self;
         let line = records.header.seal().close(&records.sittings[*sitting]);
         journal.append(&records.header, &line)?;
-        journal.sync()?;
-        if lacking > pending.len() {
+        journal.sync()
+    }
+
+    fn put_back_lacking(&mut self) -> Result<(), Error> {
+        let Writer { journal, records, pending, .. } = self;
+        journal.reload()?;
+        if journal.append_lacking(records)? > pending.len() {
             journal.listener.tell(Warning::Restored(journal.path.clone()));
         }
         Ok(())
+    }
+
+    fn displaced(&self, cause: Error) -> Error {
+        let (path, cause) = (self.journal.path.clone(), Box::new(cause));
+        JournalError::Displaced { path, cause, rescue: self.rescue() }.into()
     }
 
     /// Writes every record to a new file beside the journal, or else in the temporary folder.

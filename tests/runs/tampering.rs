@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use queens::journal::{Journal, JournalError, Records, Warning};
+use queens::journal::{Journal, JournalError, Records, Shard, Warning};
 use queens::{Board, Counter, Error, Method};
 
 use crate::{Folder, first_lines, records};
@@ -21,7 +21,8 @@ fn count_until(path: &Path, mut enough: impl FnMut() -> bool) -> (Error, usize) 
         tally.fetch_add(1, Relaxed);
     });
     let counter = Counter::new(Board::new(20).unwrap()).method(Method::Bitmask).threads(1);
-    let counter = counter.cancel_on(Arc::clone(&stop)).on_progress(|_| {
+    let counter = counter.cancel_on(Arc::clone(&stop)).on_progress(|progress| {
+        assert!(progress.elapsed.as_secs() < 120, "what the test waits for never came");
         if !stop.load(Relaxed) && enough() {
             stop.store(true, Relaxed);
         }
@@ -105,6 +106,37 @@ fn records_that_cannot_come_back_are_rescued() {
         assert!(!folder.path("").exists() || folder.read("q") == "Dear diary\n");
         fs::remove_file(rescue).unwrap();
     }
+}
+
+#[test]
+fn a_change_that_keeps_the_length_is_mended_by_the_end() {
+    let (folder, mut changed) = (Folder::new(), false);
+    let counter = || Counter::new(Board::new(9).unwrap());
+    let journal = || Journal::open(folder.path("q")).unwrap();
+    counter().count_shard(journal(), Shard::new(1, 2).unwrap()).unwrap();
+    let spoil = |_| {
+        if !std::mem::replace(&mut changed, true) {
+            folder.write("q", folder.read("q").replacen("unit ", "UNIT ", 1));
+        }
+    };
+    assert_eq!(counter().on_progress(spoil).count_with_journal(journal()).unwrap().solutions, 352);
+    let records = Records::read([folder.path("q")]).unwrap();
+    assert_eq!((records.damage().len(), records.recorded()), (1, records.units()));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_writer_whose_lock_another_has_taken_stops_and_leaves_it_to_that_one() {
+    let (folder, mut second) = (begun(), None);
+    let (error, _) = count_until(&folder.path("q"), || {
+        second.get_or_insert_with(|| {
+            fs::remove_file(folder.path(".q.lock")).unwrap();
+            Journal::open(folder.path("q")).unwrap()
+        });
+        false
+    });
+    assert!(matches!(error, Error::Journal(JournalError::Displaced { .. })), "{error}");
+    assert!(folder.path(".q.lock").exists());
 }
 
 #[test]
