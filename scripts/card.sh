@@ -13,10 +13,12 @@
 #   SWEEP     the board whose estimate compares the tunings [27]
 #   BUDGET    the time of each estimate [12s]
 #
-# It needs jq. The status is 1 if a count is wrong, a step fails, or the check does not finish.
+# It needs jq, and timeout from the GNU core utilities.
+# The status is 1 if a count is wrong, a step fails, or the check does not finish.
 set -euo pipefail
 
-readonly ALL_SECONDS=570 STEP_SECONDS=75 TIMED_OUT=124
+readonly ALL_SECONDS=570 TIMED_OUT=124
+step_seconds=75
 engines=(--gpu "${GPU:-all}" --threads 0)
 status=0
 
@@ -31,7 +33,7 @@ SECONDS=0
 step() {
     local label=$1 filter=$2 limit=$((ALL_SECONDS - SECONDS)) json code=$TIMED_OUT
     shift 2
-    ((limit < STEP_SECONDS)) || limit=$STEP_SECONDS
+    ((limit < step_seconds)) || limit=$step_seconds
     if ((limit > 0)); then
         json=$(timeout "$limit" "$QUEENS" "$@" "${engines[@]}" --json) && code=0 || code=$?
     fi
@@ -63,9 +65,6 @@ section "Counts, against the published ones" "n | agrees | seconds"
 counted='"\(all(.agrees)) | \(map(.seconds) | add | rounded)"'
 step "${CHECK:=0..21}" "$counted" table "$CHECK"
 ((last_code == 0)) || status=1
-for size in ${TIME-22 23 24 25}; do
-    step "$size" "$counted" table "$size..$size"
-done
 
 section "Projections from samples" "n | seconds | 95% interval"
 for size in ${ESTIMATE-26 27 28 29 30}; do
@@ -78,4 +77,11 @@ if (($#)); then
         QUEENS_GPU_TUNING=${QUEENS_GPU_TUNING:-},$tuning estimate "${tuning:-as above}" "$SWEEP"
     done
 fi
+
+# Last, so that the largest board has all the time that is left.
+section "Timed counts" "n | agrees | seconds"
+step_seconds=$ALL_SECONDS
+for size in ${TIME-22 23 24 25}; do
+    step "$size" "$counted" table "$size..$size"
+done
 exit "$status"

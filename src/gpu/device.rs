@@ -87,7 +87,9 @@ impl Device {
         let [on_error, on_loss] = [(); 2].map(|()| Arc::clone(&failure));
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => Lost("it ran out of memory".into()),
+                wgpu::Error::OutOfMemory { .. } => Lost(
+                    "it ran out of memory; QUEENS_GPU_TUNING=memory=512MB asks for less".into(),
+                ),
                 error => Lost(error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")),
             });
         }));
@@ -255,19 +257,21 @@ impl Kernel {
         [groups.div_ceil(rows), rows]
     }
 
-    /// The shader's immediate data is `step`.
+    /// The shader's immediate data is `step`. Returns the number of workgroups.
+    #[must_use]
     pub fn dispatch<const WORDS: usize>(
         &self,
         pass: &mut ComputePass,
         buffers: &BindGroup,
         step: [usize; WORDS],
         [x, y]: [usize; 2],
-    ) {
+    ) -> usize {
         let mut words = [0; STEP_WORDS];
         words[..WORDS].copy_from_slice(&step.map(word));
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, buffers, &[]);
         pass.set_immediates(0, bytemuck::cast_slice(&words));
         pass.dispatch_workgroups(word(x), word(y), 1);
+        x * y
     }
 }

@@ -43,7 +43,7 @@ macro_rules! methods {
 }
 
 methods! {
-    /// The fastest method for the board. The choice is the same on every machine.
+    /// The fastest method for the board. Without GPUs, the choice is the same on every machine.
     #[default]
     Auto = auto::METHOD,
     /// Tries every choice of n squares out of n².

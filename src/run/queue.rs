@@ -1,7 +1,7 @@
 //! The units that a run has yet to hand out, and those whose results it awaits.
 //!
 //! Once none is waiting, an engine takes over the units that others still hold, and the first result
-//! counts. So neither a slow engine nor one that has dropped out can hold up the end.
+//! counts. So neither a slow engine nor one that has dropped out can hold back a unit.
 
 use std::collections::{BTreeSet, HashSet};
 use std::iter::Fuse;

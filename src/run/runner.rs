@@ -117,7 +117,9 @@ impl<'a> Runner<'a> {
                 observe(Event::Progress(self.progress(done, spent, began.elapsed(), at_work)))
             }
             Report::Mishap(_, Mishap::Stopped) => Ok(()),
-            Report::Mishap(gpu, Mishap::Wrong(deed)) => Err(ledger.accuse(gpu, &deed)),
+            Report::Mishap(gpu, Mishap::Wrong(deed)) => {
+                Err(Error::Fault(ledger.charge(gpu, &deed)))
+            }
             Report::Mishap(gpu, Mishap::Lost(reason)) => {
                 at_work = Gpus::of(at_work.iter().filter(|other| other.number != gpu.number));
                 if at_work.is_empty() && self.cpu.is_none() {

@@ -151,8 +151,7 @@ mod on_a_device {
     }
 
     #[test]
-    fn a_run_on_both_engines_counts_each_unit_once() {
-        // The CPU needs a few seconds, in which even a software device makes some units.
+    fn a_run_beside_the_cpu_counts_each_unit_once_and_names_the_gpu_if_it_made_any() {
         let folder = Folder::new();
         let count =
             run_in(&folder, "18 --gpu 0 --threads 1 --simd portable --journal j --json").json();
@@ -165,8 +164,12 @@ mod on_a_device {
     #[test]
     fn a_device_that_runs_out_of_memory_ends_a_lone_run_with_its_journal_whole() {
         let (folder, tiny) = (Folder::new(), [("QUEENS_GPU_TUNING", "memory=1")]);
+        folder.run("15 --method families --shard 1/2 --journal j").result();
+        let before = records(&folder.read("j"));
         let lone = with(&folder, &tiny, &format!("15 --journal j {ALONE}"));
-        lone.assert_fails(1, "dropped out (its memory is too small");
+        lone.assert_says("dropped out (its memory is too small");
+        assert!(lone.status == Some(1) && !before.is_empty());
+        assert!(records(&folder.read("j")).starts_with(&before));
         let helped = with(&folder, &tiny, "15 --journal j --gpu 0 --threads 1");
         assert_eq!(helped.result(), "2279184");
     }

@@ -25,23 +25,27 @@ impl Ledger {
     /// Compares a unit's second result with its first.
     pub fn confirm(&self, second: Finished<u128>) -> Result<(), Error> {
         let first = self.0[&second.unit];
-        let [suspect, other] = if first.gpu.is_some() { [first, second] } else { [second, first] };
-        let Some(gpu) = suspect.gpu.filter(|_| first.value != second.value) else { return Ok(()) };
-        let witness = other.gpu.map_or("the CPU".into(), Gpu::to_string);
-        let (unit, value, expected) = (first.unit, suspect.value, other.value);
-        Err(self.accuse(
-            gpu,
-            &format!("counted {value} in unit {unit}, where {witness} counts {expected}"),
-        ))
+        if first.value == second.value {
+            return Ok(());
+        }
+        // Between two GPUs there is no telling which has erred.
+        let charge = |[own, other]: [Finished<u128>; 2]| {
+            let witness = other.gpu.map_or("the CPU".into(), Gpu::to_string);
+            let (unit, value, expected) = (own.unit, own.value, other.value);
+            let deed = format!("counted {value} in unit {unit}, where {witness} counts {expected}");
+            Some(self.charge(own.gpu?, &deed))
+        };
+        let charges = [[first, second], [second, first]].into_iter().filter_map(charge);
+        Err(Error::Fault(charges.collect::<Vec<_>>().join("; ")))
     }
 
-    /// The error for a device that did this `deed`.
-    pub fn accuse(&self, gpu: &Gpu, deed: &str) -> Error {
+    /// Names a device that did this `deed`, and its units.
+    pub fn charge(&self, gpu: &Gpu, deed: &str) -> String {
         let is_own =
             |finished: &&Finished<u128>| finished.gpu.is_some_and(|own| own.number == gpu.number);
         let units: Vec<usize> = self.0.values().filter(is_own).map(|own| own.unit.0).collect();
         if units.is_empty() {
-            return Error::Fault(format!("{gpu} {deed}"));
+            return format!("{gpu} {deed}");
         }
         let stretch = |units: &[usize]| match units {
             [first, .., last] => format!("{first}-{last}"),
@@ -51,10 +55,10 @@ impl Ledger {
         if stretches.len() > LISTED {
             stretches.splice(LISTED.., [format!("and more, {} in all", units.len())]);
         }
-        Error::Fault(format!(
+        format!(
             "{gpu} {deed}; its units of this run are in doubt, in a journal too ({})",
             stretches.join(", ")
-        ))
+        )
     }
 }
 
@@ -77,5 +81,12 @@ mod tests {
             let text = ledger.confirm(late).unwrap_err().to_string();
             assert!(text.starts_with(&gpu.to_string()) && text.contains("(0-2, 4-6, 8)"), "{text}");
         }
+
+        let (name, driver, adapter) = (gpu.name.clone(), gpu.driver.clone(), gpu.adapter.clone());
+        let twin =
+            Box::leak(Box::new(Gpu { number: 1, name, driver, adapter, lacks: None, ..*gpu }));
+        ledger.enter(made(9, 5, Some(twin)));
+        let text = ledger.confirm(made(1, 6, Some(twin))).unwrap_err().to_string();
+        assert!(text.contains("(0-2, 4-6, 8); GPU 1") && text.contains("(9)"), "{text}");
     }
 }

@@ -15,7 +15,7 @@ use crate::run::engine::{Desk, Finished, Report};
 const SHARE: f64 = 0.01;
 
 enum Item {
-    Recount(TaskId, u128),
+    Recount(Vec<(TaskId, u128)>),
     Unit(Finished<u128>),
 }
 
@@ -23,6 +23,7 @@ enum Item {
 pub struct Sampler {
     items: Sender<Item>,
     busy: Arc<AtomicBool>,
+    /// Whether a value above 0 has been drawn. Until then, a device that finds nothing would pass.
     has_sampled: bool,
 }
 
@@ -41,13 +42,14 @@ pub fn pair() -> (Sampler, Examiner) {
 
 impl Sampler {
     pub fn offer(&mut self, values: &[(TaskId, u128)]) {
-        let is_due = !self.has_sampled || fastrand::f64() < SHARE * values.len() as f64;
-        if let Some(&(task, value)) = fastrand::choice(values)
-            && is_due
-            && !self.busy.swap(true, Ordering::Relaxed)
-        {
-            self.has_sampled = true;
-            self.send(Item::Recount(task, value));
+        let due = (SHARE * values.len() as f64 + fastrand::f64()) as usize;
+        let mut drawn = fastrand::choose_multiple(values.iter().copied(), due);
+        if !self.has_sampled {
+            drawn.extend(values.iter().max_by_key(|(_, value)| value));
+        }
+        if !drawn.is_empty() && !self.busy.swap(true, Ordering::Relaxed) {
+            self.has_sampled |= drawn.iter().any(|&(_, value)| value > 0);
+            self.send(Item::Recount(drawn));
         }
     }
 
@@ -64,23 +66,61 @@ impl Sampler {
 impl Examiner {
     /// Ends after the sampler is dropped, or at the first difference.
     pub fn work(self, engine: &GpuEngine, desk: &Desk<u128>) -> Result<(), Error> {
-        for item in self.items {
+        while let Ok(item) = self.items.recv() {
+            let recount = |TaskId { unit, index }| {
+                Ok(engine.workload.open(&[unit], engine.backend).run(index, desk.stop)?)
+            };
             match item {
                 Item::Unit(finished) => desk.report(Report::Finished(finished)),
-                Item::Recount(TaskId { unit, index }, value) => {
-                    let batch = engine.workload.open(&[unit], engine.backend);
-                    let expected = batch.run(index, desk.stop)?;
-                    if value != expected {
-                        let deed = format!(
-                            "counted {value} in a piece of unit {unit}, where the CPU counts {expected}"
-                        );
+                Item::Recount(tasks) => {
+                    if let Some(deed) = self.difference(&tasks, recount)? {
                         desk.report(Report::Mishap(engine.gpu, Mishap::Wrong(deed)));
                         break;
                     }
-                    self.busy.store(false, Ordering::Relaxed);
                 }
             }
         }
         Ok(())
+    }
+
+    /// What the device did wrong in some tasks, if anything.
+    fn difference(
+        &self,
+        tasks: &[(TaskId, u128)],
+        recount: impl Fn(TaskId) -> Result<u128, Error>,
+    ) -> Result<Option<String>, Error> {
+        for &(task, value) in tasks {
+            let (unit, expected) = (task.unit, recount(task)?);
+            if value != expected {
+                return Ok(Some(format!(
+                    "counted {value} in a piece of unit {unit}, where the CPU counts {expected}"
+                )));
+            }
+        }
+        self.busy.store(false, Ordering::Relaxed);
+        Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::UnitId;
+
+    #[test]
+    fn each_round_has_its_share_recounted_so_a_late_fault_is_found() {
+        let (mut sampler, examiner) = pair();
+        let mut round = |value| {
+            let tasks = (0..1000).map(|index| (TaskId { unit: UnitId(7), index }, value));
+            sampler.offer(&tasks.collect::<Vec<_>>());
+            let Ok(Item::Recount(tasks)) = examiner.items.try_recv() else {
+                panic!("none is drawn")
+            };
+            (tasks.len(), examiner.difference(&tasks, |_| Ok(5)).unwrap().is_some())
+        };
+        assert_eq!(
+            [5, 5, 5, 6].map(&mut round),
+            [(11, false), (10, false), (10, false), (10, true)]
+        );
     }
 }

@@ -7,14 +7,16 @@ use super::kernels::{Kernels, PRODUCTS_GROUP, SLOTS_PER_INVOCATION};
 use crate::gpu::word;
 use crate::methods::halves::{Black, Colour, HalfSet, White};
 
-/// A round's results are a word for each colour, which says if it is spoiled, and then the totals.
+/// A round's results are a word for each colour, which says if it is spoiled, one that counts the
+/// workgroups that have finished, and then the totals.
+pub const FINISHED: usize = 2;
 const TOTAL_WORDS: usize = 3;
 
 /// The shader's structure of this name.
 type RowSet = [u32; 5];
 
 pub fn result_words(jobs: usize) -> usize {
-    2 + TOTAL_WORDS * jobs
+    FINISHED + 1 + TOTAL_WORDS * jobs
 }
 
 pub fn totals(results: &[u32]) -> impl Iterator<Item = u128> {
@@ -22,19 +24,20 @@ pub fn totals(results: &[u32]) -> impl Iterator<Item = u128> {
     results[result_words(0)..].chunks(TOTAL_WORDS).map(total)
 }
 
+/// Returns the number of workgroups.
 pub fn encode(
     commands: &mut CommandEncoder,
     kernels: &Kernels,
     jobs: &[Job],
     [black, white]: &[Buffer; 2],
     results: &Buffer,
-) {
+) -> usize {
     let (Kernels { device, products, .. }, row_sets) = (kernels, row_sets(jobs));
     let slots = jobs.iter().map(|job| job.slots).fold(0, usize::max);
     let grid = [row_sets.len().div_ceil(PRODUCTS_GROUP), slots.div_ceil(SLOTS_PER_INVOCATION)];
     let buffers = device.bind(products, &[&device.upload(&row_sets), black, white, results]);
     let mut pass = commands.begin_compute_pass(&Default::default());
-    products.dispatch(&mut pass, &buffers, [row_sets.len()], grid);
+    products.dispatch(&mut pass, &buffers, [row_sets.len()], grid)
 }
 
 /// Those with a weight. Each job's tables follow the last one's.

@@ -47,6 +47,7 @@ pub struct Rounds<'a> {
 struct Round<'j> {
     jobs: Vec<Job<'j>>,
     margins: [f64; 2],
+    workgroups: usize,
     results: Reading,
 }
 
@@ -108,14 +109,15 @@ impl<'a> Rounds<'a> {
         let margins = *self.margins.entry(class.black).or_insert([self.tuning.margin; 2]);
         let results = device.upload(&vec![0u32; products::result_words(jobs.len())]);
 
-        let mut commands = device.commands();
+        let (mut commands, mut workgroups) = (device.commands(), 0);
         for colour in [Black, White] {
             self.clear_tables(&mut commands, &jobs, colour)?;
-            self.fill_tables(&mut commands, &jobs, (colour, margins[colour]), &results, stop)?;
+            workgroups +=
+                self.fill_tables(&mut commands, &jobs, (colour, margins[colour]), &results, stop)?;
         }
-        products::encode(&mut commands, self.kernels, &jobs, &self.tables, &results);
+        workgroups += products::encode(&mut commands, self.kernels, &jobs, &self.tables, &results);
         let results = self.kernels.device.submit_and_read(commands, &results)?;
-        Ok(Round { jobs, margins, results })
+        Ok(Round { jobs, margins, workgroups, results })
     }
 
     /// A job whose tables exceed their share of the memory gets a larger buffer.
@@ -137,7 +139,7 @@ impl<'a> Rounds<'a> {
         Ok(())
     }
 
-    /// Submits each wave by itself, after whatever is in `commands`.
+    /// Submits each wave by itself, after whatever is in `commands`. Returns the number of workgroups.
     fn fill_tables(
         &mut self,
         commands: &mut CommandEncoder,
@@ -145,15 +147,16 @@ impl<'a> Rounds<'a> {
         (colour, margin): (Colour, f64),
         spoiled: &Buffer,
         stop: &Stop,
-    ) -> Result<(), Mishap> {
+    ) -> Result<usize, Mishap> {
         let Rounds { kernels, tuning, lists, tables, slots, .. } = self;
         let (class, room) = (jobs[0].class, lists.room());
         let levels = &Levels::new(jobs[0].geometry, class, colour);
         let target =
             Target { slots: &slots[&class.black][colour], entries: &tables[colour], spoiled };
+        let mut workgroups = 0;
         let mut submit = |wave: Wave| {
             if !wave.is_empty() {
-                wave.encode(commands, (kernels, tuning), lists, &target);
+                workgroups += wave.encode(commands, (kernels, tuning), lists, &target);
                 kernels.device.catch_up(tuning.queued - 1)?;
                 stop.check()?;
                 kernels.device.submit(std::mem::replace(commands, kernels.device.commands()))?;
@@ -175,13 +178,18 @@ impl<'a> Rounds<'a> {
             }
             first_entry += job.entries(colour);
         }
-        submit(wave)
+        submit(wave)?;
+        Ok(workgroups)
     }
 
     /// Returns the jobs that must be done again.
     fn collect<'j>(&mut self, round: Round<'j>, done: &mut Done) -> Result<Vec<Job<'j>>, Lost> {
-        let Round { jobs, margins, results } = round;
+        let Round { jobs, margins, workgroups, results } = round;
         let results = self.kernels.device.finish(results)?;
+        // Some drivers give no error for work that their watchdog has killed. The word may wrap.
+        if results[products::FINISHED] != workgroups as u32 {
+            return Err(Lost("it dropped some of its work".into()));
+        }
         let spoiled = [Black, White].map(|colour| results[colour as usize] != 0);
         let next = self.margins.entry(jobs[0].class.black).or_insert(margins);
         *next = [Black, White].map(|colour| match spoiled {

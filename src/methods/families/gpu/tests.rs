@@ -47,6 +47,8 @@ fn the_host_has_the_shaders_constants() {
     let constants = [
         ("tables", "PARTNERS", PARTNERS),
         ("products", "PARTNERS", PARTNERS),
+        ("lists", "FINISHED", products::FINISHED),
+        ("products", "FINISHED", products::FINISHED),
         ("grow", "GROUP", GROW_GROUP),
         ("grow", "MOST_STEPS", MOST_STEPS),
         ("lengths", "GROUP", LENGTHS_GROUP),
@@ -174,14 +176,14 @@ fn products_carry_through_all_three_words() {
     let mut table = || -> Vec<u32> {
         (0..slots * PARTNERS).map(|_| if rng.bool() { u32::MAX } else { rng.u32(..) }).collect()
     };
-    let (black, white, results) = (table(), table(), device.upload(&[0u32; 5]));
-    let row_set = |seat| [seat, seat, whole | slots << 16, weights[0] | weights[1] << 16, 2];
+    let (black, white, results) = (table(), table(), device.upload(&[0u32; 6]));
+    let row_set = |seat| [seat, seat, whole | slots << 16, weights[0] | weights[1] << 16, 3];
     let row_sets: Vec<_> = (0..PARTNERS).map(|seat| row_set(seat).map(crate::gpu::word)).collect();
     let buffers =
         [&device.upload(&row_sets), &device.upload(&black), &device.upload(&white), &results];
     let (buffers, mut commands) = (device.bind(&products, &buffers), device.commands());
     let grid = [1, slots.div_ceil(SLOTS_PER_INVOCATION)];
-    products.dispatch(
+    let _ = products.dispatch(
         &mut commands.begin_compute_pass(&Default::default()),
         &buffers,
         [PARTNERS],
@@ -214,6 +216,26 @@ fn a_miscompiled_shader_fails_the_self_test() {
     kernels.products = kernels.device.kernel("faulty", &source, [3, 1]);
     let outcome = self_test::pass(kernels, gpu().tuning, fastest());
     assert!(matches!(outcome, Err(Mishap::Wrong(deed)) if deed.contains("self-test")));
+}
+
+#[test]
+fn work_that_a_driver_drops_in_silence_loses_the_device() {
+    let mut kernels = Kernels::compile(gpu()).unwrap();
+    let idle = || kernels.device.kernel("idle", "@compute @workgroup_size(1) fn main() {}", [5, 2]);
+    kernels.last_rows = [idle(), idle()];
+    let outcome = sum(&mut Rounds::new(&mut kernels, gpu().tuning), all_jobs(&open(13)));
+    assert!(matches!(outcome, Err(Mishap::Lost(reason)) if reason.contains("dropped")));
+}
+
+#[test]
+fn a_whole_task_of_a_large_board_equals_the_cpus() {
+    let (method, mut kernels) = (open(27), Kernels::compile(gpu()).unwrap());
+    let unit = method.all_units().into_iter().rfind(|&unit| method.black_queens(unit) == 13);
+    let task = TaskId { unit: unit.unwrap(), index: 0 };
+    let value =
+        sum(&mut Rounds::new(&mut kernels, gpu().tuning), [Job::new(&method, task)].into_iter());
+    let expected = Tiles::new(&method, task.unit, fastest()).run(task.index, &Stop::default());
+    assert!(value.as_ref().is_ok_and(|&value| value > 0 && Ok(value) == expected), "{value:?}");
 }
 
 #[derive(Clone, Copy)]

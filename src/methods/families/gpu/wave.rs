@@ -88,14 +88,14 @@ impl<'a> Wave<'a> {
         self.growths.push(growth);
     }
 
-    /// Adds the growths' counts to their tables.
+    /// Adds the growths' counts to their tables. Returns the number of workgroups.
     pub fn encode(
         &self,
         commands: &mut CommandEncoder,
         (kernels, tuning): (&Kernels, &Tuning),
         lists: &Lists,
         target: &Target,
-    ) {
+    ) -> usize {
         assert!(self.lists.iter().all(|&len| len <= lists.room()[0]), "each list has a head");
         let (Kernels { device, grow, sets, .. }, levels) = (kernels, self.levels);
         let Lists { heads, placements, cursors } = lists;
@@ -109,6 +109,7 @@ impl<'a> Wave<'a> {
 
         commands.clear_buffer(cursors, 0, None);
         let (mut pass, mut first_sprout) = (commands.begin_compute_pass(&Default::default()), 0);
+        let mut groups = 0;
         for (depth, level) in levels.all.iter().enumerate().skip(1) {
             let team = (self.mean_len(depth - 1, tuning) / tuning.stride) as usize;
             let team = team.clamp(1, GROW_GROUP).next_power_of_two();
@@ -123,10 +124,10 @@ impl<'a> Wave<'a> {
                 levels.colour as usize,
             ];
             let grid = Kernel::grid(self.lists[depth].div_ceil(GROW_GROUP / team));
-            grow.dispatch(&mut pass, &sides[depth % 2], step, grid);
+            groups += grow.dispatch(&mut pass, &sides[depth % 2], step, grid);
             first_sprout += self.lists[depth] / level.lists;
         }
-        self.count_ends(&mut pass, (kernels, tuning), lists, target);
+        groups + self.count_ends(&mut pass, (kernels, tuning), lists, target)
     }
 
     /// A margin that had to be raised shows that the lists are longer than expected.
@@ -166,7 +167,7 @@ impl<'a> Wave<'a> {
         (kernels, tuning): (&Kernels, &Tuning),
         lists: &Lists,
         target: &Target,
-    ) {
+    ) -> usize {
         let (levels, depth, job) = (self.levels, self.lists.len() - 1, self.growths[0].job);
         let (level, open) = (levels.stem(), !job.class.keyed);
         let wide = usize::from(self.mean_len(depth, tuning) >= tuning.wide);
@@ -195,7 +196,7 @@ impl<'a> Wave<'a> {
             levels.colour as usize,
         ];
         let grid = Kernel::grid(self.lists[depth].div_ceil(per_group));
-        kernel.dispatch(pass, &kernels.device.bind(kernel, &buffers), step, grid);
+        kernel.dispatch(pass, &kernels.device.bind(kernel, &buffers), step, grid)
     }
 
     fn stems(&self) -> Vec<Stem> {

@@ -140,4 +140,7 @@ fn main(
             }
         }
     }
+    if invocation == 0u {
+        atomicAdd(&spoiled[FINISHED], 1u);
+    }
 }

@@ -118,4 +118,7 @@ fn main(
             count_pairs(stem, taken, invocation);
         }
     }
+    if invocation == 0u {
+        atomicAdd(&spoiled[FINISHED], 1u);
+    }
 }

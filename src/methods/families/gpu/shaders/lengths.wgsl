@@ -4,6 +4,13 @@
 
 const GROUP = 64u;
 
+fn add_length(stem: u32, rank: u32) {
+    let slot = slot_of[sets.ordered[step.first_set + rank]];
+    if slot < stems[stem].slots {
+        atomicAdd(&entries[stems[stem].first_entry + slot * PARTNERS], checked_head(stem, rank).len);
+    }
+}
+
 @compute @workgroup_size(GROUP)
 fn main(
     @builtin(workgroup_id) group: vec3<u32>,
@@ -11,13 +18,10 @@ fn main(
     @builtin(local_invocation_index) invocation: u32,
 ) {
     let list = group_number(group, groups) * GROUP + invocation;
-    if list >= step.all_lists {
-        return;
+    if list < step.all_lists {
+        add_length(list / step.lists, list % step.lists);
     }
-    let stem = list / step.lists;
-    let rank = list % step.lists;
-    let slot = slot_of[sets.ordered[step.first_set + rank]];
-    if slot < stems[stem].slots {
-        atomicAdd(&entries[stems[stem].first_entry + slot * PARTNERS], checked_head(stem, rank).len);
+    if invocation == 0u {
+        atomicAdd(&spoiled[FINISHED], 1u);
     }
 }

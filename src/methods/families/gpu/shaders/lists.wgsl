@@ -13,6 +13,9 @@ struct Head {
     len: u32,
 }
 
+// The word of a round's results in which each workgroup counts itself once it is through.
+const FINISHED = 2u;
+
 const HALF_SETS = 1u << 15u;
 
 struct Sets {

@@ -8,6 +8,8 @@
 const GROUP = 256u;
 const SLOTS_PER_INVOCATION = 128u;
 const PARTNERS = 16u;
+// The word of `totals` in which each workgroup counts itself once it is through.
+const FINISHED = 2u;
 
 alias Sum = vec3<u32>;
 
@@ -67,17 +69,21 @@ fn add_to_total(at: u32, word: u32) -> u32 {
     return u32(atomicAdd(&totals[at], word) > ~word);
 }
 
-@compute @workgroup_size(GROUP)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= step.row_sets {
-        return;
-    }
-    let row_set = row_sets[id.x];
+fn add_products(row_set: RowSet, start: u32) {
     let weights = halves(row_set.weights);
-    let start = id.y * SLOTS_PER_INVOCATION;
     let ends = clamp(halves(row_set.slots), vec2(start), vec2(start + SLOTS_PER_INVOCATION));
     let sum = add(weighed(row_set, start, ends.x, weights.x), weighed(row_set, ends.x, ends.y, weights.y));
 
     let rest = add(Sum(sum.yz, 0u), Sum(add_to_total(row_set.total, sum.x), 0u, 0u));
     add_to_total(row_set.total + 2u, rest.y + add_to_total(row_set.total + 1u, rest.x));
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x < step.row_sets {
+        add_products(row_sets[id.x], id.y * SLOTS_PER_INVOCATION);
+    }
+    if id.x % GROUP == 0u {
+        atomicAdd(&totals[FINISHED], 1u);
+    }
 }
