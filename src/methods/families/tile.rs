@@ -114,14 +114,14 @@ impl Tile<'_> {
         Ok(count)
     }
 
-    fn colour(&self, colour: Colour) -> OneColour<'_> {
+    pub fn colour(&self, colour: Colour) -> OneColour<'_> {
         let Tile { geometry, class, clans, root, backend, stop, .. } = *self;
         let fixed = geometry.share(colour, class.keyed, self.fixed);
         OneColour { geometry, class, colour, fixed, clan: clans[colour], root, backend, stop }
     }
 
     /// A colour's rows on the fixed columns: those that a partner of the `other` colour leaves.
-    fn base_rows(&self, colour: Colour, other: HalfSet) -> HalfSet {
+    pub fn base_rows(&self, colour: Colour, other: HalfSet) -> HalfSet {
         self.geometry.all(colour.across(self.class.keyed)) - other
     }
 

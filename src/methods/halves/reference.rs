@@ -1,18 +1,21 @@
 //! The audit's reference for the colour methods.
 //!
 //! It knows only the board and the [`Terms`] that a method claims for its units, and has its own
-//! symmetries, search and products. Two checks between them cover a count:
+//! symmetries, search and products. It has two checks:
 //!
 //! - The kernel gives a piece of a unit the value that its terms have by plain backtracking.
 //! - Over all units' terms, the weights of a pair and its images add up to the number of those
-//!   pairs, unless they have no solutions.
+//!   pairs, unless they have no solutions. On an open board that takes a proof, since the pairs that a
+//!   faulty bound would drop seldom have any.
+
+use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
 use super::terms::lines_of;
 use super::{Black, Pair, Terms, White, plain};
 use crate::Board;
-use crate::board::low_bits;
+use crate::board::{bits, low_bits};
 use crate::methods::Solver;
 use crate::plan::UnitId;
 use crate::run::Probes;
@@ -71,7 +74,9 @@ impl<S: Split> Solver for S {
                 weight += counted.iter().map(|&(_, weight)| usize::from(weight)).sum::<usize>();
             }
         }
-        let sound = weight == images.len() || !has_solutions(&board.allowed(), pair, stop)?;
+        let sound = weight == images.len()
+            || is_crowded(board.size(), pair)
+            || !board.is_open() && !has_solutions(&board.allowed(), pair, stop)?;
         Ok((!sound).then_some([pair.rows, pair.columns]))
     }
 }
@@ -91,6 +96,24 @@ pub fn piece(allowed: &[u32], terms: &Terms, pair: Pair, stop: &Stop) -> Work<u1
         u128::from(weight) * black * white
     };
     Ok(terms.like(pair, free).into_iter().map(value).sum())
+}
+
+/// Whether a colour's lines are too near the centre for its queens to have distinct diagonals. From
+/// the centre, (r + c)² + (r − c)² = 2r² + 2c², and the right side's sum is known from the lines.
+fn is_crowded(size: usize, pair: Pair) -> bool {
+    let from_centre = |line: usize| 2 * line as i64 + 1 - size as i64;
+    [(0, 0), (1, low_bits(size))].into_iter().any(|(colour, flip)| {
+        let (rows, columns) = (pair.rows ^ flip, pair.columns ^ flip);
+        let least = |direction: i64| {
+            let squares = (0..size * size).map(|at| (at / size, at % size));
+            let own = squares.filter(|(row, column)| (row + column) % 2 == colour);
+            let diagonals = own.map(|(r, c)| from_centre(r) + direction * from_centre(c));
+            let central_first: BTreeSet<_> = diagonals.map(|at| (at * at, at)).collect();
+            central_first.iter().take(bits(rows).count()).map(|(square, _)| square).sum::<i64>()
+        };
+        let lines = bits(rows).chain(bits(columns));
+        lines.map(|line| 2 * from_centre(line).pow(2)).sum::<i64>() < least(1) + least(-1)
+    })
 }
 
 fn has_solutions(allowed: &[u32], pair: Pair, stop: &Stop) -> Work<bool> {

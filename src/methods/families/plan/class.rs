@@ -82,10 +82,12 @@ impl Class {
         clans.iter_mut().for_each(|clan| clan.families.reverse());
         let mut keys = vec![u16::MAX; 1 << width];
         for (key, white) in (0..).zip(clans.iter().flat_map(Clan::partners)) {
+            assert_eq!(keys[(all - white).index()], u16::MAX, "no set is in two families");
             (keys[(all - white).index()], keys[(all - twin(white)).index()]) = (key, key);
         }
 
         let sets = |parity| HalfSet::all(geometry.width(parity), black[parity]);
+        assert!(sets(keyed).all(|set| keys[set.index()] < u16::MAX), "each set is in a family");
         let mut fixed: Vec<_> =
             sets(keyed).filter(|&set| mirror.is_none() || set <= twin(set)).collect();
         fixed.sort_by_key(|set| keys[set.index()]);

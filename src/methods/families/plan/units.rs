@@ -14,7 +14,7 @@ use crate::methods::halves::{Black, Colour, Geometry, HalfSet, White};
 /// A count has about this many units, within the bounds on that share's nanoseconds.
 const UNITS: u64 = 1 << 15;
 const LEAST_SHARE: u64 = 20_000_000;
-const GREATEST_SHARE: u64 = 80_000_000_000;
+const GREATEST_SHARE: u64 = 40_000_000_000;
 
 /// A unit that takes longer is parted, by up to this many lines.
 const LONGEST: u64 = 2 * GREATEST_SHARE;

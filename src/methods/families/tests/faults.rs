@@ -66,9 +66,8 @@ fn a_unit_that_runs_without_some_of_its_row_sets_is_found() {
 
 #[test]
 fn a_class_that_is_wrongly_ruled_out_is_found() {
-    let audit = audit(16, |method| {
-        method.plan.units.retain(|unit| method.plan.classes[usize::from(unit.class)].black[0] != 3)
-    });
+    // The most unequal class, hardly any of whose pairs has a solution.
+    let audit = audit(16, |method| method.plan.units.retain(|unit| unit.class > 0));
     assert!(!audit.miscounted_pairs.is_empty());
 }
 
@@ -76,4 +75,11 @@ fn a_class_that_is_wrongly_ruled_out_is_found() {
 fn wrong_products_are_found() {
     let audit = audit(16, |method| method.root.push(0));
     assert!(audit.miscounted_pairs.is_empty() && !audit.failed_spot_checks.is_empty());
+}
+
+#[test]
+fn a_spot_check_ends_when_it_is_stopped() {
+    let (method, stop) = (open(27), Stop::default());
+    stop.set();
+    assert!(method.spot_check(UnitId(0), &mut Rng::with_seed(1), fastest(), &stop).is_err());
 }

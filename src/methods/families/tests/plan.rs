@@ -1,7 +1,7 @@
 //! What journals freeze.
 
 use super::*;
-use crate::journal::Shard;
+use crate::journal::ShardSizes;
 use crate::{Method, Solution, Square};
 
 fn pair_of(solution: Solution) -> Pair {
@@ -10,20 +10,24 @@ fn pair_of(solution: Solution) -> Pair {
     Pair { rows: lines(|queen| queen.row), columns: lines(|queen| queen.column) }
 }
 
-/// Journals record these values, so they may change only with the plan's version. The expected ones
-/// are the textbook search's solutions, weighed one by one.
+/// For each unit, the textbook search's solutions, weighed one by one.
+fn weighed_solutions(method: &Families) -> Vec<u128> {
+    let pairs: Vec<_> = method.board.solutions(Method::Bits).unwrap().map(pair_of).collect();
+    let value = |unit| {
+        let terms = method.terms(unit);
+        let counted = pairs.iter().flat_map(|&pair| terms.like(pair, 0));
+        counted.map(|(_, weight)| u128::from(weight)).sum()
+    };
+    method.all_units().into_iter().map(value).collect()
+}
+
+/// Journals record these values, so they may change only with the plan's version.
 #[test]
 fn units_keep_their_values() {
     let pinned: [&[u128]; 2] = [&[0, 0, 1204, 12996], &[0, 0, 16, 112, 14144, 0, 58392, 1048]];
     for (size, pinned) in [12, 13].into_iter().zip(pinned) {
         let method = open(size);
-        let pairs: Vec<_> = method.board.solutions(Method::Bits).unwrap().map(pair_of).collect();
-        let value = |unit| {
-            let terms = method.terms(unit);
-            let counted = pairs.iter().flat_map(|&pair| terms.like(pair, 0));
-            counted.map(|(_, weight)| u128::from(weight)).sum()
-        };
-        let sums: Vec<u128> = method.all_units().into_iter().map(value).collect();
+        let sums = weighed_solutions(&method);
         assert_eq!(values(&method, fastest()), sums);
         assert_eq!(sums, pinned);
     }
@@ -60,9 +64,9 @@ fn large_plans_keep_their_units() {
         (29936, 346857041),
         (33689, 461459213),
         (32128, 1154686535),
-        (43439, 795867864),
-        (166369, 2782140273),
-        (1159510, 1840274013),
+        (88818, 1297821133),
+        (306841, 2009218729),
+        (2128088, 3019571716),
     ];
     assert_eq!([20, 23, 24, 25, 26, 27, 28, 29, 30].map(signature), pinned);
 }
@@ -71,7 +75,7 @@ fn large_plans_keep_their_units() {
 /// number of its pairs. On an even board a class also stands for the one with the colours swapped.
 #[test]
 fn weights_account_for_every_pair() {
-    for size in [0, 1, 10, 11, 20, 21] {
+    for size in [0, 1, 10, 11, 20, 21, 27] {
         let method = open(size);
         let mut weights = vec![0; method.plan.classes.len()];
         for unit in method.all_units() {
@@ -91,6 +95,18 @@ fn weights_account_for_every_pair() {
     }
 }
 
+/// Only the largest boards part their units, so here a small one is made to.
+#[test]
+fn the_parts_of_a_unit_count_their_own_terms_and_no_others() {
+    let mut method = open(13);
+    let parted = |unit: &Unit| [2, 6, 7].map(|part| Unit { part: Part(part), ..unit.clone() });
+    let units = method.plan.units.iter().filter(|unit| unit.class == 3).flat_map(parted);
+    method.plan.units = units.collect();
+    let sums = weighed_solutions(&method);
+    assert_eq!(values(&method, fastest()), sums);
+    assert!(sums.iter().filter(|&&sum| sum > 0).count() >= 3, "{sums:?}");
+}
+
 #[test]
 fn the_largest_boards_count_random_pairs_once() {
     let mut rng = Rng::with_seed(1);
@@ -107,13 +123,11 @@ fn shards_are_even_by_the_model_and_units_short() {
         let method = open(size);
         let (units, blocks) = (method.all_units(), method.blocks());
         assert!(blocks.len() >= 10_000, "n = {size}: a round gives each shard a block");
-        assert!(units.iter().all(|&unit| method.cost(unit) < 200.0), "n = {size}");
+        assert!(units.iter().all(|&unit| method.cost(unit) <= 80.0), "n = {size}");
 
-        let count = (method.total_cost(&units) / 36_000.0) as usize;
-        for index in (1..=count).step_by(count / 8) {
-            let cost = method.total_cost(&Shard::new(index, count).unwrap().units(&blocks));
-            let share = cost * count as f64 / method.total_cost(&units);
-            assert!((0.95..1.05).contains(&share), "n = {size}, {index}/{count}: {share}");
-        }
+        // Shards of ten hours on a core that is half as fast as the model's.
+        let count = (method.total_cost(&units) / 18_000.0) as usize;
+        let ShardSizes { shortest, longest, .. } = ShardSizes::new(&method, count);
+        assert!(longest < 1.1 * shortest, "n = {size}, {count} shards: {}", longest / shortest);
     }
 }

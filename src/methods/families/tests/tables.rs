@@ -1,6 +1,9 @@
 //! The kernel against plain backtracking.
 
+use super::super::colour::ColourScratch;
 use super::*;
+use crate::board::low_bits;
+use crate::methods::halves::{Colour, White, plain};
 
 #[test]
 fn every_back_end_gives_the_published_counts() {
@@ -45,6 +48,82 @@ fn pieces_of_the_largest_boards_match_plain_backtracking_in_every_class() {
             }
         }
         assert!(with_solutions >= 3, "n = {size}");
+    }
+}
+
+/// Compares one colour's entries for a random row set, in 16 bits and in 64. Says if any is above 0.
+/// The lines are the outermost of `choices`, since only those have room for a heavy colour.
+fn compare_entries(
+    method: &Families,
+    class: u8,
+    colour: Colour,
+    choices: usize,
+    rng: &mut Rng,
+) -> bool {
+    let (geometry, stop) = (&method.plan.geometry, &Stop::default());
+    let units = &method.plan.units;
+    let range = units.partition_point(|unit| unit.class < class)
+        ..units.partition_point(|unit| unit.class <= class);
+    let draw = |_| {
+        let tiles = Tiles::new(method, UnitId(rng.usize(range.clone())), fastest());
+        let index = rng.usize(..tiles.len());
+        let tile = tiles.tile(index, stop);
+        let [own, other] = [colour, !colour]
+            .map(|colour| *rng.choice(&tile.clans[colour].families[0].partners).unwrap());
+        let (keyed, model) = (tile.class.keyed, &tile.class.models[colour]);
+        let lines = [
+            (keyed, tile.colour(colour).fixed),
+            (colour.across(keyed), tile.base_rows(colour, other)),
+            (colour.across(!keyed), own),
+        ];
+        let room: u64 = lines.iter().map(|&(parity, set)| model.factor(parity, set)).product();
+        (room, tiles, index, own, other)
+    };
+    let (_, tiles, index, own, other) = (0..choices).map(draw).max_by_key(|drawn| drawn.0).unwrap();
+    let tile = tiles.tile(index, stop);
+    let (one, base_rows, keyed) =
+        (tile.colour(colour), tile.base_rows(colour, other), tile.class.keyed);
+
+    let rows = geometry.on_board(colour.across(keyed), base_rows)
+        | geometry.on_board(colour.across(!keyed), own);
+    let rows = if colour == Black { rows } else { rows ^ low_bits(geometry.size) };
+    let (pair, mut found) =
+        (Pair { rows, columns: geometry.on_board(keyed, tile.fixed) }, vec![0; 1 << 16]);
+    let free = geometry.on_board(!keyed, geometry.all(!keyed));
+    let fold = |columns: u32| usize::from((columns & free | (columns & free) >> 15) as u16);
+    let count = &mut |columns| found[fold(columns)] += 1;
+    plain::placements(&method.board.allowed(), colour, (pair, free), stop, count).unwrap();
+    let expected: Vec<u64> =
+        tile.class.open.iter().map(|&set| found[fold(geometry.on_board(!keyed, set))]).collect();
+
+    let scratch = &mut ColourScratch::default();
+    assert!(one.wide_entries(base_rows, own, scratch).unwrap() == expected, "{pair:?}");
+    one.fill_tables(&one.prepare(expected.len(), scratch), base_rows, scratch).unwrap();
+    let seat = one.clan.partners().position(|set| set == own).unwrap();
+    let entries = scratch.tables[0].rows(expected.len()).iter().map(|row| u64::from(row[seat]));
+    assert!(entries.eq(expected.iter().copied()), "{pair:?}");
+    expected.iter().any(|&entry| entry > 0)
+}
+
+/// Here the products are nearly all 0, and would hide a table that is wrongly empty.
+#[test]
+fn each_colours_entries_match_plain_backtracking_in_the_most_unequal_classes() {
+    let mut rng = Rng::with_seed(4);
+    for size in 27..=30 {
+        let method = open(size);
+        let last = method.plan.classes.len() as u8 - 1;
+        // An even board has only the classes in which black is the lighter colour.
+        for outermost in [[0, 1], [last, last - 1]].into_iter().take(1 + size % 2) {
+            for colour in [Black, White] {
+                let mut has_some = |class| {
+                    (0..10).any(|round| {
+                        compare_entries(&method, class, colour, 2usize.pow(round), &mut rng)
+                    })
+                };
+                // The very last class may have no placement at all.
+                assert!(outermost.into_iter().any(&mut has_some), "n = {size}, {colour:?}");
+            }
+        }
     }
 }
 
