@@ -10,7 +10,7 @@ use fastrand::Rng;
 use crate::journal::{Audit, Records, Selection, gpu_name};
 use crate::methods::Solver;
 use crate::plan::UnitId;
-use crate::run::{Deadline, Event, Finished, Runner, call_until};
+use crate::run::{Deadline, Event, Finished, Runner, call_until, threads_here};
 use crate::simd::Backend;
 use crate::{Counter, Error, Gpu, Gpus, Progress};
 
@@ -120,7 +120,7 @@ impl Counter<'_> {
         [for_pairs, for_pieces]: [Deadline; 2],
     ) -> Result<Audit, Error> {
         let (backend, cancel) = (Backend::choose(self.simd)?, self.cancel.as_deref());
-        let threads = self.resources()?.threads.clamp(1, crate::default_threads());
+        let threads = threads_here(self.resources()?.threads, solver.probe_bytes())?;
         let rng = |UnitId(number): UnitId| Rng::with_seed(seed ^ number as u64).fork();
 
         let draws = (0..solver.class(units[0]).map_or(0, |_| PAIRS)).map(UnitId);

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::journal::{Header, Records, Shard, ShardSizes};
 use crate::run::cpu::CpuEngine;
 use crate::run::gpu::time_on_gpus;
-use crate::run::{Probe, Resources, Survey};
+use crate::run::{Probe, Resources, Survey, threads_here};
 use crate::simd::Backend;
 use crate::{Counter, Error, Gpus, Interval, Method, Sampling, Simd, default_threads};
 
@@ -67,7 +67,7 @@ impl Counter<'_> {
         let schedule = CpuEngine::new(solver, &solver.all_units(), resources, backend)?.schedule;
 
         let mut times = time_on_gpus(solver, self.gpus, sampling, backend, self.cancel.as_deref())?;
-        let machine = (backend, schedule.threads.min(default_threads()));
+        let machine = (backend, threads_here(schedule.threads, solver.probe_bytes())?);
         let survey = Survey::take(solver, (sampling, began), machine, self.cancel.as_deref())?;
         let shares: Vec<f64> =
             (0..survey.strata.len()).map(|stratum| solver.list_share(&schedule, stratum)).collect();

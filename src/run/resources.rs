@@ -62,6 +62,16 @@ pub(crate) fn resources(threads: Option<usize>, memory: Option<u64>) -> Result<R
     Ok(Resources { threads, memory: memory.or_else(free_memory).unwrap_or(u64::MAX) })
 }
 
+/// How many of `threads` this machine has cores and memory for, if each takes `needed` bytes.
+pub(crate) fn threads_here(threads: usize, needed: u64) -> Result<usize, Error> {
+    let threads = threads.clamp(1, default_threads());
+    let Resources { threads, memory } = resources(Some(threads), None)?.within_address_space();
+    match memory.checked_div(needed) {
+        Some(0) => Err(Error::Memory { needed, available: memory }),
+        fitting => Ok(fitting.map_or(threads, |fitting| fitting.min(threads as u64) as usize)),
+    }
+}
+
 /// A pool of the run's own, so that rayon's global one stays as the caller set it.
 pub(super) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();

@@ -60,6 +60,11 @@ pub(crate) trait Probes: Workload {
     /// Does a small random piece of a stratum's work, and scales it up by its probability.
     fn probe(&self, stratum: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe>;
 
+    /// The most memory that a probe or a spot check takes.
+    fn probe_bytes(&self) -> u64 {
+        0
+    }
+
     /// The share of a stratum's [`list_seconds`](Probe::list_seconds) that a `schedule` of all
     /// units spends, since the units of a batch share their lists.
     fn list_share(&self, _schedule: &Schedule, _stratum: usize) -> f64 {

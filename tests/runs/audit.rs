@@ -173,11 +173,21 @@ fn a_budget_takes_all_that_it_can_and_passes_nothing_unchecked() {
     assert_eq!(folder.run("audit q --budget 1h --sample 5 --json").json()["recomputed"], 5);
 
     // A unit of this board takes a minute, and its reference seconds.
-    let header = "queens-journal 1 n=30 board=open method=families plan=1 units=1159510 -";
+    let header = "queens-journal 1 n=30 board=open method=families plan=1 units=2128088 -";
     folder.write("large", resealed(&format!("{header}\nunit 900000 1 1.0 1.0 -"), str::to_owned));
     let ran = folder.run("audit large --budget 300ms --json");
     assert_eq!((ran.status, &ran.json()["passed"]), (Some(1), &false.into()));
     ran.assert_says("the budget ended before any unit");
+}
+
+#[test]
+fn a_unit_that_is_not_recorded_is_defined_all_the_same() {
+    let (whole, header) = (counted("12 --method families"), Folder::new());
+    header.write("q", crate::first_lines(&whole.read("q"), 1));
+    let ran = header.run("audit q --unit 2 --report page.md");
+    assert!(ran.status == Some(2) && ran.stdout.starts_with("even-rows"), "{ran:?}");
+    assert!(whole.run("audit q --unit 2").stdout.ends_with(&ran.stdout));
+    assert!(!header.path("page.md").exists());
 }
 
 #[test]

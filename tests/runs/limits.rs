@@ -38,6 +38,7 @@ fn memory_beyond_what_is_free_is_granted_with_a_warning() {
     let ran = run("12 --memory 1000TB");
     assert_eq!((ran.result(), ran.stderr.lines().count()), ("14200", 1));
     ran.assert_says("--memory allows 1.0 PB, but only");
+    run("squares 4 --memory 1000TB").assert_says("--memory allows");
     assert_eq!(run("12 --memory 10MB").stderr, "");
 }
 
@@ -52,6 +53,8 @@ fn a_limit_on_addresses_is_obeyed_or_refused() {
         assert_eq!(ran.result(), "95815104");
         ran.assert_says("there is memory for only 2 threads");
         under(400_000, "28 -m colour-split").assert_fails(1, "even on one thread");
+        under(250_000, "estimate 30 -t 64").assert_fails(1, "even on one thread");
+        assert_eq!(under(400_000, "estimate 27 -t 64 --samples 1 --json").json()["threads"], 64);
         assert_eq!(under(60_000, "10").result(), "724");
     }
 }

@@ -130,6 +130,9 @@ fn a_dry_run_spells_out_the_board_and_the_method() {
     assert_eq!(dry_run("--board picture -t 3 --memory 1MB").result(), spelled);
     assert_eq!(dry_run(spelled).result(), spelled);
     assert_eq!(dry_run("25").result(), "25 --method families");
+    assert_eq!(dry_run("20 --gpu 63").result(), "20 --method families --gpu 63");
+    dry_run("20 --gpu all -m bitmask").assert_fails(2, "a GPU counts by families");
+    folder.run("8 --shard 1/30 --journal q --dry-run").assert_says("30 shards leave 9 empty");
     assert!(!folder.path("q").exists());
 
     folder.run("8 -m colour-split --shard 2/2 --journal q").result();

@@ -8,6 +8,7 @@ use queens::MAX_THREADS;
 
 use crate::commands::Command;
 use crate::failure::Failure;
+use crate::gpus;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,17 +45,19 @@ pub fn parse() -> Result<Command, Failure> {
         _ => Failure::usage(one_line(&error)),
     };
     let matches = Cli::command().try_get_matches_from(words).map_err(refuse)?;
-    if matches.subcommand().is_some_and(|(_, options)| has_no_engine(options)) {
-        return Err(Failure::usage(format_args!(
-            "the thread count must be from 1 to {MAX_THREADS}; --threads 0 needs --gpu"
-        )));
+    let engines = |(_, options)| lack_of_engines(options).or_else(|| gpus::refusal(options));
+    if let Some(refusal) = matches.subcommand().and_then(engines) {
+        return Err(Failure::usage(refusal));
     }
     Ok(Cli::from_arg_matches(&matches).map_err(refuse)?.command)
 }
 
-fn has_no_engine(options: &ArgMatches) -> bool {
-    matches!(options.try_get_one::<usize>("threads"), Ok(Some(0)))
-        && !options.try_contains_id("gpu").unwrap_or(false)
+fn lack_of_engines(options: &ArgMatches) -> Option<String> {
+    let lacks = matches!(options.try_get_one::<usize>("threads"), Ok(Some(0)))
+        && !options.try_contains_id("gpu").unwrap_or(false);
+    lacks.then(|| {
+        format!("the thread count must be from 1 to {MAX_THREADS}; --threads 0 needs --gpu")
+    })
 }
 
 /// Whether `word` means something without `count` before it.

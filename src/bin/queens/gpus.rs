@@ -1,5 +1,6 @@
 //! The option `--gpu`, and how the output names GPUs.
 
+use clap::ArgMatches;
 use queens::{Counter, Gpu, Gpus};
 use serde_json::{Value, json};
 
@@ -16,14 +17,15 @@ pub struct GpuOptions {
 
 #[derive(Clone, Debug)]
 struct Choice {
-    gpus: Gpus,
+    /// Why this machine lacks them is no fault of a dry run, which another machine will carry out.
+    gpus: Result<Gpus, String>,
     /// `all` may mean other cards on another machine.
     text: String,
 }
 
 impl GpuOptions {
     pub fn chosen(&self) -> Gpus {
-        self.gpu.as_ref().map(|choice| choice.gpus).unwrap_or_default()
+        self.gpu.as_ref().and_then(|choice| choice.gpus.clone().ok()).unwrap_or_default()
     }
 
     /// The option as it can be typed again, if it was given.
@@ -38,6 +40,13 @@ impl GpuOptions {
     }
 }
 
+/// Why the GPUs among a command's `options` cannot be had.
+pub fn refusal(options: &ArgMatches) -> Option<String> {
+    let Choice { gpus, text } = options.try_get_one("gpu").ok()??;
+    let is_dry_run = matches!(options.try_get_one("dry_run"), Ok(Some(true)));
+    gpus.as_ref().err().filter(|_| !is_dry_run).map(|cause| format!("--gpu {text}: {cause}"))
+}
+
 fn parse_gpus(text: &str) -> Result<Choice, String> {
     let gpus = if text.trim().eq_ignore_ascii_case("all") {
         Gpus::all()
@@ -49,7 +58,7 @@ fn parse_gpus(text: &str) -> Result<Choice, String> {
         )
     };
     Ok(Choice {
-        gpus: gpus.map_err(|error| error.to_string())?,
+        gpus: gpus.map_err(|error| error.to_string()),
         text: text.split_whitespace().collect(),
     })
 }

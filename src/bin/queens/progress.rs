@@ -97,7 +97,13 @@ impl Reporter {
                 ));
             }
         }
-        if !self.warned && progress.elapsed >= NOTICE_AFTER && progress.remaining > LONG_RUN {
+        // The cost model knows nothing of a GPU's pace.
+        let is_known = progress.gpus.is_empty() || progress.fraction > 0.0;
+        if !self.warned
+            && is_known
+            && progress.elapsed >= NOTICE_AFTER
+            && progress.remaining > LONG_RUN
+        {
             self.warned = true;
             // The next report draws a new bar below the notice.
             self.bar = None;

@@ -153,6 +153,10 @@ impl Probes for Families {
         Stratum::shares(self.all_strata())
     }
 
+    fn probe_bytes(&self) -> u64 {
+        self.thread_bytes()
+    }
+
     fn probe(&self, class: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe> {
         self.all_strata()[class].probe(self, rng, backend, stop)
     }

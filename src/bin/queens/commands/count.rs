@@ -105,7 +105,7 @@ pub fn run(args: Args) -> Outcome {
         (Some(_), Some(_)) if args.classes.wanted() => Err(Failure::usage(
             "a shard has no count to sort; give --unique or --classes to `queens merge`",
         )),
-        (Some(_), Some(path)) if args.dry_run => args.spell_out(&board, path),
+        (Some(shard), Some(path)) if args.dry_run => args.spell_out(&board, shard, path),
         (Some(shard), Some(path)) => args.count_shard(&board, shard, path),
     }
 }
@@ -197,16 +197,27 @@ impl Args {
     }
 
     /// The arguments mean the same count whatever becomes of a board's file, or of `auto`.
-    fn spell_out(&self, board: &Board, path: &Path) -> Outcome {
+    fn spell_out(&self, board: &Board, shard: Shard, path: &Path) -> Outcome {
         let records = if path.exists() { journals::read_if_begun(&[path.into()])? } else { None };
-        let method = self.run.counter(board.clone()).journal_method(records.as_ref())?;
-        let machine = &self.run.machine;
+        let RunOptions { method, machine, gpus } = &self.run;
+        let method = match (gpus.words(), *method) {
+            (None, method) => method,
+            (Some(_), Method::Auto | Method::Families) => Method::Families,
+            _ => {
+                return Err(Failure::usage("a GPU counts by families; use that method, or no GPU"));
+            }
+        };
+        let counter = machine.counter(board.clone()).method(method);
+        let method = counter.journal_method(records.as_ref())?;
+        let sizes = counter.shard_sizes(shard.count(), records.as_ref())?;
+        shard_advice::warning(shard.count(), &sizes).into_iter().for_each(note);
+
         let mut words = vec![board.size().to_string()];
         words.extend(board.queens().map(|square| format!("--queen {square}")));
         words.extend(board.blocked().map(|square| format!("--block {square}")));
         words.push(format!("--method {method}"));
         words.extend(machine.threads.map(|threads| format!("--threads {threads}")));
-        words.extend(self.run.gpus.words());
+        words.extend(gpus.words());
         words.extend(machine.simd.map(|simd| format!("--simd {simd}")));
         words.extend(machine.memory.map(|bytes| format!("--memory {bytes}")));
         words.extend(self.format.json().then(|| "--json".into()));

@@ -59,6 +59,7 @@ pub fn run(args: Args) -> Outcome {
     }
     status.solutions.map_or(Ok(()), |total| known::check(records.board(), total))?;
 
+    args.machine.warn_of_memory();
     let counter = args.machine.counter(records.board().clone());
     let counter = counter.on_progress(args.progress.reporter(""));
     let total = status.solutions.map(|solutions| args.classes.total(counter, solutions));

@@ -7,7 +7,9 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use queens::journal::Selection;
+use queens::Error;
+use queens::journal::{JournalError, Selection};
+use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
 use crate::gpus::GpuOptions;
@@ -113,9 +115,15 @@ pub fn run(args: Args) -> Outcome {
     let counter = args.gpus.add_to(args.machine.counter(records.board().clone()));
     let counter = counter.on_progress(args.progress.reporter(""));
     let audit = match args.budget {
-        Some(budget) => counter.audit_within(&records, selection, seed, budget)?,
-        None => counter.audit(&records, selection, seed)?,
+        Some(budget) => counter.audit_within(&records, selection, seed, budget),
+        None => counter.audit(&records, selection, seed),
     };
+    // A referee may want to count a unit that these journals lack.
+    if let (Err(Error::Journal(JournalError::NotRecorded(_))), Some(text)) = (&audit, &definition) {
+        let json = || format!("{}\n", json!({ "definition": text }));
+        write!(stdout(), "{}", if args.format.json() { json() } else { text.clone() })?;
+    }
+    let audit = audit?;
     let known = known::count(records.board());
     let findings = Findings { records, audit, seed, solutions, known, definition };
 

@@ -34,6 +34,15 @@ impl Subtotal {
     }
 }
 
+/// An audit that is refused leaves no empty page.
+impl Drop for Report<'_> {
+    fn drop(&mut self) {
+        if fs::metadata(self.0).is_ok_and(|file| file.is_file() && file.len() == 0) {
+            let _ = fs::remove_file(self.0);
+        }
+    }
+}
+
 impl<'a> Report<'a> {
     /// Finds out before the audit that its page can be written, and would replace only another such.
     pub fn reserve(path: &'a Path) -> Result<Self, Failure> {

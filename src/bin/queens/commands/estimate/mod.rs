@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use queens::journal::{Shard, ShardSizes};
-use queens::{Board, Estimate, Interval, Sampling, published};
+use queens::{Board, Estimate, Interval, Method, Sampling, published};
 use serde_json::json;
 
 use crate::board::{BoardOptions, result_json};
@@ -127,6 +127,9 @@ fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
     ]);
     if let Some((count, sizes)) = shards {
         let time = |share: f64| human::time(share * core_seconds.value);
+        // The other methods spread a unit over the threads.
+        let serial = if method == Method::Bitmask { sizes.longest_unit } else { 0.0 };
+        let wall = (sizes.longest * estimate.wall_seconds.value).max(serial * core_seconds.value);
         lines.extend([
             format!(
                 "units      {}, the longest about {} of core time",
@@ -135,9 +138,9 @@ fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
             ),
             format!(
                 "shards     {count}, from {} to {} of core time; the longest about {} on {}",
-                time(sizes.shortest),
+                if sizes.empty > 0 { "nothing".into() } else { time(sizes.shortest) },
                 time(sizes.longest),
-                human::time(sizes.longest * estimate.wall_seconds.value),
+                human::time(wall),
                 gpus::engines(threads, estimate.gpus),
             ),
         ]);

@@ -11,7 +11,7 @@ const AIM: f64 = 0.25;
 
 /// The seconds of probing that would do, if `estimate` is too rough after `spent`.
 pub fn budget_needed(estimate: &Estimate, spent: Duration) -> Option<f64> {
-    let intervals = [estimate.solutions, estimate.core_seconds].into_iter();
+    let intervals = [estimate.solutions, estimate.core_seconds, estimate.wall_seconds].into_iter();
     let margins = intervals.filter(|interval| interval.value > 0.0);
     let margin = margins.map(|Interval { value, high, .. }| high / value - 1.0).fold(0.0, f64::max);
     // A margin shrinks with the square root of the number of probes.
@@ -19,7 +19,11 @@ pub fn budget_needed(estimate: &Estimate, spent: Duration) -> Option<f64> {
 }
 
 pub fn warning(estimate: &Estimate, budget: f64) -> String {
-    let count_seconds = estimate.core_seconds.high / estimate.threads.min(default_threads()) as f64;
+    let count_seconds = if estimate.gpus.is_empty() {
+        estimate.core_seconds.high / estimate.threads.min(default_threads()) as f64
+    } else {
+        estimate.wall_seconds.high
+    };
     let remedy = if budget < count_seconds {
         format!("--budget {} should bring it within about {:.0}%", typed(budget), 100.0 * AIM)
     } else {

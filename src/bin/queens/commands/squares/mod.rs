@@ -23,6 +23,7 @@ Examples:
 /// Print, for each square, how many solutions have a queen there
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("gpu", |option| option.hide(true)))]
 pub struct Args {
     #[command(flatten)]
     board: BoardOptions,
@@ -68,6 +69,12 @@ pub fn run(args: Args) -> Outcome {
         Some(row) => row - 1..row,
         None => 0..size,
     };
+    if args.run.gpus.words().is_some() {
+        return Err(Failure::usage(
+            "squares counts with a queen fixed, which no GPU takes; leave out --gpu",
+        ));
+    }
+    args.run.machine.warn_of_memory();
     let counter = args.run.counter(board.clone()).on_progress(args.progress.reporter(""));
     let counts = counter.squares(rows.clone())?;
 
