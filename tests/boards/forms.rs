@@ -77,16 +77,25 @@ fn framed(rng: &mut Rng, cells: Cells) -> String {
     let (bar, corner, dashes) =
         pick(rng, &[("|", "+", "---"), ("│", "┼", "───"), ("|", "|", "===")]);
     let rule = format!("{corner}{}\n", format!("{dashes}{corner}").repeat(cells.len()));
-    let labels =
-        if rng.bool() { labels(rng, cells.len()) } else { vec![String::new(); cells.len()] };
+    let (labels, left, right) = (labels(rng, cells.len()), rng.bool(), rng.bool());
     let row = |(row, label): (&Vec<String>, String)| {
-        format!(
-            "{label} {bar}{}\n",
-            String::from_iter(row.iter().map(|cell| format!(" {cell:1} {bar}")))
-        )
+        let [left, right] = [left, right].map(|shown| if shown { &label[..] } else { "" });
+        let cells = String::from_iter(row.iter().map(|cell| format!(" {cell:1} {bar}")));
+        format!("{left} {bar}{cells} {right}\n")
     };
     let rows: Vec<String> = cells.iter().zip(labels).map(row).collect();
     format!("{rule}{}{rule}", rows.join(pick(rng, &["", &rule])))
+}
+
+fn numbered(rng: &mut Rng, cells: Cells) -> String {
+    let label = pick(rng, &["N. ", "N) ", "N: ", "Row N: "]);
+    let digits = pick(rng, &[1, 2]);
+    let [before, after] = pick(rng, &[["[", "]"], ["'", "' "]]);
+    let row = |(row, number): (&Vec<String>, usize)| {
+        let cells = String::from_iter(row.iter().map(|cell| format!("{before}{cell:1}{after}")));
+        format!("{}{cells}\n", label.replace('N', &format!("{number:0digits$}")))
+    };
+    cells.iter().zip(1..).map(row).collect()
 }
 
 fn listed(rng: &mut Rng, cells: Cells) -> String {
@@ -102,7 +111,8 @@ fn listed(rng: &mut Rng, cells: Cells) -> String {
         }
     };
     let rows = Vec::from_iter(cells.iter().map(row)).join(outer);
-    format!("{}[{rows}]\n", pick(rng, &["", "board = "]))
+    let list = format!("{}[{rows}]\n", pick(rng, &["", "board = "]));
+    if rng.bool() { list } else { list.replace('[', "(").replace(']', ")") }
 }
 
 fn fen(rng: &mut Rng, board: &Board) -> String {
@@ -120,7 +130,7 @@ fn random_text(rng: &mut Rng) -> (Board, String, Signs) {
     let size = pick(rng, &[3, 4, 5, 8, 8, 9, 10, 11, 17, 24, 26, 32]);
     let board = random_board(rng, size);
     let (alphabet, mut signs) = pick(rng, &ALPHABETS);
-    let form = pick(rng, &[plain, labelled, framed, listed]);
+    let form = pick(rng, &[plain, labelled, numbered, framed, listed]);
     let text = if rng.u8(..10) == 0 {
         signs = "open=.";
         fen(rng, &board)
@@ -156,7 +166,7 @@ fn a_picture_with_a_row_too_many_or_too_few_is_refused() {
         } else {
             cells.push(cells[0].clone());
         }
-        let text = pick(&mut rng, &[plain, framed, listed])(&mut rng, cells);
+        let text = pick(&mut rng, &[plain, numbered, framed, listed])(&mut rng, cells);
         let read = Board::from_text(&text, &signs.parse().unwrap());
         assert!(read.is_err(), "{read:?}\n{text}");
     }
@@ -164,7 +174,7 @@ fn a_picture_with_a_row_too_many_or_too_few_is_refused() {
 
 #[test]
 fn noise_gives_a_board_or_blames_a_line_of_the_text() {
-    let common: Vec<char> = "..QQx_,,;|\t\n\n\r \"'[]{}/0123489-+*#ab♛─".chars().collect();
+    let common: Vec<char> = "..QQx_,,;|\t\n\n\r \"'[]{}()/0123489-+*#ab♛─".chars().collect();
     let mut rng = Rng::with_seed(3);
     for round in 0..12_000 {
         let length = rng.usize(..40);

@@ -8,6 +8,7 @@ mod oracle;
 mod pictures;
 mod restricted;
 mod squares;
+mod surroundings;
 mod symmetry;
 mod textbook;
 mod trace;

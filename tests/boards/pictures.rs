@@ -44,10 +44,24 @@ fn a_picture_reads_the_same_however_it_was_saved() {
         "[.Q..., ....., ...x., ....., x....]".into(),
         "[['.' 'Q' '.' '.' '.']\n ['.' '.' '.' '.' '.']\n ['.' '.' '.' 'x' '.']\n ['.' '.' '.' '.' '.']\n ['x' '.' '.' '.' '.']]".into(),
         PICTURE.replace('Q', "♕\u{fe0e}"),
+        format!("board = \"\"\"\n{PICTURE}\"\"\""),
+        "[ ][Q][ ][ ][ ]\n[ ][ ][ ][ ][ ]\n[ ][ ][ ][x][ ]\n[ ][ ][ ][ ][ ]\n[x][ ][ ][ ][ ]".into(),
+        "'' 'Q' '' '' ''\n'' '' '' '' ''\n'' '' '' 'x' ''\n'' '' '' '' ''\n'x' '' '' '' ''".into(),
+        "' Q   '\n'     '\n'   x '\n'     '\n'x    '".into(),
+        "(' Q   ', '     ', '   x ', '     ', 'x    ')".into(),
+        "'. Q . . .'\n'. . . . .'\n'. . . x .'\n'. . . . .'\n'x . . . .'".into(),
+        "1. .Q...\n2. .....\n3. ...x.\n4. .....\n5. x....".into(),
+        "1.Q...\n2.....\n3...x.\n4.....\n5x....".into(),
     ];
     for text in variants {
         assert_eq!(text.parse::<Board>().unwrap(), expected, "{text:?}");
     }
+}
+
+#[test]
+fn a_chequered_grid_may_draw_only_its_dark_squares() {
+    let text = "| |Q| |.|\n|.| |.| |\n| |.| |.|\n|.| |.| |";
+    assert_eq!(text.parse::<Board>().unwrap(), "1Q2/4/4/4".parse().unwrap());
 }
 
 #[test]
@@ -93,6 +107,11 @@ fn a_bad_picture_is_refused_with_its_line_and_cause() {
         ("2 4 1 3\n3 1 4 2\n", "line 2: this is a second board"),
         (&"1 ".repeat(33), "from 0 to 32, not 33"),
         (" \n", "empty"),
+        ("1. ...\n2. ...\n3. ...\n4. ...\n", "3 wide and 4 high"),
+        (".,.,.,\n.,.,.,\n.,.,.,\n.,.,.,\n", "3 wide and 4 high"),
+        ("'    '\n' Q  '\n'    '\n", "not square"),
+        ("a b c d\n...\n...\n...\n", "line 1: 4 columns are labelled, but the board is 3 × 3"),
+        (",a,b,c\n,,Q,\n,,,\n,,,\n,,,\n", "line 1: 3 columns are labelled"),
         (&format!("{}\n", ".".repeat(33)).repeat(33), "from 0 to 32, not 33"),
     ] {
         assert_refused("--board -", text, cause);
@@ -147,6 +166,7 @@ fn a_listed_solution_reads_back_from_each_format() {
 fn a_doubtful_sign_is_refused_with_the_option_that_reads_it() {
     for (text, signs, count) in [
         ("*...\n....\n....\n.*..\n", "blocked=*", "1\n"),
+        (".***\n****\n****\n*.**\n", "open=*,blocked=.", "1\n"),
         ("*Q**\n****\n****\n****\n", "open=*", "1\n"),
         ("- Q - -\n- - - -\n- - - -\n- - - -\n", "open=-", "1\n"),
         ("  1 2 3 4\n1 0 1 0 0\n2 0 0 0 0\n3 0 0 0 0\n4 0 0 0 0\n", "open=0,queen=1", "1\n"),
@@ -177,6 +197,10 @@ fn crosses_that_may_be_queens_are_blocked_squares_with_a_note() {
         let line = format!("list --board - --format line --signs {signs}");
         assert_eq!(outputs(&line, crosses), (lines.into(), "".into()));
     }
+    let (count, note) = outputs("--board - --signs open=-", &crosses.replace('.', "-"));
+    assert!(count == "1\n" && note.contains("--signs queen=X"), "{count}{note}");
+    let hashes = outputs("--board - --signs blocked=#", &crosses.replace('x', "#"));
+    assert_eq!(hashes, ("1\n".into(), "".into()));
     assert_eq!(outputs("--board -", "x...\nx...\n..x.\n...x\n").1, "");
 }
 

@@ -19,6 +19,7 @@ mod title;
 
 use std::str::FromStr;
 
+use lines::Blanks;
 pub use signs::Signs;
 
 use crate::{Board, Error};
@@ -39,11 +40,14 @@ impl Board {
     /// [`Error::UnknownSigns`] if the picture has signs without a meaning, and [`Error::Picture`]
     /// for any other fault.
     pub fn from_text(text: &str, signs: &Signs) -> Result<Board, Error> {
-        let lines = lines::split(text);
-        let (board, first) =
-            notation::read(&lines, signs).unwrap_or_else(|| picture::read(&lines, signs))?;
-        title::check(&lines[..first.index], board.size())?;
-        Ok(board)
+        let read = |blanks| {
+            let lines = lines::split(text, signs, blanks);
+            let (board, body) = picture::read(&lines, signs)
+                .or_else(|error| notation::read(&lines, signs).unwrap_or(Err(error)))?;
+            title::check(&lines[..body.start], &lines[body.end..], &board)?;
+            Ok(board)
+        };
+        read(Blanks::Spacing).or_else(|error| read(Blanks::Cells).map_err(|_| error))
     }
 }
 

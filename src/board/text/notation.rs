@@ -1,35 +1,67 @@
 //! Boards that are written on one line: FEN, and a solution as its columns or its squares.
 
-use super::lines::{Line, marks};
-use super::rows::{Row, to_board};
+use super::lines::{Line, is_drawn, is_mark};
+use super::rows::{Found, Row, to_board};
 use super::signs::EMPTY;
 use super::{Signs, title};
 use crate::{Board, Error, Square};
 
-type Found<'a> = Result<(Board, &'a Line), Error>;
+/// Fewer numbers than this may be a size or a date, and fewer lines are hardly a picture.
+const FEWEST_ROWS: usize = 4;
 
-/// The board and its line, or `None` if the text is in neither notation. Beside a picture, such a
-/// line is a title.
-pub(super) fn read<'a>(lines: &'a [Line], signs: &Signs) -> Option<Found<'a>> {
-    let body: Vec<&Line> =
-        lines.iter().filter(|line| !line.has_word(signs) && !line.is_rule(signs)).collect();
-    let first = body.iter().position(|line| title::stated_size(line).is_none());
-    let read = |line| fen(line, signs).or_else(|| solution(line, signs));
-    match &body[first.or(body.len().checked_sub(1))?..] {
-        [line] => read(line),
-        all @ [_, second, ..] if all.iter().all(|line| matches!(read(line), Some(Ok(_)))) => {
+/// `None` if the text is in neither notation. Beside a picture, even a faulty one, such a line is a
+/// title.
+pub(super) fn read(lines: &[Line], signs: &Signs) -> Option<Found> {
+    let body: Vec<&Line> = lines
+        .iter()
+        .filter(|line| !line.is_rule(signs))
+        .filter(|line| !line.has_word(signs) || !boards(line, signs, 1).is_empty())
+        .collect();
+    let (certain, others): (Vec<&Line>, Vec<&Line>) =
+        body.iter().partition(|line| !boards(line, signs, FEWEST_ROWS).is_empty());
+    let mut found: Vec<(&Line, Found)> = if let Some(first) = certain.first() {
+        let above = others.iter().filter(|line| line.index < first.index).count();
+        if above.max(others.len() - above) >= FEWEST_ROWS
+            || others.iter().any(|line| is_drawn(&line.text, signs))
+        {
+            return None;
+        }
+        certain.iter().flat_map(|line| boards(line, signs, FEWEST_ROWS)).collect()
+    } else {
+        let (last, above) = body.split_last()?;
+        if !above.iter().all(|line| title::stated_size(line).is_some()) {
+            return None;
+        }
+        boards(last, signs, 1)
+    };
+    match &found[..] {
+        [_] => found.pop().map(|(_, board)| board),
+        [_, (second, _), ..] if found.iter().all(|(_, board)| board.is_ok()) => {
             Some(Err(second.error("this is a second board; give one at a time")))
         }
         _ => None,
     }
 }
 
-/// Rows between slashes, in which a number is that many open squares. The other fields of FEN say
-/// nothing about the board.
-fn fen<'a>(line: &'a Line, signs: &Signs) -> Option<Found<'a>> {
-    let placement = line.text.split_whitespace().next().filter(|field| field.contains('/'))?;
+/// The boards of at least `rows` rows on a line. FEN may be any word of it, since its other fields
+/// and a caption say nothing about the board.
+fn boards<'a>(line: &'a Line, signs: &Signs, rows: usize) -> Vec<(&'a Line, Found)> {
+    let is_fen = |word: &&str| {
+        let fits = |&mark: &char| mark == '/' || mark.is_ascii_digit() || signs.has(mark);
+        word.split('/').count() >= rows.max(2)
+            && 2 * word.chars().filter(fits).count() > word.chars().count()
+    };
+    let words = line.text.split(|mark| !is_mark(mark) || ":=".contains(mark) && !signs.has(mark));
+    // Two are enough to refuse the text.
+    let fens = words.filter(is_fen).take(2).map(|placement| fen(placement, line, signs));
+    let solution = solution(line, signs).filter(|_| numbers(&line.text).count() >= rows);
+    fens.chain(solution).map(|board| (line, board)).collect()
+}
+
+/// Rows between slashes, in which a number is that many open squares.
+fn fen(placement: &str, line: &Line, signs: &Signs) -> Found {
     let row = |text: &str| {
-        let marks: Vec<char> = marks(text).chars().collect();
+        let marks: Vec<char> = text.chars().collect();
         let runs = marks.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
         let cells =
             runs.map(String::from_iter).map(|run| match run.parse() {
@@ -40,19 +72,20 @@ fn fen<'a>(line: &'a Line, signs: &Signs) -> Option<Found<'a>> {
             });
         Ok(Row { line, cells: cells.collect::<Result<_, _>>()? })
     };
-    let rows = placement.split('/').map(row).collect::<Result<Vec<_>, _>>();
-    Some(rows.and_then(|rows| to_board(&rows, signs)))
+    let rows = placement.split('/').map(row).collect::<Result<Vec<_>, Error>>()?;
+    to_board(&rows, signs)
 }
 
 /// Each row's column, as in `2 4 1 3` or `[2,4,1,3]`, or each queen, as in `1,2 2,4 3,1 4,3`.
-fn solution<'a>(line: &'a Line, signs: &Signs) -> Option<Found<'a>> {
+fn solution(line: &Line, signs: &Signs) -> Option<Found> {
     if signs.has_all(&line.marks) || !line.marks.chars().all(|mark| mark.is_ascii_digit()) {
         return None;
     }
     let pair = |word: &str| <[usize; 2]>::try_from(numbers(word).collect::<Vec<_>>()).ok();
     let pairs: Option<Vec<_>> = line.text.split_whitespace().map(pair).collect();
     let queens = pairs.unwrap_or_else(|| (1..).zip(numbers(&line.text)).map(Into::into).collect());
-    Some(with_queens(&queens).map(|board| (board, line)).map_err(|cause| line.error(cause)))
+    let board = with_queens(&queens).map_err(|cause| line.error(cause));
+    Some(board.map(|board| (board, line.index..line.index + 1)))
 }
 
 /// A number that is too large is as wrong as 0.

@@ -2,11 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::Signs;
 use super::lines::Line;
-use super::signs::Meaning;
+use super::signs::{EMPTY, Meaning};
 use crate::{Board, Error, Square};
+
+/// A board, and the indices of the lines that it takes.
+pub(super) type Found = Result<(Board, Range<usize>), Error>;
 
 pub(super) struct Row<'a> {
     pub line: &'a Line,
@@ -18,6 +22,10 @@ impl Row<'_> {
     pub fn width(&self) -> usize {
         self.cells.chars().count()
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.chars().all(|sign| sign == EMPTY)
+    }
 }
 
 /// The median, so that an error blames the odd row out.
@@ -27,8 +35,7 @@ pub(super) fn usual_width<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Op
     widths.get(widths.len().saturating_sub(1) / 2).copied()
 }
 
-/// The board, and the line of its first row.
-pub(super) fn to_board<'a>(rows: &[Row<'a>], signs: &Signs) -> Result<(Board, &'a Line), Error> {
+pub(super) fn to_board(rows: &[Row], signs: &Signs) -> Found {
     check_signs(rows, signs)?;
     check_shape(rows)?;
     let mut board = Board::new(rows.len()).map_err(|error| rows[0].line.error(error))?;
@@ -41,7 +48,7 @@ pub(super) fn to_board<'a>(rows: &[Row<'a>], signs: &Signs) -> Result<(Board, &'
             };
         }
     }
-    Ok((board, rows[0].line))
+    Ok((board, rows[0].line.index..rows[rows.len() - 1].line.index + 1))
 }
 
 fn check_signs(rows: &[Row], signs: &Signs) -> Result<(), Error> {
@@ -69,7 +76,10 @@ fn check_shape(rows: &[Row]) -> Result<(), Error> {
         return Err(row.line.error(cause));
     }
     if rows.len() != width {
-        let cause = format!("the picture is not square: {width} wide and {} high", rows.len());
+        let mut cause = format!("the picture is not square: {width} wide and {} high", rows.len());
+        if rows.len() > width && last.is_empty() && !last.line.text.contains('|') {
+            cause += "; empty rows count too, so take out any spare ones";
+        }
         return Err(rows.get(width).unwrap_or(last).line.error(cause));
     }
     Ok(())

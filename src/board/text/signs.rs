@@ -6,8 +6,8 @@ use std::str::FromStr;
 use super::lines::is_mark;
 use crate::Error;
 
-/// Stands for an empty cell. No text gives this sign, since spacing is never a mark.
-pub(super) const EMPTY: char = ' ';
+/// Stands for an empty cell. Unicode keeps this code point out of texts, for a program's own use.
+pub(super) const EMPTY: char = '\u{ffff}';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -27,9 +27,18 @@ pub struct Signs {
 }
 
 impl Signs {
-    pub(super) fn meaning(&self, sign: char) -> Option<Meaning> {
+    /// Whether `sign` was given a meaning, and so does not rely on the default.
+    pub fn is_given(&self, sign: char) -> bool {
+        self.given_meaning(sign).is_some()
+    }
+
+    fn given_meaning(&self, sign: char) -> Option<Meaning> {
         let cases = [sign, sign.to_ascii_lowercase(), sign.to_ascii_uppercase()];
-        cases.iter().find_map(|sign| self.given.get(sign).copied()).or(match sign {
+        cases.iter().find_map(|sign| self.given.get(sign).copied())
+    }
+
+    pub(super) fn meaning(&self, sign: char) -> Option<Meaning> {
+        self.given_meaning(sign).or(match sign {
             '.' | '·' | '_' | EMPTY => Some(Meaning::Open),
             'Q' | 'q' | '♛' | '♕' => Some(Meaning::Queen),
             'X' | 'x' => Some(Meaning::Blocked),
@@ -39,6 +48,11 @@ impl Signs {
 
     pub(super) fn has(&self, sign: char) -> bool {
         self.meaning(sign).is_some()
+    }
+
+    /// Whether `sign` is written for an open square, unlike an empty cell.
+    pub(super) fn draws_open(&self, sign: char) -> bool {
+        sign != EMPTY && self.meaning(sign) == Some(Meaning::Open)
     }
 
     pub(super) fn has_all(&self, text: &str) -> bool {
