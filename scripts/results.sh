@@ -8,9 +8,10 @@ usage() {
     cat <<'END'
 Usage: scripts/results.sh [PART...]
 
-Parts (default: counts, estimates, bench, and peers if PEER_NAME is set):
+Parts (default: counts, estimates, score, bench, and peers if PEER_NAME is set):
   counts     The table from n = 0 to LAST. It resumes from its journals.
   estimates  The sizes beyond the counts, up to n = 30
+  score      This machine's score, shown beside those in others/*.json
   bench      The methods, the threads and the back ends
   peers      A side-by-side run with another program
   readme     Only README.md, which every other part also rewrites
@@ -19,7 +20,8 @@ Environment:
   LAST              The last size to count [24]
   JOURNALS          The folder of the counts' journals [journals, in the checkout]
   FIRST_ESTIMATE    The first size to estimate [the one after the counts]
-  BUDGET, SEED      The time for each estimate [20s], and their seed [1]
+  BUDGET, SEED      The time for each estimate [1min], and their seed [1]
+  SCORE_TIME        The time for the score [1min]
   BENCH_OPTIONS     Options for the part bench [--time-limit 10s --runs 5]
   PEER_NAME         The other program's name
   PEER_COMMAND      Its command, by an absolute path or on PATH, with {n} and perhaps {threads}
@@ -74,8 +76,12 @@ measure_counts() {
 measure_estimates() {
     local n first=${FIRST_ESTIMATE:-$(($(last_counted "$last") + 1))}
     for ((n = first; n <= 30; n++)); do
-        queens estimate "$n" --budget "${BUDGET:-20s}" --seed "${SEED:-1}" --json
+        queens estimate "$n" --budget "${BUDGET:-1min}" --seed "${SEED:-1}" --json
     done | jq --slurp . >estimates/estimates.json
+}
+
+measure_score() {
+    queens score --time "${SCORE_TIME:-1min}" --json | jq . >score/score.json
 }
 
 measure_bench() {
@@ -149,6 +155,24 @@ END
     ' estimates/estimates.json
 }
 
+show_score() (
+    shopt -s nullglob
+    cat <<'END'
+## Scores
+
+A point is a billionth of Q(27) in a second. The first row is [score.json](score/score.json). Any
+others are from `others/`, where [yours is welcome](../docs/benchmarking.md#regenerating-results).
+
+END
+    jq -r --slurp "$formats"'
+        .[0].version as $workload | map(select(.version == $workload) | [
+            ([.machine.cpu // .machine.architecture, .gpus[].name] | join(" + ") | gsub("[^\\w .,@()+-]"; " ")),
+            .simd, .threads, (.score, .single_thread_score | digits), "≈ \(.projected_seconds | time)"
+        ])
+        | table(["machine", "instructions", "threads", "score", "one thread", "projected Q(27)"])
+    ' score/score.json others/*.json
+)
+
 show_bench() {
     printf '## Methods, threads and back ends\n\n'
     show_report bench
@@ -175,7 +199,7 @@ write_readme() (
     {
         printf '# Results\n\n`scripts/results.sh` writes this folder.\n'
         printf '[docs/benchmarking.md](../docs/benchmarking.md) explains the measurements.\n'
-        for part in counts estimates bench peers; do
+        for part in counts estimates score bench peers; do
             [[ -f $part/commands.txt ]] || continue
             echo
             "show_$part"
@@ -187,10 +211,10 @@ write_readme() (
 )
 
 parts=("$@")
-((${#parts[@]})) || parts=(counts estimates bench ${PEER_NAME:+peers})
+((${#parts[@]})) || parts=(counts estimates score bench ${PEER_NAME:+peers})
 for part in "${parts[@]}"; do
     case $part in
-    counts | estimates | bench | readme) ;;
+    counts | estimates | score | bench | readme) ;;
     peers)
         [[ ${PEER_NAME-} && ${PEER_COMMAND-} && ${PEER_DESCRIPTION-} ]] ||
             fail "the part peers needs PEER_NAME, PEER_COMMAND and PEER_DESCRIPTION"

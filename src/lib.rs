@@ -34,8 +34,8 @@ pub use error::Error;
 pub use gpu::{Gpu, Gpus};
 pub use methods::bitmask::Branch;
 pub use methods::symmetric::{Classes, Symmetry};
-pub use methods::{Method, Solutions};
-pub use run::{Interval, MAX_THREADS, Progress, Sampling, default_threads, free_memory};
+pub use methods::{Method, Pool, Solutions};
+pub use run::{Interval, MAX_THREADS, Progress, Sampling, Score, default_threads, free_memory};
 pub use simd::Simd;
 
 /// Q(n), the number of solutions of the n × n board, by the fastest method on every core.

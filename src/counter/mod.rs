@@ -5,6 +5,7 @@ mod estimate;
 mod planning;
 #[cfg(feature = "replay")]
 mod replay;
+mod score;
 mod sitting;
 mod squares;
 mod symmetric;

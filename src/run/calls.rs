@@ -1,4 +1,4 @@
-//! The engine for probes and spot checks, each of which is one call on one thread.
+//! The engine for probes, spot checks and the tasks of a score, each of which is one call on one thread.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -13,9 +13,9 @@ use crate::Error;
 use crate::plan::UnitId;
 use crate::stop::{Stop, Work};
 
-struct Calls<F> {
-    threads: usize,
-    call: F,
+pub(super) struct Calls<F> {
+    pub threads: usize,
+    pub call: F,
 }
 
 impl<T: Send, F: Fn(UnitId, &Stop) -> Work<T> + Sync> Engine<T> for Calls<F> {

@@ -9,6 +9,7 @@ mod memory;
 mod queue;
 mod resources;
 mod runner;
+mod score;
 mod statistics;
 mod survey;
 #[cfg(test)]
@@ -22,6 +23,8 @@ pub use resources::{MAX_THREADS, default_threads};
 pub(crate) use resources::{Resources, resources, threads_here};
 pub use runner::Progress;
 pub(crate) use runner::{Event, Runner};
+pub use score::Score;
+pub(crate) use score::Stint;
 pub use statistics::Interval;
 pub use survey::Sampling;
 pub(crate) use survey::{Probe, Probes, Survey};

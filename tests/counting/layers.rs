@@ -7,8 +7,8 @@ use std::path::Path;
 const LAYERS: [(&str, &[&str]); 7] = [
     ("counter", &["Counter", "Count", "Estimate", "SquareCounts"]),
     ("journal", &[]),
-    ("methods", &["Method", "Branch", "Classes", "Symmetry", "Solutions"]),
-    ("run", &["Progress", "Sampling", "Interval"]),
+    ("methods", &["Method", "Branch", "Classes", "Symmetry", "Solutions", "Pool"]),
+    ("run", &["Progress", "Sampling", "Interval", "Score"]),
     ("gpu", &["Gpu", "Gpus"]),
     ("simd", &["Simd"]),
     ("board", &[]),

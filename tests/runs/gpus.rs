@@ -175,6 +175,14 @@ mod on_a_device {
     }
 
     #[test]
+    #[ignore = "takes minutes on a software device"]
+    fn a_gpu_alone_gets_a_score() {
+        let score = run(&format!("score --time 1s --json {ALONE}")).json();
+        assert!(score["threads"] == 0 && score["gpus"][0]["name"] == first_gpu()["name"]);
+        assert!(score["score"].as_f64().unwrap() > 0.0, "{score}");
+    }
+
+    #[test]
     fn classes_estimates_and_benchmarks_take_a_gpu() {
         assert_eq!(run(&format!("10 --unique {ALONE}")).result(), "92");
         let estimate = run(&format!("estimate 13 --samples 40 --json {ALONE}")).json();

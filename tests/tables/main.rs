@@ -1,4 +1,4 @@
-//! Tests of `table`, `bench`, `completions`, `man` and the script that writes `results/`.
+//! Tests of `table`, `bench`, `score`, `completions`, `man` and the script that writes `results/`.
 #![cfg(feature = "cli")]
 
 mod bench;
@@ -8,6 +8,7 @@ mod manual;
 mod peers;
 #[cfg(target_os = "linux")]
 mod results_script;
+mod score;
 mod table;
 
 use std::collections::HashMap;

@@ -20,6 +20,10 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     let wrapper = folder.path().join("wrapper");
     fs::write(&wrapper, WRAPPER).unwrap();
     fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    let other = r#"{"version": 1, "score": 12345.6, "single_thread_score": 1000, "threads": 16,
+        "projected_seconds": 81000, "simd": "neon", "gpus": [{"name": "Card"}], "machine": {"cpu": "A|<b>"}}"#;
+    fs::create_dir_all(folder.path().join("my results/others")).unwrap();
+    fs::write(folder.path().join("my results/others/a.json"), other).unwrap();
     let run = |parts: &[&str], peer_command| {
         let options = "--methods bitmask --sizes 8 --time-limit 1h";
         let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/results.sh"));
@@ -29,6 +33,7 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
             ("RESULTS", "my results"),
             ("JOURNALS", "my journals"),
             ("LAST", "11"),
+            ("SCORE_TIME", "200ms"),
             ("BENCH_OPTIONS", options),
             ("PEER_OPTIONS", options),
             ("PEER_NAME", "other"),
@@ -45,6 +50,8 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
         "queens table 0..11 --unique --journal journals --json",
         "| 12 | ≈ 2.34 (2.3 to 2.4) × 10<sup>17</sup> | 1,234,567 | - | ≈ 3 days (2.5 h to 3.17 years) |",
         "queens estimate 30",
+        "| A  b  + Card | neon | 16 | 12346 | 1000 | ≈ 22.5 h |",
+        "queens score --time 200ms --json",
         "(bench/threads.svg)",
         "**other:** 100% `echo`",
         "--peer 'other=echo {n} 92'",

@@ -17,6 +17,7 @@ Examples:
   queens estimate 26                 See what a large board would take
   queens 24 --journal q24.journal    Count so that the run can be resumed
   queens list 8 --limit 3            Show three solutions
+  queens score                       Measure this machine
   queens table 1..18                 Reproduce the published table";
 
 /// Counts the solutions of the N-Queens problem exactly.

@@ -19,6 +19,7 @@ mod progress;
 mod shapes;
 mod shard_advice;
 mod sheet;
+mod text_file;
 mod timing;
 
 use std::process::ExitCode;

@@ -69,6 +69,7 @@ pub enum Cell {
     Count(u128),
     Seconds(f64),
     Ratio(f64),
+    Points(f64),
     /// A percentage for people, a fraction for programs.
     Share(f64),
     Verdict(bool),
@@ -84,6 +85,7 @@ impl Cell {
             Cell::Count(count) => count.to_string(),
             Cell::Seconds(seconds) => human::time(seconds),
             Cell::Ratio(ratio) => format!("{}×", three_digits(ratio)),
+            Cell::Points(points) => three_digits(points),
             Cell::Share(share) => format!("{:.0}%", 100.0 * share),
             Cell::Verdict(verdict) => if verdict { "yes" } else { "NO" }.into(),
             Cell::Json(value) => value.to_string(),
@@ -95,7 +97,10 @@ impl Cell {
             Cell::Name(name) => json!(name),
             Cell::Number(number) => json!(number),
             Cell::Count(count) => json!(count.to_string()),
-            Cell::Seconds(value) | Cell::Ratio(value) | Cell::Share(value) => json!(value),
+            Cell::Seconds(value)
+            | Cell::Ratio(value)
+            | Cell::Points(value)
+            | Cell::Share(value) => json!(value),
             Cell::Verdict(verdict) => json!(verdict),
             Cell::Json(value) => value,
         }

@@ -12,6 +12,7 @@ mod colour;
 mod gpu;
 mod kernel;
 mod plan;
+mod pool;
 mod probe;
 mod regroup;
 #[cfg(test)]
@@ -35,6 +36,7 @@ use batch::Tiles;
 use plan::FamilyPlan;
 use plan::covering::{Clan, MOST_PARTNERS};
 use plan::units::{Part, Unit};
+pub use pool::Pool;
 use probe::Stratum;
 use tile::Scratch;
 
@@ -59,13 +61,15 @@ const PLACEMENT_BYTES: u64 = 96;
 /// A class, how many of its open rows, and which part of those.
 type OpenRows = (u8, usize, Part);
 
+/// They are made when they are first needed, which holds up only the threads that need the same.
+type LateClans = OnceLock<Arc<[Clan]>>;
+
 pub(crate) struct Families {
     plan: FamilyPlan,
     board: Board,
     /// The empty placement, from which all others grow. A test may repeat it to inflate every entry.
     root: Vec<u32>,
-    /// Each is made when it is first needed.
-    black_clans: Mutex<HashMap<OpenRows, Arc<[Clan]>>>,
+    black_clans: Mutex<HashMap<OpenRows, Arc<LateClans>>>,
     strata: OnceLock<Vec<Stratum>>,
     scratch: Lender<Scratch>,
 }
@@ -92,8 +96,9 @@ impl Families {
                 class.open[..wanted].iter().copied().filter(|&set| unit.part.holds(set, width));
             regroup::clans(&class.models[Black], open, width, &sets.collect::<Vec<_>>()).into()
         };
-        let mut made = self.black_clans.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(made.entry((unit.class, wanted, unit.part)).or_insert_with(cover))
+        let all = || self.black_clans.lock().unwrap_or_else(PoisonError::into_inner);
+        let own = Arc::clone(all().entry((unit.class, wanted, unit.part)).or_default());
+        Arc::clone(own.get_or_init(cover))
     }
 
     /// The most that a thread's entries, tables, meetings, lists and queues take.

@@ -2,28 +2,22 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use queens::{Board, Error, Signs};
 
 use crate::failure::{Failure, note};
-use crate::human;
-
-const LARGEST_FILE: u64 = 1_000_000;
+use crate::{human, text_file};
 
 /// `size` is the N that was given beside the file.
 pub fn read(path: &Path, signs: Option<&Signs>, size: Option<usize>) -> Result<Board, Failure> {
     let from_input = path == "-";
     let name = if from_input { "standard input".into() } else { path.to_string_lossy() };
-    let bytes =
-        if from_input { read_start(io::stdin()) } else { File::open(path).and_then(read_start) };
-    let bytes =
-        bytes.map_err(|error| Failure::usage(format_args!("cannot read {name}: {error}")))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(Failure::usage(format_args!("{name} is over 1 MB, too large for a board")));
-    }
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let text = match from_input {
+        true => text_file::read(Ok(io::stdin()), &name, "a board")?,
+        false => text_file::read(File::open(path), &name, "a board")?,
+    };
     let signs = signs.cloned().unwrap_or_default();
     let board = Board::from_text(&text, &signs).map_err(|error| {
         Failure::usage(format_args!("{name}, {error}{}", advice(&error, &text).unwrap_or_default()))
@@ -41,13 +35,6 @@ pub fn read(path: &Path, signs: Option<&Signs>, size: Option<usize>) -> Result<B
         ));
     }
     Ok(board)
-}
-
-/// Reads just enough to tell a file that is too large.
-fn read_start(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The options that would read a picture with a few unknown signs, quoted for a shell.

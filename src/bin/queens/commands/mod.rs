@@ -10,6 +10,7 @@ mod list;
 mod man;
 mod merge;
 mod methods;
+mod score;
 mod squares;
 mod status;
 mod table;
@@ -28,6 +29,7 @@ pub enum Command {
     Devices(devices::Args),
     Table(table::Args),
     Bench(bench::Args),
+    Score(score::Args),
     Status(status::Args),
     Merge(merge::Args),
     Audit(audit::Args),
@@ -48,6 +50,7 @@ impl Command {
             Command::Devices(args) => devices::run(args),
             Command::Table(args) => table::run(args),
             Command::Bench(args) => bench::run(args),
+            Command::Score(args) => score::run(args),
             Command::Status(args) => status::run(args),
             Command::Merge(args) => merge::run(args),
             Command::Audit(args) => audit::run(args),

@@ -7,6 +7,7 @@ use std::time::Duration;
 use queens::{Board, Counter, Error, Gpus, Method, Simd, published};
 
 use super::peer::Peer;
+use super::stint::Stint;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contender {
@@ -21,6 +22,8 @@ pub enum Program {
     /// With the name under which they are shown.
     Gpus(Gpus, String),
     Peer(Peer),
+    /// Its time is the one that it projects for the whole count, and its count is its tasks.
+    Score(Stint),
 }
 
 /// A run that gave the right count.
@@ -51,6 +54,7 @@ impl Contender {
             Program::Method(method, _) => method.name(),
             Program::Gpus(_, name) => name,
             Program::Peer(peer) => &peer.name,
+            Program::Score(_) => "a score",
         }
     }
 
@@ -70,6 +74,7 @@ impl Contender {
             }
             Program::Gpus(gpus, _) => self.count(size, (Method::Auto, gpus), None, limit)?,
             Program::Peer(ref peer) => peer.run(size, self.threads, expected, limit)?,
+            Program::Score(ref stint) => return Ok(stint.run(self.threads)?),
         };
         if run.count != expected {
             return Err(Halt::Failed(format!("counted {}, not {expected}", run.count)));

@@ -2,6 +2,7 @@
 
 mod contender;
 mod peer;
+mod stint;
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -9,6 +10,7 @@ use std::time::Duration;
 pub use contender::{Contender, Program};
 use contender::{Halt, Run};
 pub use peer::Peer;
+pub use stint::{POINT_SECONDS, Stint};
 
 use crate::failure::note;
 use crate::human;

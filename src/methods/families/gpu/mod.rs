@@ -19,9 +19,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Families;
 use super::batch::Tiles;
+use super::pool::Laps;
 use crate::Gpu;
 use crate::plan::UnitId;
-use crate::run::gpu::{GpuWorkload, Mishap, Worker};
+use crate::run::gpu::{GpuWorkload, Mishap, TaskId, Worker};
 use crate::simd::Backend;
 use crate::stop::Stop;
 use job::Job;
@@ -47,20 +48,46 @@ impl GpuWorkload for Families {
         stop: &Stop,
         work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
     ) -> Result<(), Mishap> {
-        let kept = idle().extract_if(.., |(number, _)| *number == gpu.number).next();
-        let mut kernels = match kept {
-            Some((_, kernels)) => kernels,
-            None => self_test::pass(Kernels::compile(gpu)?, gpu.tuning, backend)?,
-        };
-        let mut rounds = Rounds::new(&mut kernels, gpu.tuning);
-        let outcome = work(&mut |tasks, done| {
-            rounds.count(&mut tasks.map(|task| Job::new(self, task)), done, stop)
-        });
-        drop(rounds);
-        // A driver may crash if the process ends while it is at work.
-        if kernels.device.catch_up(0).is_ok() && matches!(outcome, Ok(()) | Err(Mishap::Stopped)) {
-            idle().push((gpu.number, kernels));
-        }
-        outcome
+        employ(gpu, backend, stop, work, &|task| Job::new(self, task))
     }
+}
+
+impl GpuWorkload for Laps {
+    fn tasks(&self, _: UnitId) -> usize {
+        1
+    }
+
+    fn employ(
+        &self,
+        gpu: &Gpu,
+        backend: Backend,
+        stop: &Stop,
+        work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
+    ) -> Result<(), Mishap> {
+        let job =
+            |task: TaskId| Job { task, ..Job::new(&self.method, self.pinned(task.unit).task) };
+        employ(gpu, backend, stop, work, &job)
+    }
+}
+
+fn employ<'j>(
+    gpu: &Gpu,
+    backend: Backend,
+    stop: &Stop,
+    work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
+    job: &dyn Fn(TaskId) -> Job<'j>,
+) -> Result<(), Mishap> {
+    let kept = idle().extract_if(.., |(number, _)| *number == gpu.number).next();
+    let mut kernels = match kept {
+        Some((_, kernels)) => kernels,
+        None => self_test::pass(Kernels::compile(gpu)?, gpu.tuning, backend)?,
+    };
+    let mut rounds = Rounds::new(&mut kernels, gpu.tuning);
+    let outcome = work(&mut |tasks, done| rounds.count(&mut tasks.map(job), done, stop));
+    drop(rounds);
+    // A driver may crash if the process ends while it is at work.
+    if kernels.device.catch_up(0).is_ok() && matches!(outcome, Ok(()) | Err(Mishap::Stopped)) {
+        idle().push((gpu.number, kernels));
+    }
+    outcome
 }

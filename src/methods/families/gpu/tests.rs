@@ -13,7 +13,6 @@ use crate::methods::halves::reference::{self, Split};
 use crate::methods::halves::{Black, Pair, White};
 use crate::plan::Plan;
 use crate::run::cpu::{Batch, Schedule, Workload};
-use crate::run::gpu::TaskId;
 use crate::run::{Event, Resources, Runner};
 use crate::{Board, Error, Gpus, published};
 
@@ -228,14 +227,14 @@ fn work_that_a_driver_drops_in_silence_loses_the_device() {
 }
 
 #[test]
-fn a_whole_task_of_a_large_board_equals_the_cpus() {
-    let (method, mut kernels) = (open(27), Kernels::compile(gpu()).unwrap());
-    let unit = method.all_units().into_iter().rfind(|&unit| method.black_queens(unit) == 13);
-    let task = TaskId { unit: unit.unwrap(), index: 0 };
-    let value =
-        sum(&mut Rounds::new(&mut kernels, gpu().tuning), [Job::new(&method, task)].into_iter());
-    let expected = Tiles::new(&method, task.unit, fastest()).run(task.index, &Stop::default());
-    assert!(value.as_ref().is_ok_and(|&value| value > 0 && Ok(value) == expected), "{value:?}");
+fn whole_tasks_of_the_pool_have_their_pinned_values() {
+    let (crate::Pool(laps), mut kernels) =
+        (crate::Pool::default(), Kernels::compile(gpu()).unwrap());
+    let mut rounds = Rounds::new(&mut kernels, gpu().tuning);
+    for pinned in (1..4).map(|unit| laps.pinned(UnitId(unit))) {
+        let job = Job::new(&laps.method, pinned.task);
+        assert_eq!(sum(&mut rounds, [job].into_iter()).ok(), Some(pinned.value));
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use crate::methods::halves::{HalfSet, Parity};
 
 /// The most partners in a family, and the most families in a clan.
 const PARTNERS: usize = 16;
-const FAMILIES: usize = 4;
+pub const FAMILIES: usize = 4;
 pub const MOST_PARTNERS: usize = FAMILIES * PARTNERS;
 
 /// Half sets that each add two lines to one stem.

@@ -1,0 +1,106 @@
+//! `queens score --compare`: saved scores side by side.
+
+use std::fs::File;
+use std::io::stdout;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::failure::{Failure, Outcome, note};
+use crate::sheet::{Cell, Column, Layout, Sheet};
+use crate::text_file;
+
+/// What is read of the JSON of a score.
+#[derive(Deserialize)]
+struct Saved {
+    score: f64,
+    single_thread_score: f64,
+    version: u32,
+    program_version: String,
+    threads: usize,
+    simd: String,
+    gpus: Vec<Card>,
+    machine: Host,
+}
+
+#[derive(Deserialize)]
+struct Card {
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct Host {
+    cpu: Option<String>,
+    architecture: String,
+}
+
+struct Row {
+    file: String,
+    saved: Saved,
+    /// Its score over the first file's.
+    relative: f64,
+}
+
+pub fn run(paths: &[PathBuf], json: bool) -> Outcome {
+    let mut rows = Vec::<Row>::new();
+    for path in paths {
+        let (file, saved) = (plain(&path.to_string_lossy()), read(path)?);
+        let (first, base) = rows.first().map_or((&file, &saved), |row| (&row.file, &row.saved));
+        if saved.version != base.version {
+            return Err(Failure::usage(format_args!(
+                "{file} has workload {}, and {first} has {}, so their scores cannot be compared",
+                saved.version, base.version
+            )));
+        }
+        if saved.program_version != base.program_version {
+            let [own, other] = [&saved, base].map(|saved| plain(&saved.program_version));
+            note(format_args!(
+                "queens: {file} is from version {own}, and {first} from {other}, whose speed may differ"
+            ));
+        }
+        rows.push(Row { relative: saved.score / base.score, file, saved });
+    }
+    let columns = columns(rows.iter().map(|row| row.file.chars().count()).fold(0, usize::max));
+    let mut sheet =
+        Sheet::begin(&columns, if json { Layout::Json } else { Layout::Text }, stdout())?;
+    rows.iter().try_for_each(|row| sheet.add(row))?;
+    Ok(sheet.end()?)
+}
+
+fn read(path: &Path) -> Result<Saved, Failure> {
+    let name = path.to_string_lossy();
+    let text = text_file::read(File::open(path), &name, "a score")?;
+    let no_score = |cause: &str| {
+        Failure::usage(format_args!("{name} is not from `queens score --json`: {cause}"))
+    };
+    let saved: Saved =
+        serde_json::from_str(&text).map_err(|cause| no_score(&plain(&cause.to_string())))?;
+    if saved.score.min(saved.single_thread_score) <= 0.0 {
+        return Err(no_score("a score is above 0"));
+    }
+    Ok(saved)
+}
+
+/// Other people's files must not steer the terminal.
+fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+fn columns(name_width: usize) -> Vec<Column<Row>> {
+    let column = Column::<Row>::new;
+    let machine = |Row { saved: Saved { machine, simd, gpus, .. }, .. }: &Row| {
+        let cpu = format!("{} ({simd})", machine.cpu.as_ref().unwrap_or(&machine.architecture));
+        Some(Cell::Name(plain(&gpus.iter().fold(cpu, |all, card| all + " + " + &card.name))))
+    };
+    vec![
+        column("file", |row| Some(Cell::Name(row.file.clone())))
+            .shown("file", name_width)
+            .left_aligned(),
+        column("score", |row| Some(Cell::Points(row.saved.score))).shown("score", 7),
+        column("relative", |row| Some(Cell::Ratio(row.relative))).shown("relative", 8),
+        column("single_thread_score", |row| Some(Cell::Points(row.saved.single_thread_score)))
+            .shown("one thread", 7),
+        column("threads", |row| Some(Cell::Number(row.saved.threads))).shown("threads", 4),
+        column("machine", machine).shown("machine", 0).left_aligned(),
+    ]
+}

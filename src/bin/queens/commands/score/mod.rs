@@ -1,0 +1,228 @@
+//! `queens score`: one number for a machine, from a run that also tests its stability.
+//!
+//! The time is cut into parts of about a minute. In the first, one thread and all engines take turns,
+//! which gives the scores. Any others keep all engines busy, and show whether their pace lasts.
+
+mod compare;
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use queens::{Error, Gpus, Pool, Simd, default_threads};
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Outcome, note};
+use crate::gpus::{self, GpuOptions};
+use crate::human;
+use crate::machine::Machine;
+use crate::options::{FormatOptions, MachineOptions, parse_time_limit};
+use crate::sheet::three_digits;
+use crate::timing::{Contender, Measurement, POINT_SECONDS, Program, Stint, Timer};
+
+const PART: Duration = Duration::from_secs(60);
+/// The timed runs of a part, which follow a warm-up of the same length.
+const RUNS: u32 = 5;
+/// The share of the first part that goes to one thread alone.
+const SINGLE_SHARE: f64 = 0.35;
+/// The pace has fallen if the last part has less than this share of the score.
+const STEADY: f64 = 0.95;
+
+const VOID: &str = "the score is void";
+
+const EXAMPLES: &str = "\
+Examples:
+  queens score
+  queens score --time 2h                      A burn-in test
+  queens score --gpu all --json > card.json
+  queens score --compare card.json other.json";
+
+/// Measure this machine by real tasks of Q(27), and check every result
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// How long to run, such as 20s or 2h
+    #[arg(long, value_name = "TIME", default_value = "1min", value_parser = parse_time_limit)]
+    #[arg(allow_negative_numbers = true)]
+    time: Duration,
+
+    /// Run nothing: print the scores that --json saved in these files side by side
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(conflicts_with_all = ["time", "threads", "simd", "memory", "gpu"])]
+    compare: Vec<PathBuf>,
+
+    #[command(flatten)]
+    machine: MachineOptions,
+
+    #[command(flatten)]
+    gpus: GpuOptions,
+
+    #[command(flatten)]
+    format: FormatOptions,
+}
+
+pub fn run(args: Args) -> Outcome {
+    if !args.compare.is_empty() {
+        return compare::run(&args.compare, args.format.json());
+    }
+    args.machine.warn_of_memory();
+    let scores = args.measure()?;
+    let report = if args.format.json() { scores.to_json().to_string() } else { scores.to_text() };
+    Ok(writeln!(stdout(), "{report}")?)
+}
+
+struct Scores {
+    machine: Machine,
+    time: Duration,
+    /// What the scores of all engines ran on.
+    threads: usize,
+    gpus: Gpus,
+    simd: Simd,
+    all: Measurement,
+    single: Measurement,
+    /// The score of the last part, if there were several.
+    last: Option<f64>,
+}
+
+impl Args {
+    fn measure(&self) -> Result<Scores, Failure> {
+        let (asked, gpus) =
+            (self.machine.threads.unwrap_or_else(default_threads), self.gpus.chosen());
+        let stint = |gpus, time| Stint { machine: self.machine.clone(), gpus, time };
+        // This starts any GPUs, and meets what is refused before the clock runs.
+        let trial = stint(gpus, Duration::ZERO).run(asked).map_err(|error| match error {
+            Error::Fault(_) => Failure::failed(format_args!("{error}, and {VOID}")),
+            error => error.into(),
+        })?;
+        let (threads, simd) = trial.used.expect("a stint tells what it used");
+        if threads < asked {
+            let threads = human::plural(threads, "thread");
+            note(format_args!("queens: there are cores or memory for only {threads}"));
+        }
+
+        let parts = self.time.div_duration_f64(PART).round().max(1.0);
+        let contender = |threads, gpus, share: f64| {
+            let time = self.time.mul_f64(share / parts) / (RUNS + 1);
+            Contender { program: Program::Score(stint(gpus, time)), threads }
+        };
+        let timer = Timer::new(Duration::MAX, RUNS as usize);
+        let field = vec![
+            contender(threads, gpus, 1.0 - SINGLE_SHARE),
+            contender(1, Gpus::default(), SINGLE_SHARE),
+        ];
+        let void = |_| Failure::failed(VOID);
+        let [all, single] = timer.compare(field, Stint::size()).try_into().map_err(void)?;
+
+        let mut last = None;
+        for part in 1..parts as u64 {
+            let latest = last.unwrap_or(points(&all));
+            note(format_args!("{} after {part} of {parts} minutes", three_digits(latest)));
+            let field = vec![contender(threads, gpus, 1.0)];
+            let [later] = timer.compare(field, Stint::size()).try_into().map_err(void)?;
+            last = Some(points(&later));
+        }
+        Ok(Scores {
+            machine: Machine::describe(),
+            time: self.time,
+            threads,
+            gpus,
+            simd,
+            all,
+            single,
+            last,
+        })
+    }
+}
+
+fn points(measurement: &Measurement) -> f64 {
+    POINT_SECONDS / measurement.median()
+}
+
+impl Scores {
+    fn pace_fell(&self) -> Option<bool> {
+        self.last.map(|last| last < STEADY * points(&self.all))
+    }
+
+    fn to_text(&self) -> String {
+        let Scores { machine, all, single, simd, .. } = self;
+        let show = |measurement: &Measurement| {
+            let spread = 100.0 * measurement.spread().unwrap_or(0.0);
+            format!("{} (spread {spread:.0}%)", three_digits(points(measurement)))
+        };
+        let mut lines = vec![
+            machine.to_string(),
+            format!(
+                "score       {} on {}, {simd}",
+                show(all),
+                gpus::engines(self.threads, self.gpus)
+            ),
+            format!("one thread  {}", show(single)),
+            format!("ratio       {}×", three_digits(points(all) / points(single))),
+            format!("Q(27)       projected to take {}", human::time(all.median())),
+        ];
+        lines.extend(self.last.zip(self.pace_fell()).map(|(last, fell)| {
+            let fall = format!("fell by {:.0}%", 100.0 * (1.0 - last / points(all)));
+            format!(
+                "at the end  {}, so the pace {}",
+                three_digits(last),
+                if fell { &fall } else { "held" }
+            )
+        }));
+        lines.push(format!(
+            "Every result agreed with its pinned value, in workload {}.",
+            Pool::VERSION
+        ));
+        lines.join("\n")
+    }
+
+    fn to_json(&self) -> Value {
+        json!({
+            "score": points(&self.all),
+            "single_thread_score": points(&self.single),
+            "ratio": points(&self.all) / points(&self.single),
+            "projected_seconds": self.all.median(),
+            "spread": self.all.spread(),
+            "final_score": self.last,
+            "pace_fell": self.pace_fell(),
+            "version": Pool::VERSION,
+            "program_version": env!("CARGO_PKG_VERSION"),
+            "seconds": self.time.as_secs_f64(),
+            "threads": self.threads,
+            "simd": self.simd.name(),
+            "gpus": gpus::to_json(self.gpus),
+            "machine": self.machine,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use queens::Method;
+
+    use super::*;
+
+    #[test]
+    fn a_burn_in_says_whether_the_pace_fell() {
+        // Q(27) in a million seconds is a score of 1000.
+        let measured =
+            || Measurement::of(Contender::method(Method::Families, 1), 27, &[1_000_000_000]);
+        let text = |last| {
+            let (machine, gpus, all, single) =
+                (Machine::describe(), Gpus::default(), measured(), measured());
+            Scores {
+                machine,
+                time: PART,
+                threads: 1,
+                gpus,
+                simd: Simd::Portable,
+                all,
+                single,
+                last,
+            }
+            .to_text()
+        };
+        assert!(text(None).contains("score       1000 ") && !text(None).contains("pace"));
+        assert!(text(Some(970.0)).contains("970, so the pace held"));
+        assert!(text(Some(800.0)).contains("800, so the pace fell by 20%"));
+    }
+}

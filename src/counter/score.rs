@@ -1,0 +1,36 @@
+//! Measures the machine on a fixed workload.
+
+use std::time::Duration;
+
+use crate::run::Stint;
+use crate::simd::Backend;
+use crate::{Counter, Error, Pool, Score};
+
+impl Counter<'_> {
+    /// Runs tasks of `pool` on the threads and the GPUs for this long, or until one is done, and checks
+    /// each result. The board and the method are the pool's. The first score of a pool includes the
+    /// claiming of memory, and a GPU's start, so take it as a warm-up.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use queens::{Counter, Pool};
+    ///
+    /// let pool = Pool::default();
+    /// let score = Counter::new(pool.board().clone()).score(&pool, Duration::from_millis(100))?;
+    /// println!("Q(27) would take about {:.0} s", 1e9 / score.points);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`count`](Counter::count). A wrong result or a lost GPU is an [`Error::Fault`].
+    pub fn score(self, pool: &Pool, time: Duration) -> Result<Score, Error> {
+        let Pool(laps) = pool;
+        let stint = Stint { workload: laps, expected: &|unit| laps.pinned(unit).value, time };
+        stint.run(
+            (self.resources()?, self.gpus),
+            Backend::choose(self.simd)?,
+            self.cancel.as_deref(),
+        )
+    }
+}

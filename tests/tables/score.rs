@@ -1,0 +1,83 @@
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::*;
+
+#[test]
+fn a_score_has_its_figures_and_reads_back_as_it_is_saved() {
+    let (folder, text) =
+        (tempdir().unwrap(), output(&mut queens("score --time 200ms -t 3 --json")));
+    let mut score: Value = serde_json::from_str(&text).unwrap();
+    let number = |key: &str| score[key].as_f64().unwrap();
+    assert_close(number("score") * number("projected_seconds"), 1e9);
+    assert_close(number("score") / number("single_thread_score"), number("ratio"));
+    assert!(score["version"] == 1 && score["threads"] == 3 && score["pace_fell"].is_null());
+    assert_eq!(score["program_version"], score["machine"]["version"]);
+
+    // As PowerShell saves it, after a formatter.
+    score["score"] = json!(2.0 * number("score"));
+    let formatted = format!("\u{feff}{score:#}\n\n").replace('\n', "\r\n");
+    fs::write(folder.path().join("a"), text).unwrap();
+    fs::write(
+        folder.path().join("b"),
+        Vec::from_iter(formatted.encode_utf16().flat_map(u16::to_le_bytes)),
+    )
+    .unwrap();
+    let table = output(queens("score --compare a b").current_dir(&folder));
+    let relative = |line: &str| line.split_whitespace().nth(2).unwrap().to_owned();
+    assert_eq!(Vec::from_iter(table.lines().map(relative)), ["relative", "1.00×", "2.00×"]);
+}
+
+#[test]
+fn a_comparison_refuses_other_workloads_and_notes_other_programs() {
+    let folder = tempdir().unwrap();
+    let compare = |key: &str, value: Value| {
+        let mut score = json!({
+            "score": 30, "single_thread_score": 10, "version": 1, "program_version": "0.2.0",
+            "threads": 4, "simd": "neon", "gpus": [{"name": "Card\u{1b}[2J"}],
+            "machine": {"cpu": null, "architecture": "aarch64"},
+        });
+        fs::write(folder.path().join("a"), score.to_string()).unwrap();
+        score[key] = value;
+        fs::write(folder.path().join("b"), score.to_string()).unwrap();
+        finish(queens("score --compare a b").current_dir(&folder))
+    };
+    let newer = compare("program_version", "0.3.0".into());
+    assert!(
+        newer.status == 0 && newer.stdout.contains("aarch64 (neon) + Card [2J"),
+        "{}",
+        newer.stdout
+    );
+    assert!(newer.stderr.contains("b is from version 0.3.0, and a from 0.2.0"));
+    for (key, value, cause) in [
+        ("version", json!(2), "b has workload 2, and a has 1"),
+        ("score", json!(0), "above 0"),
+        ("score", Value::Null, "b is not from `queens score --json`"),
+    ] {
+        let Finished { status, stdout, stderr } = compare(key, value);
+        assert!(status == 2 && stdout.is_empty() && stderr.contains(cause), "{stderr}");
+    }
+    assert_refused("score --compare missing.json", "cannot read missing.json");
+    assert_refused("score --compare a --time 5s", "cannot be used with");
+    assert_refused("score --time 0", "a time above zero");
+}
+
+/// A copy of the command gets a wrong last digit in each of its pinned values.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_wrong_result_voids_the_score() {
+    let (folder, pool) =
+        (tempdir().unwrap(), include_bytes!("../../src/methods/families/pool/tasks.txt"));
+    let mut bytes = fs::read(QUEENS).unwrap();
+    let start = bytes.windows(64).position(|window| pool.starts_with(window)).unwrap();
+    (0..pool.len()).filter(|&at| pool[at] == b'\n').for_each(|at| bytes[start + at - 1] ^= 1);
+    fs::write(folder.path().join("bytes"), bytes).unwrap();
+    // A file that this process has written may still be open in a child of another test, and so not run.
+    let script = "install bytes faulty && ./faulty score --time 1s --json";
+    let Finished { status, stdout, stderr } =
+        finish(Command::new("sh").args(["-c", script]).current_dir(&folder));
+    assert_eq!((status, &*stdout), (1, ""));
+    assert!(stderr.contains("the CPU counted") && stderr.contains("the score is void"), "{stderr}");
+}
