@@ -9,7 +9,8 @@ use crate::{Counter, Error, Pool, Score};
 impl Counter<'_> {
     /// Runs tasks of `pool` on the threads and the GPUs for this long, or until one is done, and checks
     /// each result. The board and the method are the pool's. The first score of a pool includes the
-    /// claiming of memory, and a GPU's start, so take it as a warm-up.
+    /// claiming of memory, and a GPU's start, so take it as a warm-up. Threads that had room in one
+    /// score have it in all later ones.
     ///
     /// ```
     /// use std::time::Duration;
@@ -26,7 +27,8 @@ impl Counter<'_> {
     /// As for [`count`](Counter::count). A wrong result or a lost GPU is an [`Error::Fault`].
     pub fn score(self, pool: &Pool, time: Duration) -> Result<Score, Error> {
         let Pool(laps) = pool;
-        let stint = Stint { workload: laps, expected: &|unit| laps.pinned(unit).value, time };
+        let expected = &|unit| laps.pinned(unit).value;
+        let stint = Stint { workload: laps, expected, time, fitted: &laps.fitted_threads };
         stint.run(
             (self.resources()?, self.gpus),
             Backend::choose(self.simd)?,

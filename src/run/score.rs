@@ -1,7 +1,7 @@
 //! A run for a fixed time, which measures the work that the engines do in it.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Resources;
@@ -34,6 +34,8 @@ pub(crate) struct Stint<'a> {
     pub workload: &'a dyn Workload,
     pub expected: &'a dyn Fn(UnitId) -> u128,
     pub time: Duration,
+    /// The most threads that an earlier stint of this workload had room for.
+    pub fitted: &'a AtomicUsize,
 }
 
 impl Stint<'_> {
@@ -45,10 +47,7 @@ impl Stint<'_> {
         cancel: Option<&AtomicBool>,
     ) -> Result<Score, Error> {
         let Stint { workload, time, .. } = *self;
-        let threads = match resources.threads {
-            0 => 0,
-            _ => workload.schedule(&[], resources.within_cores().within_address_space())?.threads,
-        };
+        let threads = self.threads(resources.within_cores())?;
         let call = |unit, stop: &Stop| workload.open(&[unit], backend).run(0, stop);
         let cpu = (threads > 0).then_some(Calls { threads, call });
         let gpus =
@@ -84,6 +83,16 @@ impl Stint<'_> {
             Ok(())
         })?;
         Ok(Score { points: 1e9 * meter.pace(), tasks, threads, simd: backend.simd() })
+    }
+
+    /// The workload keeps its threads' memory, which then no longer seems free. So threads that
+    /// fitted once are not counted against it again.
+    fn threads(&self, resources: Resources) -> Result<usize, Error> {
+        if resources.threads <= self.fitted.load(Ordering::Relaxed) {
+            return Ok(resources.threads);
+        }
+        let threads = self.workload.schedule(&[], resources.within_address_space())?.threads;
+        Ok(self.fitted.fetch_max(threads, Ordering::Relaxed).max(threads))
     }
 
     fn check(&self, Finished { unit, value, gpu, .. }: Finished<u128>) -> Result<(), Error> {

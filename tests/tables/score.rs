@@ -25,7 +25,7 @@ fn a_score_has_its_figures_and_reads_back_as_it_is_saved() {
         Vec::from_iter(formatted.encode_utf16().flat_map(u16::to_le_bytes)),
     )
     .unwrap();
-    let table = output(queens("score --compare a b").current_dir(&folder));
+    let table = finish(queens("score --compare a b").current_dir(&folder)).stdout;
     let relative = |line: &str| line.split_whitespace().nth(2).unwrap().to_owned();
     assert_eq!(Vec::from_iter(table.lines().map(relative)), ["relative", "1.00×", "2.00×"]);
 }
@@ -51,6 +51,8 @@ fn a_comparison_refuses_other_workloads_and_notes_other_programs() {
         newer.stdout
     );
     assert!(newer.stderr.contains("b is from version 0.3.0, and a from 0.2.0"));
+    let debug = compare("machine", json!({"architecture": "x86_64", "debug_assertions": true}));
+    assert!(debug.status == 0 && debug.stderr.contains("b is from a debug build"));
     for (key, value, cause) in [
         ("version", json!(2), "b has workload 2, and a has 1"),
         ("score", json!(0), "above 0"),

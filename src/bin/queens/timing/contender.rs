@@ -74,7 +74,12 @@ impl Contender {
             }
             Program::Gpus(gpus, _) => self.count(size, (Method::Auto, gpus), None, limit)?,
             Program::Peer(ref peer) => peer.run(size, self.threads, expected, limit)?,
-            Program::Score(ref stint) => return Ok(stint.run(self.threads)?),
+            Program::Score(ref stint) => {
+                return stint.run(self.threads).map_err(|error| match error {
+                    Error::Fault(deed) => Halt::Failed(format!("failed: {deed}")),
+                    error => Halt::Failed(format!("failed: {error}")),
+                });
+            }
         };
         if run.count != expected {
             return Err(Halt::Failed(format!("counted {}, not {expected}", run.count)));

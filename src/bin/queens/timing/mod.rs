@@ -61,12 +61,19 @@ impl Measurement {
 pub struct Timer {
     pub limit: Duration,
     pub least_runs: usize,
+    /// Whether the first failure ends all runs.
+    strict: bool,
     failures: Cell<usize>,
 }
 
 impl Timer {
     pub fn new(limit: Duration, least_runs: usize) -> Self {
-        Timer { limit, least_runs, failures: Cell::new(0) }
+        Timer { limit, least_runs, strict: false, failures: Cell::new(0) }
+    }
+
+    /// A timer without a limit, which makes no run after one has failed.
+    pub fn strict(least_runs: usize) -> Self {
+        Timer { strict: true, ..Timer::new(Duration::MAX, least_runs) }
     }
 
     /// How many runs have given a wrong count, or none.
@@ -126,6 +133,9 @@ impl Timer {
     }
 
     fn run(&self, contender: &Contender, size: usize, limit: Duration) -> Option<Run> {
+        if self.strict && self.failures() > 0 {
+            return None;
+        }
         let result = contender.run(size, limit);
         let event = match result {
             Err(Halt::Failed(fault)) => {

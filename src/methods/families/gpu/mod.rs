@@ -15,13 +15,14 @@ mod self_test;
 mod tests;
 mod wave;
 
+use std::iter::successors;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Families;
 use super::batch::Tiles;
 use super::pool::Laps;
 use crate::Gpu;
-use crate::plan::UnitId;
+use crate::plan::{Plan, UnitId};
 use crate::run::gpu::{GpuWorkload, Mishap, TaskId, Worker};
 use crate::simd::Backend;
 use crate::stop::Stop;
@@ -66,7 +67,24 @@ impl GpuWorkload for Laps {
     ) -> Result<(), Mishap> {
         let job =
             |task: TaskId| Job { task, ..Job::new(&self.method, self.pinned(task.unit).task) };
+        let work = &mut |worker: &mut Worker| {
+            work(&mut |tasks, done| worker(&mut self.by_class(tasks), done))
+        };
         employ(gpu, backend, stop, work, &job)
+    }
+}
+
+impl Laps {
+    /// A round has tasks of one class, which follow each other in a count but not in the pool. So they
+    /// are sorted in batches. Those double up to a lap, so that a slow device takes few ahead.
+    fn by_class(&self, mut tasks: impl Iterator<Item = TaskId>) -> impl Iterator<Item = TaskId> {
+        let lens = successors(Some(1), |len| Some(self.units().min(2 * len)));
+        let sorted = move |len| {
+            let mut batch: Vec<_> = tasks.by_ref().take(len).collect();
+            batch.sort_by_key(|task| self.pinned(task.unit).task.unit);
+            (!batch.is_empty()).then_some(batch)
+        };
+        lens.map_while(sorted).flatten()
     }
 }
 

@@ -360,3 +360,14 @@ fn a_lone_device_that_is_lost_ends_the_run_and_its_finished_units_stand() {
     );
     assert!(events.iter().any(|event| matches!(event, Event::Finished(_))));
 }
+
+#[test]
+fn a_score_hands_out_each_task_once_and_mostly_after_one_of_its_class() {
+    let crate::Pool(laps) = crate::Pool::default();
+    let tasks = || (0..3000).map(|unit| TaskId { unit: UnitId(unit), index: 0 });
+    let mut handed: Vec<_> = laps.by_class(tasks()).collect();
+    let class = |task: &TaskId| laps.method.plan.units[laps.pinned(task.unit).task.unit.0].class;
+    assert!(handed.chunk_by(|a, b| class(a) == class(b)).count() < 100);
+    handed.sort_by_key(|task| task.unit);
+    assert!(handed.into_iter().eq(tasks()));
+}

@@ -8,6 +8,7 @@
 mod tests;
 
 use std::fmt;
+use std::sync::atomic::AtomicUsize;
 
 use super::Families;
 use super::batch::Tiles;
@@ -47,7 +48,7 @@ impl Default for Pool {
         tasks
             .iter()
             .for_each(|pinned| drop(Tiles::new(&method, pinned.task.unit, Backend::Portable)));
-        Pool(Laps { method, tasks })
+        Pool(Laps { method, tasks, fitted_threads: AtomicUsize::new(0) })
     }
 }
 
@@ -71,6 +72,7 @@ pub(crate) struct Pinned {
 pub(crate) struct Laps {
     pub(super) method: Families,
     tasks: Vec<Pinned>,
+    pub fitted_threads: AtomicUsize,
 }
 
 impl Laps {

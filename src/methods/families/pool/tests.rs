@@ -49,6 +49,20 @@ fn a_wrong_result_gives_no_score() {
     assert!(matches!(score(&pool), Err(Error::Fault(text)) if text.contains("is pinned")));
 }
 
+#[test]
+fn the_memory_that_a_pool_holds_does_not_cost_it_threads() {
+    let pool = Pool::default();
+    let threads = |memory| {
+        let counter = Counter::new(pool.board().clone()).threads(3).memory(memory);
+        counter.score(&pool, Duration::ZERO).map(|score| score.threads).ok()
+    };
+    let one = pool.0.method.thread_bytes();
+    assert_eq!(
+        [1, 2 * one, one, 3 * one, 1].map(threads),
+        [None, Some(2), Some(2), Some(3), Some(3)]
+    );
+}
+
 /// Run it on an idle machine, in a release build, and raise [`Pool::VERSION`].
 #[test]
 #[ignore = "rewrites the pool"]

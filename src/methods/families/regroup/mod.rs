@@ -5,7 +5,8 @@
 //! stands unless it raises the cost by more than a falling allowance. On the way a set may wait
 //! without a family, at a price.
 //!
-//! The tasks of a score are numbered by these clans, so they must be the same on every machine.
+//! The tasks of a score are numbered by these clans, so they must be the same on every machine, and a
+//! change to them needs a new pool.
 
 mod seating;
 

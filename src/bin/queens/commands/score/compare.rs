@@ -32,6 +32,8 @@ struct Card {
 struct Host {
     cpu: Option<String>,
     architecture: String,
+    #[serde(default)]
+    debug_assertions: bool,
 }
 
 struct Row {
@@ -58,6 +60,9 @@ pub fn run(paths: &[PathBuf], json: bool) -> Outcome {
                 "queens: {file} is from version {own}, and {first} from {other}, whose speed may differ"
             ));
         }
+        if saved.machine.debug_assertions {
+            note(format_args!("queens: {file} is from a debug build, which is slower"));
+        }
         rows.push(Row { relative: saved.score / base.score, file, saved });
     }
     let columns = columns(rows.iter().map(|row| row.file.chars().count()).fold(0, usize::max));
@@ -76,7 +81,7 @@ fn read(path: &Path) -> Result<Saved, Failure> {
     let saved: Saved =
         serde_json::from_str(&text).map_err(|cause| no_score(&plain(&cause.to_string())))?;
     if saved.score.min(saved.single_thread_score) <= 0.0 {
-        return Err(no_score("a score is above 0"));
+        return Err(no_score("a score must be above 0"));
     }
     Ok(saved)
 }

@@ -25,7 +25,7 @@ const PART: Duration = Duration::from_secs(60);
 const RUNS: u32 = 5;
 /// The share of the first part that goes to one thread alone.
 const SINGLE_SHARE: f64 = 0.35;
-/// The pace has fallen if the last part has less than this share of the score.
+/// The pace has fallen if a later part has less than this share of the score.
 const STEADY: f64 = 0.95;
 
 const VOID: &str = "the score is void";
@@ -80,8 +80,8 @@ struct Scores {
     simd: Simd,
     all: Measurement,
     single: Measurement,
-    /// The score of the last part, if there were several.
-    last: Option<f64>,
+    /// The lowest score of the parts after the first.
+    lowest: Option<f64>,
 }
 
 impl Args {
@@ -91,7 +91,7 @@ impl Args {
         let stint = |gpus, time| Stint { machine: self.machine.clone(), gpus, time };
         // This starts any GPUs, and meets what is refused before the clock runs.
         let trial = stint(gpus, Duration::ZERO).run(asked).map_err(|error| match error {
-            Error::Fault(_) => Failure::failed(format_args!("{error}, and {VOID}")),
+            Error::Fault(deed) => Failure::failed(format_args!("{deed}, so {VOID}")),
             error => error.into(),
         })?;
         let (threads, simd) = trial.used.expect("a stint tells what it used");
@@ -105,7 +105,7 @@ impl Args {
             let time = self.time.mul_f64(share / parts) / (RUNS + 1);
             Contender { program: Program::Score(stint(gpus, time)), threads }
         };
-        let timer = Timer::new(Duration::MAX, RUNS as usize);
+        let timer = Timer::strict(RUNS as usize);
         let field = vec![
             contender(threads, gpus, 1.0 - SINGLE_SHARE),
             contender(1, Gpus::default(), SINGLE_SHARE),
@@ -113,13 +113,14 @@ impl Args {
         let void = |_| Failure::failed(VOID);
         let [all, single] = timer.compare(field, Stint::size()).try_into().map_err(void)?;
 
-        let mut last = None;
+        let (mut latest, mut lowest) = (points(&all), None::<f64>);
         for part in 1..parts as u64 {
-            let latest = last.unwrap_or(points(&all));
-            note(format_args!("{} after {part} of {parts} minutes", three_digits(latest)));
+            let passed = human::time(self.time.as_secs_f64() * part as f64 / parts);
+            note(format_args!("{} after {passed}", three_digits(latest)));
             let field = vec![contender(threads, gpus, 1.0)];
             let [later] = timer.compare(field, Stint::size()).try_into().map_err(void)?;
-            last = Some(points(&later));
+            latest = points(&later);
+            lowest = Some(lowest.map_or(latest, |lowest| lowest.min(latest)));
         }
         Ok(Scores {
             machine: Machine::describe(),
@@ -129,7 +130,7 @@ impl Args {
             simd,
             all,
             single,
-            last,
+            lowest,
         })
     }
 }
@@ -140,7 +141,7 @@ fn points(measurement: &Measurement) -> f64 {
 
 impl Scores {
     fn pace_fell(&self) -> Option<bool> {
-        self.last.map(|last| last < STEADY * points(&self.all))
+        self.lowest.map(|lowest| lowest < STEADY * points(&self.all))
     }
 
     fn to_text(&self) -> String {
@@ -160,11 +161,11 @@ impl Scores {
             format!("ratio       {}×", three_digits(points(all) / points(single))),
             format!("Q(27)       projected to take {}", human::time(all.median())),
         ];
-        lines.extend(self.last.zip(self.pace_fell()).map(|(last, fell)| {
-            let fall = format!("fell by {:.0}%", 100.0 * (1.0 - last / points(all)));
+        lines.extend(self.lowest.zip(self.pace_fell()).map(|(lowest, fell)| {
+            let fall = format!("fell by {:.0}%", 100.0 * (1.0 - lowest / points(all)));
             format!(
-                "at the end  {}, so the pace {}",
-                three_digits(last),
+                "lowest      {}, so the pace {}",
+                three_digits(lowest),
                 if fell { &fall } else { "held" }
             )
         }));
@@ -182,7 +183,7 @@ impl Scores {
             "ratio": points(&self.all) / points(&self.single),
             "projected_seconds": self.all.median(),
             "spread": self.all.spread(),
-            "final_score": self.last,
+            "lowest_score": self.lowest,
             "pace_fell": self.pace_fell(),
             "version": Pool::VERSION,
             "program_version": env!("CARGO_PKG_VERSION"),
@@ -206,7 +207,7 @@ mod tests {
         // Q(27) in a million seconds is a score of 1000.
         let measured =
             || Measurement::of(Contender::method(Method::Families, 1), 27, &[1_000_000_000]);
-        let text = |last| {
+        let text = |lowest| {
             let (machine, gpus, all, single) =
                 (Machine::describe(), Gpus::default(), measured(), measured());
             Scores {
@@ -217,7 +218,7 @@ mod tests {
                 simd: Simd::Portable,
                 all,
                 single,
-                last,
+                lowest,
             }
             .to_text()
         };
