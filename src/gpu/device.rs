@@ -18,7 +18,7 @@ use wgpu::{
 use super::Gpu;
 
 /// The words that a dispatch can be given directly.
-const STEP_WORDS: usize = 8;
+const STEP_WORDS: usize = 9;
 
 /// A submission takes milliseconds on a card, and seconds on a software device.
 const PATIENCE: Duration = Duration::from_secs(120);

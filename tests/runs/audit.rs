@@ -173,7 +173,7 @@ fn a_budget_takes_all_that_it_can_and_passes_nothing_unchecked() {
     assert_eq!(folder.run("audit q --budget 1h --sample 5 --json").json()["recomputed"], 5);
 
     // A unit of this board takes a minute, and its reference seconds.
-    let header = "queens-journal 1 n=30 board=open method=families plan=1 units=2128088 -";
+    let header = "queens-journal 1 n=30 board=open method=families plan=1 units=2027412 -";
     folder.write("large", resealed(&format!("{header}\nunit 900000 1 1.0 1.0 -"), str::to_owned));
     let ran = folder.run("audit large --budget 300ms --json");
     assert_eq!((ran.status, &ran.json()["passed"]), (Some(1), &false.into()));

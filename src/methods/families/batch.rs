@@ -35,18 +35,19 @@ impl<'a> Tiles<'a> {
     }
 
     /// A task's clans, and black's fixed columns.
-    pub fn lines(&self, index: usize) -> ([&Clan; 2], HalfSet) {
+    fn lines(&self, index: usize) -> ([&Clan; 2], HalfSet) {
         let Tiles { unit, class, .. } = *self;
         let fixed = class.fixed[usize::from(unit.fixed.start) + index / self.blacks.len()];
         ([&self.blacks[index % self.blacks.len()], &class.clans[usize::from(unit.clan)]], fixed)
     }
 
     pub fn tile<'b>(&'b self, index: usize, stop: &'b Stop) -> Tile<'b> {
-        let Tiles { method, class, slots, backend, .. } = *self;
+        let Tiles { method, unit, class, slots, backend, .. } = *self;
         let (clans, fixed) = self.lines(index);
         Tile {
-            geometry: &method.plan.geometry,
+            frame: &method.plan.frame,
             class,
+            layout: method.layout(unit),
             clans,
             fixed,
             slots,
@@ -67,6 +68,6 @@ impl Batch for Tiles<'_> {
 
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
         let tile = self.tile(task, stop);
-        self.method.scratch.lend(|scratch| Ok(tile.count(&tile.partners(), scratch)?.value))
+        self.method.scratch.lend(|scratch| Ok(tile.count(&tile.rows(), scratch)?.value))
     }
 }

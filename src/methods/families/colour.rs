@@ -3,11 +3,13 @@
 use super::kernel::{
     self, Columns, Ends, FillTables, Grow, Growth, Handful, KernelScratch, Meetings, Row, Table,
 };
+use super::layout::Layout;
 use super::plan::class::Class;
 use super::plan::covering::{Clan, Family};
+use super::plan::frame::Frame;
 use super::plan::model::times;
 use crate::board::low_bits;
-use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
+use crate::methods::halves::{Colour, HalfSet, Parity};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
@@ -40,8 +42,9 @@ struct KeptMeetings {
 
 /// A colour's clan on one set of fixed columns. Its own half sets are given, not black's.
 pub struct OneColour<'a> {
-    pub geometry: &'a Geometry,
+    pub frame: &'a Frame,
     pub class: &'a Class,
+    pub layout: &'a Layout,
     pub colour: Colour,
     pub fixed: HalfSet,
     pub clan: &'a Clan,
@@ -63,12 +66,13 @@ impl OneColour<'_> {
         let KeptMeetings { meetings, made_for } = &mut scratch.meetings[self.colour];
         let key = Some((self.class.black, wanted));
         if std::mem::replace(made_for, key) != key {
-            *meetings = Meetings::new(self.width(), &self.open_columns(), wanted);
+            let cells = self.layout.cells_wanted(self.colour, wanted);
+            *meetings = Meetings::new((self.width(), self.edges()), &self.open_columns(), cells);
         }
 
         let (open, Clan { trunk, families }) = (!self.class.keyed, self.clan);
         let ends = |Family { stem, partners }: &Family| {
-            let lines = &self.geometry.lines[self.colour.across(open)];
+            let lines = &self.frame.geometry.lines[self.colour.across(open)];
             let last_two = |&set: &HalfSet| {
                 let mut last = (set - *stem).bits();
                 [last.next(), last.next()].map(|bit| lines[bit.expect("a partner adds two rows")])
@@ -95,15 +99,15 @@ impl OneColour<'_> {
         tables.resize_with(tables.len().max(ends.len()), Table::default);
         tables[..ends.len()]
             .iter_mut()
-            .for_each(|table| table.rows(self.class.open.len()).fill([0; _]));
+            .for_each(|table| table.rows(self.layout.sets[self.colour].len()).fill([0; _]));
         let meetings = &meetings[self.colour].meetings;
         self.growths(base, base_rows, self.clan.trunk, trunk, tips).try_for_each(|growth| {
             self.backend.run(FillTables { growth, ends, meetings, tables, scratch })
         })
     }
 
-    /// One row set's entries in 64 bits, by placing every queen. That takes a few times as long as a
-    /// table, but needs no last two rows and cannot saturate.
+    /// One row set's entries in 64 bits, by slot, by placing every queen. That takes a few times as
+    /// long as a table, but needs no last two rows and cannot saturate.
     pub fn wide_entries(
         &self,
         base_rows: HalfSet,
@@ -114,7 +118,8 @@ impl OneColour<'_> {
         let ColourScratch { kernel: scratch, base, .. } = scratch;
         let rows = self.rows(!self.class.keyed, open_rows);
         let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
-        let mut by_rank = vec![0; self.class.open.len()];
+        let ranked: Vec<_> = HalfSet::all(self.width(), open_rows.len()).collect();
+        let mut by_rank = vec![0; ranked.len()];
         for growth in self.growths(base, base_rows, open_rows, trunk, tips) {
             let visit = &mut |Handful { first, lists, .. }: Handful| {
                 by_rank[first..]
@@ -124,9 +129,11 @@ impl OneColour<'_> {
             };
             self.backend.run(Grow { growth, visit, scratch })?;
         }
-        let (by_slot, mut ranked) = (self.open_columns(), self.open_columns());
-        ranked.sort_unstable();
-        Ok(by_slot.iter().map(|set| by_rank[ranked.partition_point(|other| other < set)]).collect())
+        let (columns, cells) = (self.open_columns(), &self.layout.cells[self.colour]);
+        let rank = |&cell: &u16| {
+            ranked.partition_point(|set| Columns::from(set.0) < columns[usize::from(cell)])
+        };
+        Ok(cells[..self.class.open.len()].iter().map(|cell| by_rank[rank(cell)]).collect())
     }
 
     fn list_base(&self, base_rows: HalfSet, scratch: &mut ColourScratch) -> Work<()> {
@@ -137,9 +144,10 @@ impl OneColour<'_> {
             base.iter_mut().zip(words).for_each(|(base, words)| words[start..end].clone_into(base));
         };
         let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
-        let columns = kernel::columns(self.geometry, keyed, self.fixed);
+        let columns = kernel::columns(&self.frame.geometry, keyed, self.fixed);
+        let stop = self.stop;
         let growth =
-            Growth { roots, trunk, tips, columns, far: 0, look_ahead: false, stop: self.stop };
+            Growth { roots, trunk, tips, columns, edges: 0, far: 0, look_ahead: false, stop };
         self.backend.run(Grow { growth, visit, scratch })
     }
 
@@ -174,29 +182,31 @@ impl OneColour<'_> {
             trunk,
             tips,
             columns,
+            edges: self.edges(),
             far,
             look_ahead: 2 * (self.fixed.len() + self.clan.families[0].partners[0].len())
-                >= self.geometry.size + LOOK_AHEAD_EXCESS,
+                >= self.frame.size + LOOK_AHEAD_EXCESS,
             stop: self.stop,
         })
     }
 
     /// Nearest the centre first: those queens attack the most, which keeps the lists short.
     fn rows(&self, columns: Parity, set: HalfSet) -> Vec<Row> {
-        let lines = &self.geometry.lines[self.colour.across(columns)];
+        let lines = &self.frame.geometry.lines[self.colour.across(columns)];
         set.centre_first().map(|bit| Row::new(lines[bit], columns)).collect()
     }
 
     fn width(&self) -> usize {
-        self.geometry.width(!self.class.keyed)
+        self.frame.geometry.width(!self.class.keyed)
     }
 
-    /// By slot.
+    fn edges(&self) -> Columns {
+        kernel::columns(&self.frame.geometry, !self.class.keyed, self.frame.edges)
+    }
+
+    /// By cell.
     fn open_columns(&self) -> Vec<Columns> {
-        let (geometry, open) = (self.geometry, !self.class.keyed);
-        let own = |&black: &HalfSet| {
-            kernel::columns(geometry, open, geometry.share(self.colour, open, black))
-        };
-        self.class.open.iter().map(own).collect()
+        let columns = |&set| kernel::columns(&self.frame.geometry, !self.class.keyed, set);
+        self.layout.sets[self.colour].iter().map(columns).collect()
     }
 }

@@ -11,6 +11,7 @@ mod colour;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod kernel;
+mod layout;
 mod plan;
 mod pool;
 mod probe;
@@ -33,6 +34,7 @@ use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 use crate::{Board, Error};
 use batch::Tiles;
+use layout::Layout;
 use plan::FamilyPlan;
 use plan::covering::{Clan, MOST_PARTNERS};
 use plan::units::{Part, Unit};
@@ -48,17 +50,17 @@ pub(super) const METHOD: Definition = Definition {
     kind: Kind::Fast(&[|board| Box::new(Families::new(board))]),
 };
 
-/// On an even board a unit wants only the first open rows. Black has a covering for this many
+/// On an even board a unit wants only the first deals. Black has a covering for this many
 /// numbers of them, so that its families stay full.
 const BANDS: usize = 12;
 
-/// A thread's memory: whatever the board, for each slot's meetings, and for each placement of a
+/// A thread's memory: whatever the board, for the meetings of a slot, and for each placement of a
 /// portion, in all the queues that keep their largest size.
 const FIXED_BYTES: u64 = 3_000_000;
 const MEETING_BYTES: usize = 400;
 const PLACEMENT_BYTES: u64 = 96;
 
-/// A class, how many of its open rows, and which part of those.
+/// A class, how many of its deals, and which part of their rows.
 type OpenRows = (u8, usize, Part);
 
 /// They are made when they are first needed, which holds up only the threads that need the same.
@@ -66,6 +68,8 @@ type LateClans = OnceLock<Arc<[Clan]>>;
 
 pub(crate) struct Families {
     plan: FamilyPlan,
+    /// For each class.
+    layouts: Vec<Layout>,
     board: Board,
     /// The empty placement, from which all others grow. A test may repeat it to inflate every entry.
     root: Vec<u32>,
@@ -76,8 +80,10 @@ pub(crate) struct Families {
 
 impl Families {
     pub fn new(board: &Board) -> Self {
+        let plan = FamilyPlan::new(board);
         Families {
-            plan: FamilyPlan::new(board),
+            layouts: Layout::all(&plan),
+            plan,
             board: board.clone(),
             root: vec![0],
             black_clans: Mutex::default(),
@@ -86,15 +92,20 @@ impl Families {
         }
     }
 
-    /// Clans that cover at least those of the first `wanted` open rows that are in a unit's part.
+    fn layout(&self, unit: &Unit) -> &Layout {
+        &self.layouts[usize::from(unit.class)]
+    }
+
+    /// Clans that cover at least those of the first `wanted` deals' rows that are in a unit's part.
     fn black_clans(&self, unit: &Unit, wanted: usize) -> Arc<[Clan]> {
         let class = &self.plan.classes[usize::from(unit.class)];
         let (open, band) = (!class.keyed, (wanted * BANDS).div_ceil(class.open.len()));
-        let (wanted, width) = (band * class.open.len() / BANDS, self.plan.geometry.width(open));
+        let (wanted, frame) = (band * class.open.len() / BANDS, &self.plan.frame);
         let cover = || {
-            let sets =
-                class.open[..wanted].iter().copied().filter(|&set| unit.part.holds(set, width));
-            regroup::clans(&class.models[Black], open, width, &sets.collect::<Vec<_>>()).into()
+            let (layout, width) = (self.layout(unit), frame.geometry.width(open));
+            let mut sets = layout.sets[Black][..layout.cells_wanted(Black, wanted)].to_vec();
+            sets.retain(|&set| unit.part.holds(set, width));
+            regroup::clans(&class.models[Black], open, (width, frame.edges), &sets).into()
         };
         let all = || self.black_clans.lock().unwrap_or_else(PoisonError::into_inner);
         let own = Arc::clone(all().entry((unit.class, wanted, unit.part)).or_default());

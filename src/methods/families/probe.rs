@@ -1,7 +1,7 @@
 //! Random pieces of the work, for estimates.
 //!
-//! A probe is one tile. Where that would take long, it keeps only a few random partners of each
-//! clan. Each colour's time then scales by its tables that were left out, and the count by the row sets.
+//! A probe is one tile. Where that would take long, it keeps only a few random bases of each colour.
+//! Each colour's time then scales by its tables that were left out, and the count by the row sets.
 
 use fastrand::Rng;
 
@@ -9,6 +9,7 @@ use super::Families;
 use super::batch::Tiles;
 use super::plan::covering::Clan;
 use super::plan::units::Unit;
+use super::tile::Rows;
 use crate::plan::{Plan, UnitId};
 use crate::run::Probe;
 use crate::simd::Backend;
@@ -48,7 +49,7 @@ impl Stratum {
             Some(*sum)
         });
         // The count falls steeply as the colours become unequal.
-        let excess = (2 * (class.black[0] + class.black[1])).abs_diff(method.plan.geometry.size);
+        let excess = (2 * (class.black[0] + class.black[1])).abs_diff(method.plan.frame.size);
         let sizes = [time, entries * (-(excess.pow(2) as f64) / 12.0).exp()];
         Stratum { first_unit, chances: chances.collect(), sizes }
     }
@@ -90,15 +91,13 @@ fn probe_unit(
     let tiles = Tiles::new(method, unit, backend);
     let (tile, tiles) = (tiles.tile(rng.usize(..tiles.len()), stop), tiles.len() as f64);
     let share = SECONDS / (method.cost(unit) / tiles);
-    let all = tile.partners();
-    if all[0].is_empty() {
+    let all = tile.rows();
+    if all.deals.is_empty() {
         return Ok(Probe::default());
     }
-    let some = all.each_ref().map(|partners| {
-        let len = ((share * partners.len() as f64).round() as usize).clamp(1, partners.len());
-        rng.choose_multiple(partners.iter().copied(), len)
-    });
-    let [blacks, whites] = [0, 1].map(|at| all[at].len() as f64 / some[at].len() as f64);
+    let (deals, blacks) = sample(all.by_white_rows().collect(), share, rng);
+    let (keyed, whites) = sample(all.keyed.clone(), share, rng);
+    let some = Rows { deals: deals.concat(), keyed };
 
     let count = method.scratch.lend(|scratch| tile.count(&some, scratch))?;
     let [black, white, products] = count.times.map(|time| time.as_secs_f64());
@@ -107,4 +106,11 @@ fn probe_unit(
         seconds: tiles * (whites * black + blacks * white + blacks * whites * products),
         list_seconds: 0.0,
     })
+}
+
+/// A random `share` of `all`, but at least one, and how many each stands for.
+fn sample<T>(all: Vec<T>, share: f64, rng: &mut Rng) -> (Vec<T>, f64) {
+    let len = ((share * all.len() as f64).round() as usize).clamp(1, all.len());
+    let scale = all.len() as f64 / len as f64;
+    (rng.choose_multiple(all, len), scale)
 }

@@ -1,16 +1,19 @@
 //! One task: a clan of each colour, on one set of fixed columns.
 //!
 //! Each of white's partners fixes black's keyed rows, and so gives tables over all black's partners.
-//! It is the same the other way round. A row set's value is the dot product of its entries in those.
+//! A deal of the open rows does the same for white. A row set's value is the dot product of its
+//! entries in those.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::colour::{ColourScratch, OneColour, Prepared};
 use super::kernel::{Dot, Transpose, padded};
-use super::plan::class::Class;
+use super::layout::Layout;
+use super::plan::class::{Class, Deal};
 use super::plan::covering::Clan;
-use crate::methods::halves::{Black, Colour, Geometry, HalfSet, White};
+use super::plan::frame::Frame;
+use crate::methods::halves::{Black, Colour, HalfSet, White};
 use crate::simd::{Aligned, Backend};
 use crate::stop::{Stop, Work};
 
@@ -24,8 +27,9 @@ pub struct Scratch {
 
 #[derive(Clone, Copy)]
 pub struct Tile<'a> {
-    pub geometry: &'a Geometry,
+    pub frame: &'a Frame,
     pub class: &'a Class,
+    pub layout: &'a Layout,
     /// Black's open rows and white's keyed rows.
     pub clans: [&'a Clan; 2],
     /// Black's fixed columns.
@@ -37,8 +41,21 @@ pub struct Tile<'a> {
     pub stop: &'a Stop,
 }
 
-/// A partner, and its place in its clan.
-pub type Partner = (usize, HalfSet);
+/// A task's rows that are in a row set with a weight, each with its partner's place in that clan.
+#[derive(Clone)]
+pub struct Rows {
+    /// Those that give white the same rows follow each other.
+    pub deals: Vec<(usize, Deal)>,
+    /// Black's keyed rows, which are those that a white partner leaves.
+    pub keyed: Vec<(usize, HalfSet)>,
+}
+
+impl Rows {
+    /// The deals, by the tables of white's that they share.
+    pub fn by_white_rows(&self) -> impl Iterator<Item = &[(usize, Deal)]> {
+        self.deals.chunk_by(|(_, a), (_, b)| a.sets[White] == b.sets[White])
+    }
+}
 
 /// A share of a unit's value, and the time of black's tables, of white's, and of the products.
 #[derive(Default)]
@@ -48,33 +65,31 @@ pub struct TileCount {
 }
 
 impl Tile<'_> {
-    /// Each colour's partners that are in a row set with a weight.
-    pub fn partners(&self) -> [Vec<Partner>; 2] {
-        [Black, White].map(|colour| {
-            let counts = |own, other| {
-                self.weights(if colour == Black { [own, other] } else { [other, own] }) != [0; 2]
-            };
-            // The last partners have the highest keys, so they are the likeliest to count.
-            let needed = |&(_, own): &Partner| {
-                self.clans[!colour].partners().rev().any(|other| counts(own, other))
-            };
-            self.clans[colour].partners().enumerate().filter(needed).collect()
-        })
+    pub fn rows(&self) -> Rows {
+        let Tile { frame, class, layout, clans, fixed, .. } = *self;
+        let all = frame.geometry.all(class.keyed);
+        let mut keyed: Vec<_> = clans[White].partners().map(|set| all - set).enumerate().collect();
+        let mut deals = Vec::new();
+        for (place, black) in clans[Black].partners().enumerate() {
+            deals.extend(layout.slots_of(black).map(|slot| (place, class.open[slot])));
+        }
+        let counts = |keyed, deal| class.weights(keyed, deal, fixed) != [0; 2];
+        // The last partners have the highest keys, so they are the likeliest to count.
+        deals.retain(|&(_, deal)| keyed.iter().rev().any(|&(_, keyed)| counts(keyed, deal)));
+        keyed.retain(|&(_, keyed)| deals.iter().any(|&(_, deal)| counts(keyed, deal)));
+        deals.sort_by_key(|(_, deal)| deal.sets[White]);
+        Rows { deals, keyed }
     }
 
-    /// The value of the row sets that pair some black and some white partners.
-    pub fn count(
-        &self,
-        [blacks, whites]: &[Vec<Partner>; 2],
-        scratch: &mut Scratch,
-    ) -> Work<TileCount> {
+    /// The value of the row sets that pair some deals with some keyed rows.
+    pub fn count(&self, rows: &Rows, scratch: &mut Scratch) -> Work<TileCount> {
         let mut count = TileCount::default();
         if !self.clans.iter().all(|clan| clan.has_ends()) {
             let began = Instant::now();
-            for (&(_, black), &(_, white)) in
-                blacks.iter().flat_map(|black| whites.iter().map(move |white| (black, white)))
-            {
-                count.value += self.wide_value([black, white], &mut scratch.colour)?;
+            for &(_, deal) in &rows.deals {
+                for &(_, keyed) in &rows.keyed {
+                    count.value += self.wide_value(keyed, deal, &mut scratch.colour)?;
+                }
             }
             count.times[2] = began.elapsed();
             return Ok(count);
@@ -85,28 +100,33 @@ impl Tile<'_> {
         let (began, slots) = (Instant::now(), padded(self.slots));
         let lens = self.clans.map(|clan| clan.partners().count() * slots);
         let (all_black, one_white) =
-            (all_black.first(whites.len() * lens[Black]), one_white.first(lens[White]));
+            (all_black.first(rows.keyed.len() * lens[Black]), one_white.first(lens[White]));
 
         let mut saturated = Vec::new();
-        for (&(_, white), entries) in whites.iter().zip(all_black.chunks_exact_mut(lens[Black])) {
-            saturated.push(self.fill(Black, &prepared[Black], white, entries, scratch)?);
+        for (&(_, keyed), entries) in rows.keyed.iter().zip(all_black.chunks_exact_mut(lens[Black]))
+        {
+            saturated.push(self.fill(Black, &prepared[Black], keyed, entries, scratch)?);
         }
         count.times[0] = began.elapsed();
 
-        for &(black_place, black) in blacks {
-            let began = Instant::now();
-            let white_saturated = self.fill(White, &prepared[White], black, one_white, scratch)?;
+        for deals in rows.by_white_rows() {
+            let (began, base_rows) = (Instant::now(), deals[0].1.sets[White]);
+            let white_saturated =
+                self.fill(White, &prepared[White], base_rows, one_white, scratch)?;
             let filled = Instant::now();
-            for (index, &(white_place, white)) in whites.iter().enumerate() {
-                count.value += if saturated[index][black_place] || white_saturated[white_place] {
-                    self.wide_value([black, white], scratch)?
-                } else {
-                    let a = &all_black[index * lens[Black] + black_place * slots..];
-                    let b = &one_white[white_place * slots..];
-                    self.weigh([black, white], |slots| {
-                        self.backend.run(Dot(&a[slots.clone()], &b[slots])).into()
-                    })
-                };
+            for (index, &(white_place, keyed)) in rows.keyed.iter().enumerate() {
+                for &(black_place, deal) in deals {
+                    count.value += if saturated[index][black_place] || white_saturated[white_place]
+                    {
+                        self.wide_value(keyed, deal, scratch)?
+                    } else {
+                        let a = &all_black[index * lens[Black] + black_place * slots..];
+                        let b = &one_white[white_place * slots..];
+                        self.weigh(keyed, deal, |slots| {
+                            self.backend.run(Dot(&a[slots.clone()], &b[slots])).into()
+                        })
+                    };
+                }
             }
             count.times[1] += filled - began;
             count.times[2] += filled.elapsed();
@@ -115,60 +135,57 @@ impl Tile<'_> {
     }
 
     pub fn colour(&self, colour: Colour) -> OneColour<'_> {
-        let Tile { geometry, class, clans, root, backend, stop, .. } = *self;
-        let fixed = geometry.share(colour, class.keyed, self.fixed);
-        OneColour { geometry, class, colour, fixed, clan: clans[colour], root, backend, stop }
+        let Tile { frame, class, layout, clans, root, backend, stop, .. } = *self;
+        let fixed = frame.geometry.share(colour, class.keyed, self.fixed);
+        OneColour { frame, class, layout, colour, fixed, clan: clans[colour], root, backend, stop }
     }
 
-    /// A colour's rows on the fixed columns: those that a partner of the `other` colour leaves.
-    pub fn base_rows(&self, colour: Colour, other: HalfSet) -> HalfSet {
-        self.geometry.all(colour.across(self.class.keyed)) - other
-    }
-
-    fn weights(&self, [black, white]: [HalfSet; 2]) -> [u8; 2] {
-        self.class.weights([self.base_rows(Black, white), black], self.fixed)
+    /// A colour's rows on the fixed columns, and those on the open ones.
+    pub fn rows_of(&self, colour: Colour, keyed: HalfSet, deal: Deal) -> [HalfSet; 2] {
+        let keyed = self.frame.geometry.share(colour, self.class.keyed, keyed);
+        if colour == Black { [keyed, deal.sets[Black]] } else { [deal.sets[White], keyed] }
     }
 
     /// A row set's value, from the sums of its products over ranges of slots.
-    fn weigh(&self, partners: [HalfSet; 2], dot: impl Fn(Range<usize>) -> u128) -> u128 {
-        let [whole, any] = self.class.open_wanted(self.base_rows(Black, partners[White]));
-        let ranges = self.weights(partners).into_iter().zip([0..whole, whole..any]);
+    fn weigh(&self, keyed: HalfSet, deal: Deal, dot: impl Fn(Range<usize>) -> u128) -> u128 {
+        let Tile { class, fixed, .. } = *self;
+        let [whole, any] = class.open_wanted(keyed);
+        let ranges = class.weights(keyed, deal, fixed).into_iter().zip([0..whole, whole..any]);
         let wanted = ranges.filter(|(weight, slots)| *weight > 0 && !slots.is_empty());
-        wanted.map(|(weight, slots)| u128::from(weight) * dot(slots)).sum()
+        let sum: u128 = wanted.map(|(weight, slots)| u128::from(weight) * dot(slots)).sum();
+        class.without_repeats(fixed, sum).expect("equal views have equal sums")
     }
 
-    /// Writes a colour's `entries` for a partner of the `other`. Returns which of its own partners
-    /// have one that saturated.
+    /// Writes a colour's `entries` for its `base_rows`. Returns which of its partners have one that
+    /// saturated.
     fn fill(
         &self,
         colour: Colour,
         prepared: &Prepared,
-        other: HalfSet,
+        base_rows: HalfSet,
         mut entries: &mut [u16],
         scratch: &mut ColourScratch,
     ) -> Work<Vec<bool>> {
-        self.colour(colour).fill_tables(prepared, self.base_rows(colour, other), scratch)?;
-        let (slots, mut saturated) = (padded(self.slots), Vec::new());
+        self.colour(colour).fill_tables(prepared, base_rows, scratch)?;
+        let (cells, mut saturated) = (&self.layout.cells[colour][..padded(self.slots)], Vec::new());
         for (family, table) in self.clans[colour].families.iter().zip(&mut scratch.tables) {
-            let (len, table) = (family.partners.len(), table.rows(slots));
-            let out =
-                entries.split_off_mut(..len * slots).expect("there is room for every partner");
-            saturated.extend(&self.backend.run(Transpose { table, out })[..len]);
+            let (len, table) = (family.partners.len(), table.rows(self.layout.sets[colour].len()));
+            let out = entries
+                .split_off_mut(..len * cells.len())
+                .expect("there is room for every partner");
+            saturated.extend(&self.backend.run(Transpose { table, cells, out })[..len]);
         }
         Ok(saturated)
     }
 
     /// A row set's value without tables: for a clan without ends, or if 16 bits did not suffice.
-    fn wide_value(&self, partners: [HalfSet; 2], scratch: &mut ColourScratch) -> Work<u128> {
+    fn wide_value(&self, keyed: HalfSet, deal: Deal, scratch: &mut ColourScratch) -> Work<u128> {
         let mut entries = |colour: Colour| {
-            self.colour(colour).wide_entries(
-                self.base_rows(colour, partners[!colour]),
-                partners[colour],
-                scratch,
-            )
+            let [base_rows, open_rows] = self.rows_of(colour, keyed, deal);
+            self.colour(colour).wide_entries(base_rows, open_rows, scratch)
         };
         let (a, b) = (entries(Black)?, entries(White)?);
-        Ok(self.weigh(partners, |slots| {
+        Ok(self.weigh(keyed, deal, |slots| {
             slots.map(|slot| u128::from(a[slot]) * u128::from(b[slot])).sum()
         }))
     }

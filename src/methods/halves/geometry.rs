@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Black, Colour, Even, HalfSet, MAX_SIZE, MAX_WIDTH, Odd, Parity};
 use crate::Board;
+use crate::board::low_bits;
 
 pub struct Geometry {
     pub size: usize,
@@ -15,15 +16,26 @@ pub struct Geometry {
 
 impl Geometry {
     pub fn new(board: &Board) -> Self {
-        let size = board.size();
-        assert!(size <= MAX_SIZE, "a half set has at most {MAX_WIDTH} lines");
+        assert!(board.size() <= MAX_SIZE, "a half set has at most {MAX_WIDTH} lines");
+        Geometry::of(board.allowed())
+    }
+
+    /// Of the open board with one more row and column, whose half sets may have one more line.
+    pub fn one_larger(board: &Board) -> Self {
+        assert!(board.size() <= MAX_SIZE, "a half set has 16 bits");
+        Geometry::of(vec![low_bits(board.size() + 1); board.size() + 1])
+    }
+
+    /// `allowed` has each row's squares.
+    fn of(allowed: Vec<u32>) -> Self {
+        let size = allowed.len();
         let lines = [Even, Odd].map(|parity| {
             let mut lines: Vec<usize> = (parity as usize..size).step_by(2).collect();
             lines.sort_by_key(|&line| Reverse((2 * line + 1).abs_diff(size)));
             lines
         });
         let halves = |row| lines.each_ref().map(|own| half_of(row, own));
-        Geometry { size, allowed: board.allowed().into_iter().map(halves).collect(), lines }
+        Geometry { size, allowed: allowed.into_iter().map(halves).collect(), lines }
     }
 
     pub fn width(&self, parity: Parity) -> usize {

@@ -83,7 +83,7 @@ impl FromIterator<usize> for HalfSet {
     }
 }
 
-/// The place of a column set in a list or a table. There are at most C(15, 7) = 6,435.
+/// The place of a column set in a list or a table. A class has at most 2 × C(15, 7) = 12,870.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Slot(pub u16);
 
@@ -110,6 +110,10 @@ impl Slots {
         let mut slots = vec![Slot::NONE; 1 << width];
         (0..).zip(sets).for_each(|(slot, set)| slots[set.index()] = Slot(slot));
         Slots(slots)
+    }
+
+    pub fn set(&mut self, set: HalfSet, slot: Slot) {
+        self.0[set.index()] = slot;
     }
 
     #[inline(always)]

@@ -27,8 +27,8 @@ pub use parity::Colour::{self, Black, White};
 pub use parity::Parity::{self, Even, Odd};
 pub use terms::{Pair, Terms};
 
-/// The largest board. A half set then has 15 bits, and a colour's diagonals fit in 64.
+/// The largest board. Its half sets have 15 bits, those of the next have 16, and a colour's diagonals fit in 64.
 pub const MAX_SIZE: usize = 30;
 
-/// The most lines of one parity.
+/// The most lines of one parity on such a board.
 pub const MAX_WIDTH: usize = MAX_SIZE / 2;

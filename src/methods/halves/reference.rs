@@ -36,8 +36,13 @@ pub trait Split: Probes {
     /// At least the units whose terms have `pair`.
     fn units_with(&self, pair: Pair) -> Vec<UnitId>;
 
-    /// What a run adds to a unit's value for the pairs that differ from `pair` only in the
-    /// [`open`](Terms::open) columns.
+    /// `pair`, and any other that the kernel cannot count apart from it.
+    fn together(&self, pair: Pair) -> Vec<Pair> {
+        vec![pair]
+    }
+
+    /// What a run adds to a unit's value for the pairs that are counted [`together`](Split::together)
+    /// with `pair`, and those that differ from them only in the [`open`](Terms::open) columns.
     fn piece(&self, unit: UnitId, pair: Pair, backend: Backend, stop: &Stop) -> Work<u128>;
 }
 
@@ -51,11 +56,11 @@ impl<S: Split> Solver for S {
     }
 
     fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
-        let (terms, allowed) = (self.terms(unit), self.board().allowed());
+        let terms = self.terms(unit);
         // A piece without solutions shows little, and most in the unequal classes have none.
         let mut drawn = None;
         for pair in (0..DRAWS).map_while(|_| terms.random_pair(rng)) {
-            if drawn.insert((pair, piece(&allowed, &terms, pair, stop)?)).1 > 0 {
+            if drawn.insert((pair, piece(self, &terms, pair, stop)?)).1 > 0 {
                 break;
             }
         }
@@ -82,7 +87,16 @@ impl<S: Split> Solver for S {
 }
 
 /// The value that [`Split::piece`] should have.
-pub fn piece(allowed: &[u32], terms: &Terms, pair: Pair, stop: &Stop) -> Work<u128> {
+pub fn piece(method: &impl Split, terms: &Terms, pair: Pair, stop: &Stop) -> Work<u128> {
+    let allowed = method.board().allowed();
+    method
+        .together(pair)
+        .into_iter()
+        .map(|pair| on_fixed_columns(&allowed, terms, pair, stop))
+        .sum()
+}
+
+fn on_fixed_columns(allowed: &[u32], terms: &Terms, pair: Pair, stop: &Stop) -> Work<u128> {
     let free = lines_of(terms.open);
     // The lines of one parity fold into 16 bits without a clash.
     let place = |columns: u32| usize::from((columns & free | (columns & free) >> 15) as u16);

@@ -35,12 +35,12 @@ pub struct Growth<'a> {
 }
 
 impl<'a> Growth<'a> {
-    /// The whole growth for a partner of the `other` colour.
-    pub fn new(levels: &Levels, job: &'a Job, other: HalfSet, first_entry: usize) -> Self {
+    /// The whole growth for one of the job's bases.
+    pub fn new(levels: &Levels, job: &'a Job, base_rows: HalfSet, first_entry: usize) -> Self {
         let (colour, keyed) = (levels.colour, job.class.keyed);
-        let (clan, base_rows) = (&job.clans[colour], job.base_rows(colour, other));
+        let clan = &job.clans[colour];
         let factor = |parity, set| job.class.models[colour].factor(parity, set) as f64 / ONE as f64;
-        let base = factor(keyed, job.geometry.share(colour, keyed, job.fixed))
+        let base = factor(keyed, job.frame.geometry.share(colour, keyed, job.fixed))
             * factor(colour.across(keyed), base_rows);
         let with = |rows| base * factor(colour.across(!keyed), rows);
         let stems = clan.families.iter().map(|family| with(family.stem)).sum();

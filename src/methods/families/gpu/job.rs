@@ -3,73 +3,78 @@
 use super::kernels::PARTNERS;
 use crate::methods::families::Families;
 use crate::methods::families::batch::Tiles;
-use crate::methods::families::plan::class::Class;
+use crate::methods::families::layout::Layout;
+use crate::methods::families::plan::class::{Class, Deal};
 use crate::methods::families::plan::covering::{Clan, Family};
-use crate::methods::halves::{Black, Colour, Geometry, HalfSet, White};
+use crate::methods::families::plan::frame::Frame;
+use crate::methods::families::tile::{Rows, Tile};
+use crate::methods::halves::{Black, Colour, HalfSet, White};
 use crate::run::gpu::TaskId;
 use crate::simd::Backend;
+use crate::stop::Stop;
 
 pub struct Job<'a> {
     pub task: TaskId,
-    pub geometry: &'a Geometry,
+    pub frame: &'a Frame,
     pub class: &'a Class,
+    pub layout: &'a Layout,
     /// Black's fixed columns.
     pub fixed: HalfSet,
-    /// The slots that any of white's partners wants.
+    /// The slots that any of white's partners wants, and each colour's cells for those.
     pub slots: usize,
+    pub cells: [usize; 2],
     /// Black's open rows and white's keyed rows.
     pub clans: [Clan; 2],
+    /// Each colour's rows on the fixed columns. Black's go with white's partners, in order.
+    pub bases: [Vec<HalfSet>; 2],
+    /// Each with the place of white's base.
+    pub deals: Vec<(Deal, usize)>,
 }
 
 impl<'a> Job<'a> {
-    /// It has only the partners that are in a row set with a weight.
     pub fn new(method: &'a Families, task: TaskId) -> Self {
-        let (geometry, (_, class, whites)) = (&method.plan.geometry, method.plan.unit(task.unit));
-        let tiles = Tiles::new(method, task.unit, Backend::Portable);
-        let (clans, fixed) = tiles.lines(task.index);
-        let [_, slots] = class.open_wanted(class.highest(whites));
-        let mut job = Job { task, geometry, class, fixed, slots, clans: clans.map(Clan::clone) };
-        let counts = |job: &Job, partners| job.weights(partners) != [0; 2];
-        job.keep(Black, |job, black| {
-            job.partners(White).rev().any(|white| counts(job, [black, white]))
-        });
-        job.keep(White, |job, white| job.partners(Black).any(|black| counts(job, [black, white])));
-        job
+        Job::of_rows(method, task, |tile| tile.rows())
     }
 
-    /// Leaves a colour the `wanted` partners, in families that fit a table.
-    pub fn keep(&mut self, colour: Colour, wanted: impl Fn(&Self, HalfSet) -> bool) {
-        let mut kept = Vec::new();
-        for Family { stem, mut partners } in std::mem::take(&mut self.clans[colour].families) {
-            partners.retain(|&partner| wanted(self, partner));
-            kept.extend(
-                partners.chunks(PARTNERS).map(|some| Family { stem, partners: some.into() }),
-            );
+    /// The part of a task that has only some of its rows, in families that fit a table.
+    pub fn of_rows(method: &'a Families, task: TaskId, rows: impl FnOnce(&Tile) -> Rows) -> Self {
+        let (frame, (unit, class, _)) = (&method.plan.frame, method.plan.unit(task.unit));
+        let (tiles, stop) = (Tiles::new(method, task.unit, Backend::Portable), Stop::default());
+        let (tile, layout) = (tiles.tile(task.index, &stop), method.layout(unit));
+        let (Tile { fixed, slots, .. }, rows) = (tile, rows(&tile));
+        let cells = [Black, White].map(|colour| layout.cells_wanted(colour, slots));
+        let clans = [
+            only(tile.clans[Black], |place| rows.deals.iter().any(|row| row.0 == place)),
+            only(tile.clans[White], |place| rows.keyed.iter().any(|row| row.0 == place)),
+        ];
+        let mut bases = [rows.keyed.iter().map(|&(_, keyed)| keyed).collect(), Vec::new()];
+        let mut deals = Vec::new();
+        for (base, group) in rows.by_white_rows().enumerate() {
+            bases[White].push(group[0].1.sets[White]);
+            deals.extend(group.iter().map(|&(_, deal)| (deal, base)));
         }
-        self.clans[colour].families = kept;
+        Job { task, frame, class, layout, fixed, slots, cells, clans, bases, deals }
     }
 
-    pub fn partners(&self, colour: Colour) -> impl DoubleEndedIterator<Item = HalfSet> {
-        self.clans[colour].partners()
-    }
-
-    /// A colour's rows on the fixed columns: those that a partner of the `other` colour leaves.
-    pub fn base_rows(&self, colour: Colour, other: HalfSet) -> HalfSet {
-        self.geometry.all(colour.across(self.class.keyed)) - other
-    }
-
-    pub fn weights(&self, [black, white]: [HalfSet; 2]) -> [u8; 2] {
-        self.class.weights([self.base_rows(Black, white), black], self.fixed)
-    }
-
-    /// Where a colour's table begins among the job's. It has one for each partner of the `other`
-    /// colour and each of its own families, which are given by their places.
-    pub fn table(&self, colour: Colour, other: usize, family: usize) -> usize {
-        (other * self.clans[colour].families.len() + family) * self.slots * PARTNERS
+    /// Where a colour's table begins among the job's. It has one for each of its bases and each of its
+    /// families, which are given by their places.
+    pub fn table(&self, colour: Colour, base: usize, family: usize) -> usize {
+        (base * self.clans[colour].families.len() + family) * self.cells[colour] * PARTNERS
     }
 
     /// The entries of all a colour's tables.
     pub fn entries(&self, colour: Colour) -> usize {
-        self.table(colour, self.partners(!colour).count(), 0)
+        self.table(colour, self.bases[colour].len(), 0)
     }
+}
+
+/// A clan with the partners whose places are `wanted`.
+fn only(clan: &Clan, wanted: impl Fn(usize) -> bool) -> Clan {
+    let (mut families, mut places) = (Vec::new(), 0..);
+    for Family { stem, mut partners } in clan.families.clone() {
+        partners.retain(|_| places.next().is_some_and(&wanted));
+        families
+            .extend(partners.chunks(PARTNERS).map(|some| Family { stem, partners: some.into() }));
+    }
+    Clan { trunk: clan.trunk, families }
 }

@@ -4,10 +4,11 @@ use wgpu::Buffer;
 
 use crate::Gpu;
 use crate::gpu::{Device, Kernel, Lost};
-use crate::methods::halves::{HalfSet, MAX_WIDTH};
+use crate::methods::halves::HalfSet;
 
 /// The shaders' constants of these names, which a test compares.
 pub const PARTNERS: usize = 16;
+pub const LINES: usize = 16;
 pub const GROW_GROUP: usize = 256;
 pub const MOST_STEPS: usize = 1024;
 pub const LENGTHS_GROUP: usize = 64;
@@ -36,10 +37,10 @@ pub struct Kernels {
 
 impl Kernels {
     pub fn compile(gpu: &Gpu) -> Result<Self, Lost> {
-        let (mut ranks, mut ordered, mut first_sets) = (vec![0; 1 << MAX_WIDTH], vec![], vec![]);
-        for len in 0..=MAX_WIDTH {
+        let (mut ranks, mut ordered, mut first_sets) = (vec![0; 1 << LINES], vec![], vec![]);
+        for len in 0..=LINES {
             first_sets.push(ordered.len());
-            for (rank, set) in (0..).zip(HalfSet::all(MAX_WIDTH, len)) {
+            for (rank, set) in (0..).zip(HalfSet::all(LINES, len)) {
                 ranks[set.index()] = rank;
                 ordered.push(u32::from(set.0));
             }
@@ -53,7 +54,7 @@ impl Kernels {
                 source!("lists", "tables", "wide", "last_rows"),
             ]
             .map(|source| device.kernel("last rows", source, [5, 2])),
-            products: device.kernel("products", source!("products"), [3, 1]),
+            products: device.kernel("products", source!("products"), [4, 1]),
             sets: device.upload(&[ranks, ordered].concat()),
             first_sets,
             device,

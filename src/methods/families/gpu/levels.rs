@@ -1,5 +1,6 @@
 //! The steps by which one colour's lists grow in one class, and how long they are expected to be.
 
+use crate::methods::families::layout::Layout;
 use crate::methods::families::plan::class::Class;
 use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
 
@@ -32,9 +33,8 @@ pub struct Levels {
 impl Levels {
     pub fn new(geometry: &Geometry, class: &Class, colour: Colour) -> Self {
         let (keyed, width) = (class.keyed, geometry.width(!class.keyed));
-        let [base, open] = [keyed, !keyed].map(|parity| {
-            geometry.share(colour, parity, HalfSet::first(class.black[parity])).len()
-        });
+        let base = geometry.share(colour, keyed, class.fixed[0]).len();
+        let open = class.open[0].sets[colour].len();
         let [trunk, stem] = if open < 2 { [open; 2] } else { [open.saturating_sub(3), open - 2] };
 
         let mut all = vec![Level { columns: keyed, set_len: 0, lists: 1, placements: 1.0 }];
@@ -66,12 +66,11 @@ pub fn in_order(geometry: &Geometry, parity: Parity, set: HalfSet) -> HalfSet {
     set.bits().map(|bit| geometry.lines[parity][bit] / 2).collect()
 }
 
-/// For each of a colour's sets of open columns, [`in_order`], its slot.
-pub fn slots(geometry: &Geometry, class: &Class, colour: Colour) -> Vec<u32> {
-    let open = !class.keyed;
-    let mut slots = vec![u32::MAX; 1 << geometry.width(open)];
-    for (slot, &black) in (0..).zip(&class.open) {
-        slots[in_order(geometry, open, geometry.share(colour, open, black)).index()] = slot;
+/// For each of a colour's sets of `open` columns, [`in_order`], its cell.
+pub fn cells(geometry: &Geometry, open: Parity, layout: &Layout, colour: Colour) -> Vec<u32> {
+    let mut cells = vec![u32::MAX; 1 << geometry.width(open)];
+    for (cell, &set) in (0..).zip(&layout.sets[colour]) {
+        cells[in_order(geometry, open, set).index()] = cell;
     }
-    slots
+    cells
 }

@@ -5,6 +5,8 @@ use wgpu::{Buffer, CommandEncoder};
 use super::job::Job;
 use super::kernels::{Kernels, PRODUCTS_GROUP, SLOTS_PER_INVOCATION};
 use crate::gpu::word;
+use crate::methods::families::layout::Layout;
+use crate::methods::families::plan::class::Deal;
 use crate::methods::halves::{Black, Colour, HalfSet, White};
 
 /// A round's results are a word for each colour, which says if it is spoiled, one that counts the
@@ -24,18 +26,24 @@ pub fn totals(results: &[u32]) -> impl Iterator<Item = u128> {
     results[result_words(0)..].chunks(TOTAL_WORDS).map(total)
 }
 
+/// The shader's array of this name.
+pub fn cells(Layout { cells: [black, white], .. }: &Layout) -> Vec<u32> {
+    black.iter().zip(white).map(|(&low, &high)| u32::from(low) | u32::from(high) << 16).collect()
+}
+
 /// Returns the number of workgroups.
 pub fn encode(
     commands: &mut CommandEncoder,
     kernels: &Kernels,
     jobs: &[Job],
     [black, white]: &[Buffer; 2],
+    cells: &Buffer,
     results: &Buffer,
 ) -> usize {
     let (Kernels { device, products, .. }, row_sets) = (kernels, row_sets(jobs));
     let slots = jobs.iter().map(|job| job.slots).fold(0, usize::max);
     let grid = [row_sets.len().div_ceil(PRODUCTS_GROUP), slots.div_ceil(SLOTS_PER_INVOCATION)];
-    let buffers = device.bind(products, &[&device.upload(&row_sets), black, white, results]);
+    let buffers = device.bind(products, &[&device.upload(&row_sets), cells, black, white, results]);
     let mut pass = commands.begin_compute_pass(&Default::default());
     products.dispatch(&mut pass, &buffers, [row_sets.len()], grid)
 }
@@ -46,14 +54,21 @@ fn row_sets(jobs: &[Job]) -> Vec<RowSet> {
     let halves = |[low, high]: [usize; 2]| low | high << 16;
     for (index, job) in jobs.iter().enumerate() {
         let ([blacks, whites], mut weight) = ([Black, White].map(|colour| seats(job, colour)), 0);
-        for (white_place, &(white, white_seat)) in whites.iter().enumerate() {
-            let slots = job.class.open_wanted(job.base_rows(Black, white));
+        let black_seat = |(deal, _): &(Deal, usize)| {
+            let seat = blacks.iter().find(|&&(set, _)| set == deal.sets[Black]);
+            seat.expect("a deal has a partner").1
+        };
+        let black_seats: Vec<_> = job.deals.iter().map(black_seat).collect();
+        for (black_base, (&keyed, &(_, white_seat))) in
+            job.bases[Black].iter().zip(&whites).enumerate()
+        {
+            let slots = job.class.open_wanted(keyed);
             assert!(slots[1] <= job.slots, "a clan's last partner wants the most slots");
-            for (black_place, &(black, black_seat)) in blacks.iter().enumerate() {
-                let weights = job.weights([black, white]).map(usize::from);
+            for (&(deal, white_base), black_seat) in job.deals.iter().zip(&black_seats) {
+                let weights = job.class.weights(keyed, deal, job.fixed).map(usize::from);
                 if weights != [0; 2] {
-                    let black = first[Black] + job.table(Black, white_place, 0) + black_seat;
-                    let white = first[White] + job.table(White, black_place, 0) + white_seat;
+                    let black = first[Black] + job.table(Black, black_base, 0) + black_seat;
+                    let white = first[White] + job.table(White, white_base, 0) + white_seat;
                     let total = result_words(index);
                     row_sets.push([black, white, halves(slots), halves(weights), total].map(word));
                     weight += weights[0].max(weights[1]) * slots[1];

@@ -11,7 +11,7 @@ use wgpu::{Buffer, CommandEncoder};
 use super::growth::Growth;
 use super::job::Job;
 use super::kernels::Kernels;
-use super::levels::{Levels, slots};
+use super::levels::{Levels, cells};
 use super::products;
 use super::wave::{Lists, Target, Wave};
 use crate::gpu::{Lost, Reading, Tuning};
@@ -38,8 +38,8 @@ pub struct Rounds<'a> {
     lists: Lists,
     /// Each colour's entries.
     tables: [Buffer; 2],
-    /// For each class that has come up, and each colour.
-    slots: HashMap<ClassName, [Buffer; 2]>,
+    /// For each class that has come up: each colour's cells by set, and both colours' by slot.
+    cells: HashMap<ClassName, ([Buffer; 2], Buffer)>,
     pub margins: HashMap<ClassName, [f64; 2]>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Rounds<'a> {
         let device = &kernels.device;
         let lists = Lists::new(device, tuning.memory - tuning.memory / TABLES_DIVISOR * 2);
         let tables = [(); 2].map(|()| device.buffer(ENTRY));
-        Rounds { kernels, tuning, lists, tables, slots: HashMap::new(), margins: HashMap::new() }
+        Rounds { kernels, tuning, lists, tables, cells: HashMap::new(), margins: HashMap::new() }
     }
 
     /// Shows `done` each job's value once, a round at a time.
@@ -103,9 +103,10 @@ impl<'a> Rounds<'a> {
     }
 
     fn launch<'j>(&mut self, jobs: Vec<Job<'j>>, stop: &Stop) -> Result<Round<'j>, Mishap> {
-        let (Job { geometry, class, .. }, device) = (&jobs[0], &self.kernels.device);
-        let upload = |colour| device.upload(&slots(geometry, class, colour));
-        self.slots.entry(class.black).or_insert_with(|| [Black, White].map(upload));
+        let (Job { frame, class, layout, .. }, device) = (&jobs[0], &self.kernels.device);
+        let upload = |colour| device.upload(&cells(&frame.geometry, !class.keyed, layout, colour));
+        let both = || ([Black, White].map(upload), device.upload(&products::cells(layout)));
+        let by_slot = self.cells.entry(class.black).or_insert_with(both).1.clone();
         let margins = *self.margins.entry(class.black).or_insert([self.tuning.margin; 2]);
         let results = device.upload(&vec![0u32; products::result_words(jobs.len())]);
 
@@ -115,7 +116,8 @@ impl<'a> Rounds<'a> {
             workgroups +=
                 self.fill_tables(&mut commands, &jobs, (colour, margins[colour]), &results, stop)?;
         }
-        workgroups += products::encode(&mut commands, self.kernels, &jobs, &self.tables, &results);
+        workgroups +=
+            products::encode(&mut commands, self.kernels, &jobs, &self.tables, &by_slot, &results);
         let results = self.kernels.device.submit_and_read(commands, &results)?;
         Ok(Round { jobs, margins, workgroups, results })
     }
@@ -148,11 +150,11 @@ impl<'a> Rounds<'a> {
         spoiled: &Buffer,
         stop: &Stop,
     ) -> Result<usize, Mishap> {
-        let Rounds { kernels, tuning, lists, tables, slots, .. } = self;
+        let Rounds { kernels, tuning, lists, tables, cells, .. } = self;
         let (class, room) = (jobs[0].class, lists.room());
-        let levels = &Levels::new(jobs[0].geometry, class, colour);
+        let levels = &Levels::new(&jobs[0].frame.geometry, class, colour);
         let target =
-            Target { slots: &slots[&class.black][colour], entries: &tables[colour], spoiled };
+            Target { cells: &cells[&class.black].0[colour], entries: &tables[colour], spoiled };
         let mut workgroups = 0;
         let mut submit = |wave: Wave| {
             if !wave.is_empty() {
@@ -166,9 +168,9 @@ impl<'a> Rounds<'a> {
 
         let (mut wave, mut first_entry) = (Wave::new(levels, margin), 0);
         for job in jobs {
-            for (place, other) in job.partners(!colour).enumerate() {
+            for (place, &base) in job.bases[colour].iter().enumerate() {
                 let whole =
-                    Growth::new(levels, job, other, first_entry + job.table(colour, place, 0));
+                    Growth::new(levels, job, base, first_entry + job.table(colour, place, 0));
                 for growth in whole.portions(levels, margin, room[1])? {
                     if !wave.has_room(&growth, room) {
                         submit(std::mem::replace(&mut wave, Wave::new(levels, margin)))?;
@@ -183,12 +185,12 @@ impl<'a> Rounds<'a> {
     }
 
     /// Returns the jobs that must be done again.
-    fn collect<'j>(&mut self, round: Round<'j>, done: &mut Done) -> Result<Vec<Job<'j>>, Lost> {
+    fn collect<'j>(&mut self, round: Round<'j>, done: &mut Done) -> Result<Vec<Job<'j>>, Mishap> {
         let Round { jobs, margins, workgroups, results } = round;
         let results = self.kernels.device.finish(results)?;
         // Some drivers give no error for work that their watchdog has killed. The word may wrap.
         if results[products::FINISHED] != workgroups as u32 {
-            return Err(Lost("it dropped some of its work".into()));
+            return Err(Mishap::Lost("it dropped some of its work".into()));
         }
         let spoiled = [Black, White].map(|colour| results[colour as usize] != 0);
         let next = self.margins.entry(jobs[0].class.black).or_insert(margins);
@@ -200,7 +202,12 @@ impl<'a> Rounds<'a> {
         if spoiled != [false; 2] {
             return Ok(jobs);
         }
-        done(&jobs.iter().map(|job| job.task).zip(products::totals(&results)).collect::<Vec<_>>());
+        let value = |(job, total): (&Job, u128)| {
+            Some((job.task, job.class.without_repeats(job.fixed, total)?))
+        };
+        let values: Option<Vec<_>> =
+            jobs.iter().zip(products::totals(&results)).map(value).collect();
+        done(&values.ok_or(Mishap::Wrong("gave an odd sum for two equal halves".into()))?);
         Ok(Vec::new())
     }
 }

@@ -10,7 +10,7 @@ use super::kernels::*;
 use super::*;
 use crate::gpu::{Kernel, Tuning};
 use crate::methods::halves::reference::{self, Split};
-use crate::methods::halves::{Black, Pair, White};
+use crate::methods::halves::{Pair, White};
 use crate::plan::Plan;
 use crate::run::cpu::{Batch, Schedule, Workload};
 use crate::run::{Event, Resources, Runner};
@@ -48,6 +48,7 @@ fn the_host_has_the_shaders_constants() {
         ("products", "PARTNERS", PARTNERS),
         ("lists", "FINISHED", products::FINISHED),
         ("products", "FINISHED", products::FINISHED),
+        ("lists", "LINES", LINES),
         ("grow", "GROUP", GROW_GROUP),
         ("grow", "MOST_STEPS", MOST_STEPS),
         ("lengths", "GROUP", LENGTHS_GROUP),
@@ -98,18 +99,9 @@ fn a_device_without_room_for_any_list_gives_up() {
 
 /// One row set on one set of fixed columns: its value by the device, and the pair that names it.
 fn piece(method: &Families, rounds: &mut Rounds, unit: UnitId, rng: &mut Rng) -> (u128, Pair) {
-    let (geometry, keyed) = (&method.plan.geometry, method.plan.unit(unit).1.keyed);
     let pair = method.terms(unit).random_pair(rng).unwrap();
-    let (rows, fixed) = (geometry.halves(pair.rows), geometry.halves(pair.columns)[keyed]);
-    let own = [rows[!keyed], geometry.all(keyed) - rows[keyed]];
-    let jobs = (0..method.tasks(unit)).map(|index| Job::new(method, TaskId { unit, index }));
-    let jobs = jobs.filter(|job| job.fixed == fixed).map(|mut job| {
-        for colour in [Black, White] {
-            job.keep(colour, |_, set| set == own[colour]);
-        }
-        job
-    });
-    let jobs = jobs.filter(|job| job.partners(Black).next().is_some());
+    let job = |(index, rows)| Job::of_rows(method, TaskId { unit, index }, |_| rows);
+    let jobs = method.tasks_with(unit, pair).into_iter().map(job);
     (sum(rounds, jobs).unwrap(), pair)
 }
 
@@ -131,7 +123,7 @@ fn compare_pieces(size: usize, draws: usize, wanted: impl Fn(usize) -> bool) -> 
             "n = {size}, {pair:?}"
         );
         if size <= 22 {
-            let plain = reference::piece(&method.board.allowed(), &method.terms(unit), pair, &stop);
+            let plain = reference::piece(&method, &method.terms(unit), pair, &stop);
             assert_eq!(value, plain.unwrap());
         }
         value > 0
@@ -178,8 +170,10 @@ fn products_carry_through_all_three_words() {
     let (black, white, results) = (table(), table(), device.upload(&[0u32; 6]));
     let row_set = |seat| [seat, seat, whole | slots << 16, weights[0] | weights[1] << 16, 3];
     let row_sets: Vec<_> = (0..PARTNERS).map(|seat| row_set(seat).map(crate::gpu::word)).collect();
-    let buffers =
-        [&device.upload(&row_sets), &device.upload(&black), &device.upload(&white), &results];
+    let cells: Vec<_> = (0..slots as u32).map(|slot| slot | slot << 16).collect();
+    let [cells, black_table, white_table] =
+        [&cells, &black, &white].map(|words| device.upload(words));
+    let buffers = [&device.upload(&row_sets), &cells, &black_table, &white_table, &results];
     let (buffers, mut commands) = (device.bind(&products, &buffers), device.commands());
     let grid = [1, slots.div_ceil(SLOTS_PER_INVOCATION)];
     let _ = products.dispatch(
@@ -212,7 +206,7 @@ fn a_grid_covers_its_workgroups_within_the_limit() {
 fn a_miscompiled_shader_fails_the_self_test() {
     let mut kernels = Kernels::compile(gpu()).unwrap();
     let source = include_str!("shaders/products.wgsl").replace("a.x)", "a.x) + 1u");
-    kernels.products = kernels.device.kernel("faulty", &source, [3, 1]);
+    kernels.products = kernels.device.kernel("faulty", &source, [4, 1]);
     let outcome = self_test::pass(kernels, gpu().tuning, fastest());
     assert!(matches!(outcome, Err(Mishap::Wrong(deed)) if deed.contains("self-test")));
 }

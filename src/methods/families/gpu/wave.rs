@@ -3,6 +3,7 @@
 use wgpu::{Buffer, CommandEncoder, ComputePass};
 
 use super::growth::{Growth, MOST_SHEAVES};
+use super::job::Job;
 use super::kernels::{GROW_GROUP, Kernels, LENGTHS_GROUP, LISTS_PER_GROUP, SHEAF};
 use super::levels::{Levels, in_order};
 use crate::gpu::{Device, Kernel, Tuning, word};
@@ -48,7 +49,7 @@ impl Lists {
 
 /// Where a wave's results go.
 pub struct Target<'a> {
-    pub slots: &'a Buffer,
+    pub cells: &'a Buffer,
     pub entries: &'a Buffer,
     pub spoiled: &'a Buffer,
 }
@@ -122,12 +123,18 @@ impl<'a> Wave<'a> {
                 team.ilog2() as usize,
                 depth,
                 levels.colour as usize,
+                if depth > levels.base { self.edges() } else { 0 },
             ];
             let grid = Kernel::grid(self.lists[depth].div_ceil(GROW_GROUP / team));
             groups += grow.dispatch(&mut pass, &sides[depth % 2], step, grid);
             first_sprout += self.lists[depth] / level.lists;
         }
         groups + self.count_ends(&mut pass, (kernels, tuning), lists, target)
+    }
+
+    fn edges(&self) -> usize {
+        let Job { frame, class, .. } = self.growths[0].job;
+        in_order(&frame.geometry, !class.keyed, frame.edges).index()
     }
 
     /// A margin that had to be raised shows that the lists are longer than expected.
@@ -142,11 +149,12 @@ impl<'a> Wave<'a> {
             let Growth { job, clan, base_rows, .. } = *growth;
             assert!(levels.base + clan.trunk.len() == levels.trunk, "a class's trunks are alike");
             let (columns, shared_rows, skipped) = if depth <= levels.base {
-                (job.geometry.share(colour, parity, job.fixed), base_rows, depth - 1)
+                (job.frame.geometry.share(colour, parity, job.fixed), base_rows, depth - 1)
             } else {
-                (job.geometry.all(parity), clan.trunk, depth - 1 - levels.base)
+                (job.frame.geometry.all(parity), clan.trunk, depth - 1 - levels.base)
             };
-            let columns = (0..).step_by(4).zip(in_order(job.geometry, parity, columns).bits());
+            let columns =
+                (0..).step_by(4).zip(in_order(&job.frame.geometry, parity, columns).bits());
             let columns: u64 = columns.map(|(shift, column)| (column as u64) << shift).sum();
             // Nearest the centre first: those queens attack the most, which keeps the lists short.
             let shared = shared_rows.centre_first().nth(skipped);
@@ -155,7 +163,7 @@ impl<'a> Wave<'a> {
             let parents = if depth == 1 { 0 } else { 1 + index * levels.all[depth - 1].lists };
             let portion = if depth == levels.parting { growth.portion } else { 1 };
             shared.into_iter().chain(tips).map(move |bit| {
-                let row = job.geometry.lines[colour.across(parity)][bit];
+                let row = job.frame.geometry.lines[colour.across(parity)][bit];
                 [columns as u32, (columns >> 32) as u32, word(row), word(parents), word(portion)]
             })
         })
@@ -183,17 +191,18 @@ impl<'a> Wave<'a> {
 
         let stems = kernels.device.upload(&self.stems());
         let (heads, placements) = (&lists.heads[depth % 2], &lists.placements[depth % 2]);
-        let Target { slots, entries, spoiled } = *target;
-        let buffers = [&kernels.sets, heads, placements, &stems, slots, entries, spoiled];
+        let Target { cells, entries, spoiled } = *target;
+        let buffers = [&kernels.sets, heads, placements, &stems, cells, entries, spoiled];
         let step = [
             self.lists[depth],
             level.lists,
             kernels.first_sets[depth - levels.base],
-            job.geometry.all(open).index(),
+            job.frame.geometry.all(open).index(),
             levels.colour.across(open) as usize,
             open as usize,
             longest,
             levels.colour as usize,
+            self.edges(),
         ];
         let grid = Kernel::grid(self.lists[depth].div_ceil(per_group));
         kernel.dispatch(pass, &kernels.device.bind(kernel, &buffers), step, grid)
@@ -206,7 +215,7 @@ impl<'a> Wave<'a> {
             for (place, Family { stem, partners }) in clan.families.iter().enumerate() {
                 let (mut rows, mut ends) = (HalfSet::EMPTY, 0u128);
                 for (shift, &partner) in (0..).step_by(8).zip(partners) {
-                    let own = in_order(job.geometry, parity, partner - *stem);
+                    let own = in_order(&job.frame.geometry, parity, partner - *stem);
                     rows = rows | own;
                     let nibbles = [shift, shift + 4].into_iter().zip(own.bits());
                     ends |= nibbles.map(|(shift, row)| (row as u128) << shift).sum::<u128>();
@@ -214,10 +223,10 @@ impl<'a> Wave<'a> {
                 let is_root = levels.all.len() == 1;
                 let head = if is_root { 0 } else { 1 + stems.len() * levels.stem().lists };
                 let entry = first_entry + job.table(levels.colour, 0, place);
-                let [head, entry, slots, partners, rows] =
-                    [head, entry, job.slots, partners.len(), rows.index()].map(word);
+                let [head, entry, cells, partners, rows] =
+                    [head, entry, job.cells[levels.colour], partners.len(), rows.index()].map(word);
                 let [a, b, c, d] = [0, 32, 64, 96].map(|shift| (ends >> shift) as u32);
-                stems.push([head, entry, slots, partners, rows, a, b, c, d]);
+                stems.push([head, entry, cells, partners, rows, a, b, c, d]);
             }
         }
         stems

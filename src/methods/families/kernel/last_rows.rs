@@ -18,16 +18,16 @@ use super::level::load;
 use super::lists::Handful;
 use super::meetings::{Meeting, Meetings, Pair};
 use super::tables::{Entries, ROW_STEP};
-use super::{PARTNERS, Row};
-use crate::methods::halves::{MAX_WIDTH, Parity};
+use super::{COLUMNS, PARTNERS, Row};
+use crate::methods::halves::Parity;
 use crate::simd::{Planes, Vectors};
 
 /// The spans that are counted between two updates of the table. Each adds up to 16 to a byte.
 const SPANS: usize = 15;
 const _: () = assert!(16 * SPANS <= u8::MAX as usize);
 
-/// An index needs no check once it is taken modulo this.
-const COLUMNS: usize = MAX_WIDTH + 1;
+/// The columns that one can meet. Where there are sixteen, two are a frame's edges, which never meet.
+const MOST_OTHERS: usize = COLUMNS - 2;
 
 /// The two last rows of each partner.
 #[repr(C, align(32))]
@@ -41,7 +41,7 @@ pub struct Ends {
 }
 
 impl Ends {
-    /// `lines` are rows of one parity, as on the board.
+    /// `lines` are rows of one parity, counted among all.
     pub fn new(lines: &[[usize; 2]], columns: Parity) -> Self {
         assert!(lines.len() <= PARTNERS, "a vector has sixteen planes");
         let Row([sum, difference]) = Row::new(lines[0][0] % 2, columns);
@@ -49,7 +49,7 @@ impl Ends {
         let mut ends = Ends { safe: [0; _], rows: Default::default(), corner };
         for (partner, &[first, second]) in lines.iter().enumerate() {
             (ends.rows[0][partner], ends.rows[1][partner]) = (first as u8 / 2, second as u8 / 2);
-            for gap in (1..MAX_WIDTH).filter(|gap| 2 * gap != first.abs_diff(second)) {
+            for gap in (1..COLUMNS).filter(|gap| 2 * gap != first.abs_diff(second)) {
                 ends.safe[gap * PARTNERS + partner] = u16::MAX;
             }
         }
@@ -112,14 +112,14 @@ pub fn count<V: Vectors>(
                     ($($others:literal)*) => {
                         match others {
                             $($others => counter.meet::<$others>($others, place, column),)*
-                            _ => unreachable!("a column has at most 14 others"),
+                            _ => unreachable!("a column has at most {MOST_OTHERS} others"),
                         }
                     };
                 }
                 if V::IN_REGISTERS {
                     meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
                 } else {
-                    counter.meet::<{ MAX_WIDTH - 1 }>(others.into(), place, column);
+                    counter.meet::<MOST_OTHERS>(others.into(), place, column);
                 }
             }
         }

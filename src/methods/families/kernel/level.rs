@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::Row;
-use crate::methods::halves::{HalfSet, MAX_WIDTH};
+use super::{COLUMNS, Row};
+use crate::methods::halves::HalfSet;
 use crate::simd::{Span, Vectors};
 
 /// Fills a list up to whole spans. It has every diagonal, so it leaves no square free.
@@ -114,22 +114,22 @@ impl<V: Vectors> Level<V> {
 }
 
 /// For each set of columns, where its list's bundles start and end.
-pub struct Places(Box<[[u32; 2]; 1 << MAX_WIDTH]>);
+pub struct Places(Box<[[u32; 2]; 1 << COLUMNS]>);
 
 impl Places {
     pub fn new() -> Self {
-        Places(vec![[0; 2]; 1 << MAX_WIDTH].try_into().expect("the length is the array's"))
+        Places(vec![[0; 2]; 1 << COLUMNS].try_into().expect("the length is the array's"))
     }
 
     #[inline(always)]
     pub fn range(&self, set: HalfSet) -> Range<usize> {
-        let [start, end] = self.0[set.index() % (1 << MAX_WIDTH)];
+        let [start, end] = self.0[set.index()];
         start as usize..end as usize
     }
 
     #[inline(always)]
     pub fn set(&mut self, set: HalfSet, start: usize, end: usize) {
-        self.0[set.index() % (1 << MAX_WIDTH)] = [start as u32, end as u32];
+        self.0[set.index()] = [start as u32, end as u32];
     }
 }
 

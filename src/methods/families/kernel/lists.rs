@@ -12,8 +12,8 @@ use std::sync::LazyLock;
 
 use super::level::{Bundle, Level, PADDING, Placements, Places};
 use super::step::Step;
-use super::{Columns, Row};
-use crate::methods::halves::{HalfSet, MAX_WIDTH};
+use super::{COLUMNS, Columns, Row};
+use crate::methods::halves::HalfSet;
 use crate::simd::{Aligned, Vectors};
 use crate::stop::{Stop, Work};
 
@@ -24,8 +24,8 @@ const MOST_LISTS: usize = 64;
 
 /// The sets of `len` among `width` columns, ascending.
 fn sets(width: usize, len: Option<usize>) -> &'static [HalfSet] {
-    static BY_LEN: LazyLock<[Vec<HalfSet>; MAX_WIDTH + 1]> =
-        LazyLock::new(|| std::array::from_fn(|len| HalfSet::all(MAX_WIDTH, len).collect()));
+    static BY_LEN: LazyLock<[Vec<HalfSet>; COLUMNS + 1]> =
+        LazyLock::new(|| std::array::from_fn(|len| HalfSet::all(COLUMNS, len).collect()));
     let Some(len) = len.filter(|&len| len <= width) else { return &[] };
     &BY_LEN[len][..(0..len).fold(1, |ways, taken| ways * (width - taken) / (taken + 1))]
 }
@@ -37,6 +37,8 @@ pub struct Growth<'a> {
     pub trunk: &'a [Row],
     pub tips: &'a [Row],
     pub columns: Columns,
+    /// Those of which a placement takes at most one, counted among the `columns`.
+    pub edges: Columns,
     /// How many of the columns are far.
     pub far: usize,
     /// Whether to drop queens that leave a later row no square.
@@ -79,7 +81,7 @@ impl<V: Vectors> Lists<V> {
     /// Without rows, the roots are the one last list.
     #[inline(always)]
     pub fn grow(&mut self, vectors: V, growth: Growth, visit: &mut dyn FnMut(Handful)) -> Work<()> {
-        let Growth { roots, trunk, tips, columns, far, look_ahead, stop } = growth;
+        let Growth { roots, trunk, tips, columns, edges, far, look_ahead, stop } = growth;
         let Lists { levels: [above, below], places, steps, bench } = self;
         let (mut above, mut below, depth) = (above, below, trunk.len());
         steps.resize_with(steps.len().max(depth + tips.len()), Step::default);
@@ -87,7 +89,7 @@ impl<V: Vectors> Lists<V> {
         steps
             .iter_mut()
             .zip(trunk.iter().chain(tips))
-            .for_each(|(step, &row)| step.begin::<V>(row, columns));
+            .for_each(|(step, &row)| step.begin::<V>(row, columns, edges));
 
         let (handful, near, mut first) =
             (bench.copy(roots, V::SPAN), columns.count_ones() as usize - far, 0);
@@ -114,7 +116,7 @@ impl<V: Vectors> Lists<V> {
                     let parents = (&above.bundles[..], &*places);
                     vectors.apart(
                         #[inline(always)]
-                        || step.send(vectors, parents, sets(rows), free),
+                        || step.send(vectors, parents, (sets(rows), taken), free),
                     );
                 }
                 // A list has a segment for each row.
@@ -137,7 +139,9 @@ impl<V: Vectors> Lists<V> {
                         if look_ahead && index + 1 < depth {
                             let next = trunk.get(index + 2..=index + 2).unwrap_or(tips);
                             for &set in sets {
-                                let left = (columns & !taken) as u16 & !set.0;
+                                let used = taken | Columns::from(set.0);
+                                let barred = if used & edges == 0 { 0 } else { edges };
+                                let left = (columns & !used & !barred) as u16;
                                 for bundle in &mut below.bundles[places.range(set)] {
                                     bundle.look_ahead(vectors, row, next, left);
                                 }

@@ -1,10 +1,11 @@
 //! For each list of a stem, which pairs of free columns to count, and where their counts go.
 //!
 //! On an even board many column sets have no weight. Those sets tend to have the same columns. With
-//! such columns last, each column has to meet only the first few of those before it.
+//! such columns last, each column has to meet only the first few of those before it. A frame's edges,
+//! which never meet, come last of all.
 
 use super::tables::ROW_STEP;
-use super::{Columns, PARTNERS};
+use super::{Columns, PARTNERS, has_both};
 use crate::board::bits;
 use crate::methods::halves::{HalfSet, Slots};
 
@@ -32,27 +33,31 @@ pub(super) struct Pair {
 }
 
 impl Meetings {
-    /// `sets` are the column sets by slot, of at least two among `width`. The first are `wanted`.
-    pub fn new(width: usize, sets: &[Columns], wanted: usize) -> Self {
+    /// `sets` are the column sets by cell, of at least two among `width`. The first are `wanted`.
+    pub fn new((width, edges): (usize, Columns), sets: &[Columns], wanted: usize) -> Self {
         let as_key = |columns: Columns| HalfSet(columns as u16);
-        let slots = Slots::new(width, &sets.iter().copied().map(as_key).collect::<Vec<_>>());
+        let cells = Slots::new(width, &sets.iter().copied().map(as_key).collect::<Vec<_>>());
         let mut order: Vec<u8> = (0..width as u8).collect();
         order.sort_by_cached_key(|column| {
-            sets[wanted..].iter().filter(|&set| set >> column & 1 == 1).count()
+            let unwanted = sets[wanted..].iter().filter(|&set| set >> column & 1 == 1);
+            (edges >> column & 1, unwanted.count())
         });
 
         let (mut starts, mut meetings, mut pairs) = (Vec::new(), Vec::<Meeting>::new(), Vec::new());
         for HalfSet(taken) in HalfSet::all(width, bits(sets[0]).count() - 2) {
             let (start, mut needed) = (meetings.len(), meetings.len());
             starts.push([start as u32, pairs.len() as u32]);
-            for &column in order.iter().filter(|&column| taken >> column & 1 == 0) {
-                let slot = |other: &Meeting| {
-                    slots.of(HalfSet(taken | 1 << column | 1 << other.column)).index()
+            let is_free = |&column: &&u8| {
+                taken >> column & 1 == 0 && !has_both(Columns::from(taken) | 1 << column, edges)
+            };
+            for &column in order.iter().filter(is_free) {
+                let cell = |other: &Meeting| {
+                    cells.of(HalfSet(taken | 1 << column | 1 << other.column)).index()
                 };
-                let last = meetings[start..].iter().rposition(|other| slot(other) < wanted);
+                let last = meetings[start..].iter().rposition(|other| cell(other) < wanted);
                 let others = last.map_or(0, |last| last + 1);
                 pairs.extend(meetings[start..start + others].iter().map(|other| Pair {
-                    row: (slot(other) * PARTNERS / ROW_STEP) as u16,
+                    row: (cell(other) * PARTNERS / ROW_STEP) as u16,
                     gap: column.abs_diff(other.column) * PARTNERS as u8,
                 }));
                 meetings.push(Meeting { column, others: others as u8 });

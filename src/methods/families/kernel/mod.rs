@@ -27,6 +27,15 @@ pub const PARTNERS: usize = 16;
 /// Columns of one parity: bit j is the j-th of them from the left.
 pub type Columns = u32;
 
+/// The most columns of one parity. An index needs no check once it is taken modulo this.
+const COLUMNS: usize = 16;
+
+/// No placement takes two of a frame's `edges`.
+#[inline(always)]
+fn has_both(columns: Columns, edges: Columns) -> bool {
+    (columns & edges).count_ones() > 1
+}
+
 pub fn columns(geometry: &Geometry, parity: Parity, set: HalfSet) -> Columns {
     set.bits().map(|bit| 1 << (geometry.lines[parity][bit] / 2)).sum()
 }

@@ -2,18 +2,16 @@
 
 use super::level::{Bundle, PADDING, Places, load, store};
 use super::queue::Queue;
-use super::{Columns, Row};
+use super::{COLUMNS, Columns, Row, has_both};
 use crate::board::bits;
-use crate::methods::halves::{HalfSet, MAX_WIDTH};
+use crate::methods::halves::HalfSet;
 use crate::simd::Vectors;
-
-/// An index needs no check once it is taken modulo this.
-const COLUMNS: usize = MAX_WIDTH + 1;
 
 /// Its columns are counted among those of the growth.
 #[derive(Default)]
 pub struct Step {
     pub row: Row,
+    edges: Columns,
     /// For each column: the square's two diagonals, and the selector of its bit.
     squares: [[u32; COLUMNS]; 3],
     pub queues: [Queue; COLUMNS],
@@ -44,28 +42,33 @@ fn sift<V: Vectors>(
 }
 
 impl Step {
-    pub fn begin<V: Vectors>(&mut self, row: Row, columns: Columns) {
+    pub fn begin<V: Vectors>(&mut self, row: Row, columns: Columns, edges: Columns) {
         if std::mem::take(&mut self.longest_sent) > 0 {
             self.queues.iter_mut().for_each(Queue::clear);
         }
-        self.row = row;
+        (self.row, self.edges) = (row, edges);
         for (index, column) in bits(columns).enumerate() {
             let square = [1 << row.0[0] << column, 1 << row.0[1] << column, V::selector(column)];
             [self.squares[0][index], self.squares[1][index], self.squares[2][index]] = square;
         }
     }
 
-    /// Queues what each far one of `columns` leaves of the lists of `sets`. The reader adds the queen.
+    /// Queues what each far one of `columns` leaves of the lists of `sets` with the `far` columns.
+    /// The reader adds the queen.
     #[inline(always)]
     pub fn send<V: Vectors>(
         &mut self,
         vectors: V,
         (parents, places): (&[Bundle<V>], &Places),
-        sets: &[HalfSet],
+        (sets, far): (&[HalfSet], Columns),
         columns: Columns,
     ) {
         for &set in sets {
-            let list = &parents[places.range(set)];
+            let (list, taken) = (&parents[places.range(set)], Columns::from(set.0) | far);
+            if has_both(taken, self.edges) {
+                continue;
+            }
+            let columns = if taken & self.edges == 0 { columns } else { columns & !self.edges };
             // The reader loads whole spans.
             let most = (list.len() + 1) * V::SPAN;
             self.longest_sent = self.longest_sent.max(most);
@@ -91,6 +94,9 @@ impl Step {
         [sums, differences]: [&mut [u32]; 2],
         mut end: u32,
     ) -> u32 {
+        if has_both(Columns::from(near.0) | far, self.edges) {
+            return end;
+        }
         let [sum, difference, selector] = &self.squares;
         for column in bits(far).map(|column| column % COLUMNS) {
             let (len, words) = self.queues[column].pop();

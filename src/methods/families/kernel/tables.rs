@@ -7,17 +7,17 @@ use super::PARTNERS;
 use crate::simd::{Aligned, Kernel, Vectors, unrolled};
 
 /// Rows are found by a 16-bit number of steps of this many entries. A table is long enough for any
-/// such number, which spares the hot loop a check. What lies past its slots is never touched.
+/// such number, which spares the hot loop a check. What lies past its cells is never touched.
 pub(super) const ROW_STEP: usize = 4;
 pub(super) type Entries = [u16; (ROW_STEP << 16) + PARTNERS];
 
-/// A family's table: for each slot, a row with each partner's entry. Entries saturate.
+/// A family's table: for each cell, a row with each partner's entry. Entries saturate.
 #[derive(Default)]
 pub struct Table(Aligned<u16>);
 
 impl Table {
-    pub fn rows(&mut self, slots: usize) -> &mut [[u16; PARTNERS]] {
-        &mut self.entries().as_chunks_mut().0[..slots]
+    pub fn rows(&mut self, cells: usize) -> &mut [[u16; PARTNERS]] {
+        &mut self.entries().as_chunks_mut().0[..cells]
     }
 
     pub(super) fn entries(&mut self) -> &mut Entries {
@@ -33,9 +33,12 @@ pub fn padded(slots: usize) -> usize {
     slots.next_multiple_of(8)
 }
 
-/// Puts each partner's entries side by side in `out`, as far as that goes. Returns whether each has one that saturated.
+/// Puts each partner's entries side by side in `out`, by slot and as far as that goes. Returns whether
+/// each has one that saturated.
 pub struct Transpose<'a> {
     pub table: &'a [[u16; PARTNERS]],
+    /// For each slot.
+    pub cells: &'a [u16],
     pub out: &'a mut [u16],
 }
 
@@ -44,12 +47,14 @@ impl Kernel for Transpose<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> [bool; PARTNERS] {
-        let (token, slots) = (vectors.token(), self.table.len());
+        let (token, slots) = (vectors.token(), self.cells.len());
         let mut largest = u16x16::splat(token, 0);
-        for (square, rows) in self.table.as_chunks::<8>().0.iter().enumerate() {
-            for row in rows {
-                largest = largest.max(u16x16::from_slice(token, row));
-            }
+        for (square, cells) in self.cells.as_chunks::<8>().0.iter().enumerate() {
+            let mut rows = [&[0; PARTNERS]; 8];
+            unrolled!(for slot in 0..(8) {
+                rows[slot] = &self.table[usize::from(cells[slot])];
+                largest = largest.max(u16x16::from_slice(token, rows[slot]));
+            });
             for first in [0, 8] {
                 let mut lines = [u16x8::splat(token, 0); 8];
                 unrolled!(for slot in 0..(8) {

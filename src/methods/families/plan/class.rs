@@ -1,8 +1,9 @@
 //! The row sets and column sets with one number of black queens: their keys and their weights.
 //!
-//! All half sets here are black's, apart from the clans, which are white's. The lines of one
-//! parity are *keyed*, and the others *open*. A task fixes the keyed columns, and counts all sets of
-//! open ones at once.
+//! Half sets here are black's, apart from the clans, which are white's, and the deals, which have both.
+//! The lines of one parity are *keyed*, and the others *open*. A task fixes the keyed columns, and
+//! counts all sets of open ones at once. In a [`Frame`] the edges are open, and a keyed set stands for
+//! its mirror image too, which is what the board has in the second view.
 //!
 //! The board's symmetries map a pair (rows, columns) to pairs with as many solutions. A half set has
 //! a key that reflections keep, and of each orbit we count the pair whose keyed rows have the highest
@@ -13,47 +14,60 @@
 //!   mirror images of the keyed rows and of the keyed columns.
 //! - On an even board a half turn swaps the even lines with the odd ones, so all four halves have
 //!   keys. A mirror swaps the colours, so only the classes with no more black queens than white are
-//!   counted. A weight is twice the open rows' factor, times the lesser of the columns' factors.
+//!   counted. A weight is twice the open rows' factor, times the lesser of the columns' factors. It is
+//!   halved if the two views have the same keyed rows, or ones that only swap the colours.
 
 use super::covering::{Clan, Covering};
+use super::frame::{Frame, View};
 use super::model::Model;
 use crate::methods::halves::{Black, Colour, Even, Geometry, HalfSet, Odd, Parity, White, moments};
+
+/// How the open rows, or the open columns, are dealt to the colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deal {
+    pub sets: [HalfSet; 2],
+    pub view: View,
+    key: u16,
+}
 
 pub struct Class {
     /// Black's queens on even and on odd lines.
     pub black: [usize; 2],
     pub keyed: Parity,
-    /// White's keyed rows, with one of each pair of twins, in the order of their keys.
+    /// White's keyed rows, with one of each set's images, in the order of their keys.
     pub clans: Vec<Clan>,
-    /// The keyed columns that are counted, and the open half sets, in the order of their keys. The
-    /// latter serve as rows and as columns.
+    /// The keyed columns that are counted, and the deals, in the order of their keys. The latter
+    /// serve as rows and as columns.
     pub fixed: Vec<HalfSet>,
-    pub open: Vec<HalfSet>,
+    pub open: Vec<Deal>,
     pub models: [Model; 2],
     keys: Vec<u16>,
-    /// On an odd board, each keyed half set's mirror image.
-    mirror: Option<Vec<HalfSet>>,
-    size: usize,
+    /// Each keyed half set's mirror image.
+    mirror: Vec<HalfSet>,
+    is_framed: bool,
 }
 
 impl Class {
-    /// Every class that symmetry and the [`moments`] leave, fewest black queens first.
-    pub fn all(geometry: &Geometry) -> Vec<Class> {
-        let (odd_size, width) = (geometry.size % 2, geometry.width(Even));
+    /// Every class that symmetry and the [`moments`] of the `board` leave, fewest black queens first.
+    pub fn all(board: &Geometry, frame: &Frame) -> Vec<Class> {
+        let (odd_size, width) = (board.size % 2, board.width(Even));
         let most = if odd_size == 1 { width } else { width / 2 };
         let queens = (odd_size..=most).map(|even| [even, even - odd_size]);
-        let possible = |&black: &[usize; 2]| !moments::possible(geometry, black).is_empty();
-        queens.filter(possible).map(|black| Class::new(geometry, black)).collect()
+        let possible = |&black: &[usize; 2]| !moments::possible(board, black).is_empty();
+        queens.filter(possible).map(|black| Class::new(frame, black)).collect()
     }
 
-    fn new(geometry: &Geometry, black: [usize; 2]) -> Class {
-        let size = geometry.size;
+    fn new(frame: &Frame, black: [usize; 2]) -> Class {
+        let (Frame { size, geometry, .. }, is_framed) = (frame, frame.has_edges());
         // The even lines of an odd board reach its edges, where last queens multiply a list the most.
         // So the heavier colour gets them, once lists are long enough to be spread over more sets.
-        let keyed = if size >= 27 && 2 * (black[Even] + black[Odd]) > size { Odd } else { Even };
+        let is_black_heavy = *size >= 27 && 2 * (black[Even] + black[Odd]) > *size;
+        let keyed = if is_framed || is_black_heavy { Odd } else { Even };
         let (width, all) = (geometry.width(keyed), geometry.all(keyed));
         let queens = |colour: Colour, parity: Parity| {
-            if colour == Black { black[parity] } else { geometry.width(parity) - black[parity] }
+            let left_out = usize::from(is_framed && parity != keyed);
+            let white = geometry.width(parity) - left_out - black[parity];
+            if colour == Black { black[parity] } else { white }
         };
         let models = [Black, White].map(|colour| {
             Model::new(
@@ -63,11 +77,11 @@ impl Class {
                 geometry.width(!keyed),
             )
         });
-        let mirror = (size % 2 == 1).then(|| geometry.mirror_images(keyed));
-        let twin = |set: HalfSet| match &mirror {
-            Some(images) => images[set.index()],
-            None if 2 * set.len() == width => all - set,
-            None => set,
+        let mirror = geometry.mirror_images(keyed);
+        let swap = if is_framed && 2 * black[keyed] == width { all } else { HalfSet::EMPTY };
+        let images = |set: HalfSet| {
+            let image = mirror[set.index()];
+            [set, image, set ^ swap, image ^ swap]
         };
 
         // A higher key has more column sets to count. So the best clans get the highest keys, and the
@@ -75,59 +89,92 @@ impl Class {
         // placements.
         let (model, len, mut worth) = (&models[White], queens(White, keyed), vec![0; 1 << width]);
         for set in HalfSet::all(width, len) {
-            worth[set.index()] = model.factor(keyed, set) + model.factor(keyed, twin(set));
+            let factors = images(set).map(|image| model.factor(keyed, image));
+            worth[set.index()] = factors.iter().sum::<u64>() / 2;
         }
-        let mut clans = Covering { model, parity: keyed, width, worth, twin: &twin }.greedy(len);
+        let mut clans = Covering::new(model, keyed, width, worth, &images).greedy(len);
         clans.reverse();
         clans.iter_mut().for_each(|clan| clan.families.reverse());
         let mut keys = vec![u16::MAX; 1 << width];
         for (key, white) in (0..).zip(clans.iter().flat_map(Clan::partners)) {
             assert_eq!(keys[(all - white).index()], u16::MAX, "no set is in two families");
-            (keys[(all - white).index()], keys[(all - twin(white)).index()]) = (key, key);
+            images(white).iter().for_each(|&image| keys[(all - image).index()] = key);
         }
 
-        let sets = |parity| HalfSet::all(geometry.width(parity), black[parity]);
-        assert!(sets(keyed).all(|set| keys[set.index()] < u16::MAX), "each set is in a family");
-        let mut fixed: Vec<_> =
-            sets(keyed).filter(|&set| mirror.is_none() || set <= twin(set)).collect();
+        let sets = || HalfSet::all(width, black[keyed]);
+        assert!(sets().all(|set| keys[set.index()] < u16::MAX), "each set is in a family");
+        let mut fixed: Vec<_> = sets().filter(|&set| set <= mirror[set.index()]).collect();
         fixed.sort_by_key(|set| keys[set.index()]);
-        let open = if mirror.is_some() { sets(!keyed).collect() } else { fixed.clone() };
-        Class { black, keyed, clans, fixed, open, models, keys, mirror, size }
+        let open = deals(frame, !keyed, black[!keyed], &keys);
+        Class { black, keyed, clans, fixed, open, models, keys, mirror, is_framed }
+    }
+
+    fn all_keyed(&self) -> HalfSet {
+        HalfSet::first(self.keys.len().ilog2() as usize)
     }
 
     /// The keyed rows that go with a clan's last partner, which has its highest key.
     pub fn highest(&self, clan: &Clan) -> HalfSet {
-        let all = HalfSet::first(self.keys.len().ilog2() as usize);
-        all - clan.partners().next_back().expect("a clan has a partner")
+        self.all_keyed() - clan.partners().next_back().expect("a clan has a partner")
     }
 
-    /// The factor of a half set with a key, beside these keyed rows.
-    pub fn factor(&self, set: HalfSet, keyed_rows: HalfSet) -> u8 {
-        let (own, highest) = (self.keys[set.index()], self.keys[keyed_rows.index()]);
-        u8::from(own <= highest) + u8::from(own < highest)
+    /// The factor of a half set with this key, beside these keyed rows.
+    fn factor(&self, key: u16, keyed_rows: HalfSet) -> u8 {
+        let highest = self.keys[keyed_rows.index()];
+        u8::from(key <= highest) + u8::from(key < highest)
     }
 
     /// How many of the first [`fixed`](Class::fixed) sets have a weight with these keyed rows.
     pub fn fixed_wanted(&self, keyed_rows: HalfSet) -> usize {
-        self.fixed.partition_point(|&set| self.factor(set, keyed_rows) > 0)
+        self.fixed.partition_point(|set| self.factor(self.keys[set.index()], keyed_rows) > 0)
     }
 
-    /// How many of the first [`open`](Class::open) sets have the whole weight, and how many any.
+    /// How many of the first [`open`](Class::open) deals have the whole weight, and how many any.
     pub fn open_wanted(&self, keyed_rows: HalfSet) -> [usize; 2] {
-        let with = |least| self.open.partition_point(|&set| self.factor(set, keyed_rows) >= least);
-        if self.mirror.is_some() { [self.open.len(); 2] } else { [with(2), with(1)] }
+        let with =
+            |least| self.open.partition_point(|deal| self.factor(deal.key, keyed_rows) >= least);
+        if self.is_framed { [with(2), with(1)] } else { [self.open.len(); 2] }
     }
 
     /// The weights of a pair with the first open columns of [`open_wanted`](Class::open_wanted), and
     /// with the others.
-    pub fn weights(&self, [keyed_rows, open_rows]: [HalfSet; 2], fixed: HalfSet) -> [u8; 2] {
-        let factor = self.factor(fixed, keyed_rows);
-        if let Some(mirror) = &self.mirror {
-            let images = |set: HalfSet| 1 + u8::from(mirror[set.index()] != set);
+    pub fn weights(&self, keyed_rows: HalfSet, open_rows: Deal, fixed: HalfSet) -> [u8; 2] {
+        let factor = self.factor(self.keys[fixed.index()], keyed_rows);
+        let images = |set: HalfSet| 1 + u8::from(self.mirror[set.index()] != set);
+        if !self.is_framed {
             return [factor * images(keyed_rows) * images(fixed); 2];
         }
-        // The empty board is its own mirror image.
-        let rows = self.factor(open_rows, keyed_rows) * (1 + u8::from(self.size > 0));
+        let swaps_colours = self.mirror[keyed_rows.index()] == self.all_keyed() - keyed_rows;
+        let views = if swaps_colours { 1 } else { images(keyed_rows) };
+        let rows = views * self.factor(open_rows.key, keyed_rows);
         [rows * factor, rows * factor.min(1)]
     }
+
+    /// How many views give the board the same fixed columns, which count only once.
+    pub fn repeats(&self, fixed: HalfSet) -> u8 {
+        1 + u8::from(self.is_framed && self.mirror[fixed.index()] == fixed)
+    }
+
+    /// The value for a `sum` over all views. Equal views have equal sums, so a remainder is a fault.
+    pub fn without_repeats(&self, fixed: HalfSet, sum: u128) -> Option<u128> {
+        let repeats = self.repeats(fixed).into();
+        sum.is_multiple_of(repeats).then_some(sum / repeats)
+    }
+}
+
+/// The deals that give black `len` of the `open` lines, in the order of their keys.
+fn deals(frame: &Frame, open: Parity, len: usize, keys: &[u16]) -> Vec<Deal> {
+    let mut deals = Vec::new();
+    for view in frame.views() {
+        let lines = frame.geometry.all(open) - frame.left_out(view);
+        for black in HalfSet::all(frame.geometry.width(open), len).filter(|&set| set & lines == set)
+        {
+            // A step toward the first line makes keyed lines of the board's open ones.
+            let as_keyed = || frame.halves(frame.on_board(open, black, view) >> 1, 0)[!open];
+            let key = if frame.has_edges() { keys[as_keyed().index()] } else { 0 };
+            deals.push(Deal { sets: [black, lines - black], view, key });
+        }
+    }
+    deals.sort_by_key(|deal| deal.key);
+    deals
 }

@@ -48,16 +48,30 @@ pub fn supersets(width: usize, stem: HalfSet) -> impl Iterator<Item = HalfSet> {
 
 /// A covering to be made, of one colour's rows of one parity.
 pub struct Covering<'a> {
-    pub model: &'a Model,
-    pub parity: Parity,
-    pub width: usize,
+    model: &'a Model,
+    parity: Parity,
+    width: usize,
     /// For every half set, what covering it is worth: 0 if that is not wanted, or no longer.
-    pub worth: Vec<u64>,
-    /// A set that needs no family once this one has one, or itself.
-    pub twin: &'a dyn Fn(HalfSet) -> HalfSet,
+    worth: Vec<u64>,
+    /// The sets that need no family once this one has one, itself among them.
+    images: &'a dyn Fn(HalfSet) -> [HalfSet; 4],
+    /// The lines that no stem has.
+    pub edges: HalfSet,
+    /// How many partners a set counts as.
+    pub seats: &'a dyn Fn(HalfSet) -> usize,
 }
 
-impl Covering<'_> {
+impl<'a> Covering<'a> {
+    pub fn new(
+        model: &'a Model,
+        parity: Parity,
+        width: usize,
+        worth: Vec<u64>,
+        images: &'a dyn Fn(HalfSet) -> [HalfSet; 4],
+    ) -> Self {
+        Covering { model, parity, width, worth, images, edges: HalfSet::EMPTY, seats: &|_| 1 }
+    }
+
     /// Covers the wanted sets, which have `len` lines. Each clan is the best one around the family
     /// that is then worth the most for the length of its lists.
     pub fn greedy(mut self, len: usize) -> Vec<Clan> {
@@ -66,12 +80,12 @@ impl Covering<'_> {
                 trunk: set,
                 families: vec![Family { stem: set, partners: vec![set] }],
             };
-            let wanted = |&set: &HalfSet| self.worth[set.index()] > 0 && set <= (self.twin)(set);
+            let wanted = |&set: &HalfSet| self.is_first_wanted(set, HalfSet::EMPTY);
             return HalfSet::all(self.width, len).filter(wanted).map(alone).collect();
         }
         // A stem's yield only falls, so its last known yield is a bound.
-        let mut stems: BinaryHeap<_> =
-            HalfSet::all(self.width, len - 2).map(|stem| (u64::MAX, stem)).collect();
+        let stems = HalfSet::all(self.width, len - 2).filter(|&stem| stem - self.edges == stem);
+        let mut stems: BinaryHeap<_> = stems.map(|stem| (u64::MAX, stem)).collect();
         let mut clans = Vec::new();
         while let Some((bound, stem)) = stems.pop() {
             let (worth, family) = self.family(stem);
@@ -111,7 +125,7 @@ impl Covering<'_> {
             }
             (worth, cost) = (new_worth, new_cost);
             families.push(family);
-            stems = (HalfSet::first(self.width) - trunk)
+            stems = (HalfSet::first(self.width) - self.edges - trunk)
                 .bits()
                 .map(|tip| trunk | HalfSet::only(tip))
                 .collect();
@@ -122,21 +136,27 @@ impl Covering<'_> {
 
     /// A stem's worthiest partners, and their worth together.
     fn family(&self, stem: HalfSet) -> (u64, Family) {
-        let candidate = |&set: &HalfSet| {
-            let twin = || (self.twin)(set);
-            self.worth[set.index()] > 0 && !(twin() < set && twin() & stem == stem)
-        };
         let mut partners = Vec::with_capacity(64);
-        partners.extend(supersets(self.width, stem).filter(candidate));
-        if partners.len() > PARTNERS {
+        partners.extend(supersets(self.width, stem).filter(|&set| self.is_first_wanted(set, stem)));
+        if partners.iter().map(|&set| (self.seats)(set)).sum::<usize>() > PARTNERS {
             partners.sort_unstable_by_key(|&set| (Reverse(self.worth[set.index()]), set));
-            partners.truncate(PARTNERS);
+            let mut room = PARTNERS;
+            let fits = |&set: &HalfSet| {
+                room.checked_sub((self.seats)(set)).inspect(|&left| room = left).is_some()
+            };
+            partners.retain(fits);
         }
         (partners.iter().map(|set| self.worth[set.index()]).sum(), Family { stem, partners })
     }
 
+    /// Whether a set is wanted, and the least of its images that have `stem`.
+    fn is_first_wanted(&self, set: HalfSet, stem: HalfSet) -> bool {
+        let is_before = |&image: &HalfSet| image < set && image & stem == stem;
+        self.worth[set.index()] > 0 && !(self.images)(set).iter().any(is_before)
+    }
+
     fn set_worth(&mut self, set: HalfSet, worth: u64) {
-        (self.worth[set.index()], self.worth[(self.twin)(set).index()]) = (worth, worth);
+        (self.images)(set).iter().for_each(|image| self.worth[image.index()] = worth);
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod class;
 pub mod covering;
+pub mod frame;
 pub mod model;
 pub mod units;
 
@@ -10,11 +11,12 @@ use crate::methods::halves::Geometry;
 use crate::plan::UnitId;
 use class::Class;
 use covering::Clan;
+use frame::Frame;
 use units::Unit;
 
 /// An open board's pairs of a row set and a column set, by class and family.
 pub struct FamilyPlan {
-    pub geometry: Geometry,
+    pub frame: Frame,
     pub classes: Vec<Class>,
     pub units: Vec<Unit>,
 }
@@ -22,10 +24,10 @@ pub struct FamilyPlan {
 impl FamilyPlan {
     pub fn new(board: &Board) -> Self {
         assert!(board.is_open(), "the weights need the board's symmetries");
-        let geometry = Geometry::new(board);
-        let classes = Class::all(&geometry);
-        let units = units::units(&geometry, &classes);
-        FamilyPlan { geometry, classes, units }
+        let frame = Frame::new(board);
+        let classes = Class::all(&Geometry::new(board), &frame);
+        let units = units::units(&frame, &classes);
+        FamilyPlan { frame, classes, units }
     }
 
     /// A unit, with its class and white's clan.

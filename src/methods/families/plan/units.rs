@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::class::Class;
 use super::covering::Clan;
+use super::frame::Frame;
 use super::model::times;
-use crate::methods::halves::{Black, Colour, Geometry, HalfSet, White};
+use crate::methods::halves::{Black, Colour, HalfSet, White};
 
 /// A count has about this many units, within the bounds on that share's nanoseconds.
 const UNITS: u64 = 1 << 15;
@@ -18,7 +19,8 @@ const GREATEST_SHARE: u64 = 40_000_000_000;
 
 /// A unit that takes longer is parted, by up to this many lines.
 const LONGEST: u64 = 2 * GREATEST_SHARE;
-const PARTING_LINES: usize = 5;
+const PARTING_LINES: usize = 6;
+const _: () = assert!(4 << PARTING_LINES <= 256, "the halves of a part fit in a byte");
 
 #[derive(Clone, Debug)]
 pub struct Unit {
@@ -51,8 +53,8 @@ impl Part {
 }
 
 /// Ascending by class, clan, column set and part.
-pub fn units(geometry: &Geometry, classes: &[Class]) -> Vec<Unit> {
-    let costs: Vec<_> = classes.iter().map(|class| Costs::new(geometry, class)).collect();
+pub fn units(frame: &Frame, classes: &[Class]) -> Vec<Unit> {
+    let costs: Vec<_> = classes.iter().map(|class| Costs::new(frame, class)).collect();
     let whole = |costs: &Costs| -> u64 {
         let all = |clan: &ClanCosts| clan.cost(Part::WHOLE, &costs.fixed[..clan.fixed]);
         costs.clans.iter().map(all).sum()
@@ -99,14 +101,14 @@ struct ClanCosts {
 }
 
 impl Costs {
-    fn new(geometry: &Geometry, class: &Class) -> Self {
+    fn new(frame: &Frame, class: &Class) -> Self {
+        let geometry = &frame.geometry;
         let (keyed, open, [black, white]) = (class.keyed, !class.keyed, &class.models);
         let (all, width) = (geometry.all(keyed), geometry.width(open));
-        let factor = |colour: Colour, parity, set| {
-            class.models[colour].factor(parity, geometry.share(colour, parity, set))
+        let factor = |colour: Colour, set| {
+            class.models[colour].factor(keyed, geometry.share(colour, keyed, set))
         };
-        let fixed =
-            class.fixed.iter().map(|&set| [Black, White].map(|colour| factor(colour, keyed, set)));
+        let fixed = class.fixed.iter().map(|&set| [Black, White].map(|colour| factor(colour, set)));
 
         // For each part: its open rows so far, by black's share of a clan and by white's factor.
         let (lines, mut seen) = (width.min(PARTING_LINES), 0);
@@ -114,15 +116,19 @@ impl Costs {
         let clan = |clan: &Clan| {
             let highest = class.highest(clan);
             let [_, wanted] = class.open_wanted(highest);
-            for &set in &class.open[std::mem::replace(&mut seen, wanted)..wanted] {
+            for deal in &class.open[std::mem::replace(&mut seen, wanted)..wanted] {
+                let set = deal.sets[Black];
                 // Black's clans are the engine's choice. One of two families is usual.
                 let trunk: HalfSet = set.centre_first().take(set.len().saturating_sub(3)).collect();
                 let stem = set.centre_first().take(set.len().saturating_sub(2)).collect();
                 let share =
                     (black.trunk_cost(open, trunk) / 2 + black.family_cost(open, trunk, stem)) / 8;
+                let own =
+                    |colour: Colour, cost| cost >> u8::from(frame.is_shared(deal.sets[colour]));
+                let added = [own(Black, share), own(White, white.factor(open, deal.sets[White]))];
                 for Part(part) in (0..=lines).map(|lines| Part::of(set, width, lines)) {
                     let sum = sums[usize::from(part)].get_or_insert([0; 2]);
-                    *sum = [sum[0] + share, sum[1] + factor(White, open, set)];
+                    *sum = [sum[0] + added[0], sum[1] + added[1]];
                 }
             }
             let bases: u64 = clan.partners().map(|set| black.factor(keyed, all - set)).sum();

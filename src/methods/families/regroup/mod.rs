@@ -5,6 +5,9 @@
 //! stands unless it raises the cost by more than a falling allowance. On the way a set may wait
 //! without a family, at a price.
 //!
+//! In a frame, two sets that differ only in their edge leave white the same rows. They sit together, so
+//! that one task has both and makes white's tables once.
+//!
 //! The tasks of a score are numbered by these clans, so they must be the same on every machine, and a
 //! change to them needs a new pool.
 
@@ -27,9 +30,28 @@ const PRICE: i64 = 10;
 /// The mean allowance at the start, in times a set's mean share of the greedy covering's cost.
 const ALLOWANCE: i64 = 3;
 
-/// Covers `sets`, which are of one size and among `width` lines.
-pub fn clans(model: &Model, parity: Parity, width: usize, sets: &[HalfSet]) -> Vec<Clan> {
-    let rows = Rows { model, parity, width };
+/// Covers `all`, which are of one size and among `width` lines, with at most one of the `edges` each.
+pub fn clans(
+    model: &Model,
+    parity: Parity,
+    (width, edges): (usize, HalfSet),
+    all: &[HalfSet],
+) -> Vec<Clan> {
+    // Sets that sit together go by the name of the one with the first edge. Without a stem they cannot.
+    let mut together = BTreeMap::<_, Vec<_>>::new();
+    for &set in all {
+        let name = if set - edges == set || set.len() < 2 {
+            set
+        } else {
+            (set - edges) | HalfSet::only(0)
+        };
+        together.entry(name).or_default().push(set);
+    }
+    let mut seats = vec![0; 1 << width];
+    together.iter().for_each(|(name, sets)| seats[name.index()] = sets.len() as u8);
+    let sets = &together.keys().copied().collect::<Vec<_>>();
+
+    let rows = Rows { model, parity, width, edges, seats: &seats };
     let mut clans = rows.greedy(sets);
     if sets.first().is_some_and(|set| set.len() > 2) {
         let mut search = Search::new(rows, sets, &clans);
@@ -39,9 +61,14 @@ pub fn clans(model: &Model, parity: Parity, width: usize, sets: &[HalfSet]) -> V
         clans = std::cmp::min_by_key(clans, search.clans(), |clans| rows.cost(clans));
     }
 
+    for family in clans.iter_mut().flat_map(|clan| &mut clan.families) {
+        family.partners =
+            family.partners.iter().flat_map(|name| &together[name]).copied().collect();
+    }
+
     // No journal or plan would show a set that was lost or doubled here.
     let (mut covered, mut wanted): (Vec<_>, _) =
-        (clans.iter().flat_map(Clan::partners).collect(), sets.to_vec());
+        (clans.iter().flat_map(Clan::partners).collect(), all.to_vec());
     covered.sort_unstable();
     wanted.sort_unstable();
     assert!(covered == wanted, "each of black's row sets is in exactly one family");
@@ -53,14 +80,20 @@ struct Rows<'a> {
     model: &'a Model,
     parity: Parity,
     width: usize,
+    edges: HalfSet,
+    /// For each half set, how many partners it stands for.
+    seats: &'a [u8],
 }
 
 impl Rows<'_> {
     fn greedy(self, sets: &[HalfSet]) -> Vec<Clan> {
-        let Rows { model, parity, width } = self;
-        let mut worth = vec![0; 1 << width];
-        sets.iter().for_each(|&set| worth[set.index()] = model.factor(parity, inner(set, 2)));
-        let covering = Covering { model, parity, width, worth, twin: &|set| set };
+        let Rows { model, parity, width, edges, seats } = self;
+        let (seats, mut worth) = (&|set: HalfSet| seats[set.index()].into(), vec![0; 1 << width]);
+        for &set in sets {
+            worth[set.index()] = seats(set) as u64 * model.factor(parity, inner(set, 2));
+        }
+        let mut covering = Covering::new(model, parity, width, worth, &|set| [set; 4]);
+        (covering.edges, covering.seats) = (edges, seats);
         sets.first().map_or(Vec::new(), |set| covering.greedy(set.len()))
     }
 
@@ -86,7 +119,7 @@ fn inner(set: HalfSet, dropped: usize) -> HalfSet {
 
 struct Search<'a> {
     rows: Rows<'a>,
-    seating: Seating,
+    seating: Seating<'a>,
     /// Each open family's trunk, and for each half set how many have it.
     trunks: Vec<HalfSet>,
     on_trunk: Vec<usize>,
@@ -97,12 +130,13 @@ impl<'a> Search<'a> {
     fn new(rows: Rows<'a>, sets: &[HalfSet], clans: &[Clan]) -> Self {
         let (mut prices, mut on_trunk) = (vec![0; 1 << rows.width], vec![0; 1 << rows.width]);
         for &set in sets {
+            let cost = rows.family_cost(inner(set, 3), inner(set, 2), 0);
             prices[set.index()] =
-                PRICE * rows.family_cost(inner(set, 3), inner(set, 2), 0) / PARTNERS as i64;
+                PRICE * i64::from(rows.seats[set.index()]) * cost / PARTNERS as i64;
         }
         let trunks: Vec<_> =
             clans.iter().flat_map(|clan| vec![clan.trunk; clan.families.len()]).collect();
-        let mut seating = Seating::new(rows.width, trunks.len(), sets, prices);
+        let mut seating = Seating::new(rows.seats, trunks.len(), sets, prices);
         for (index, family) in clans.iter().flat_map(|clan| &clan.families).enumerate() {
             on_trunk[trunks[index].index()] += 1;
             seating.set_stem(index, Some(family.stem));
@@ -146,8 +180,9 @@ impl<'a> Search<'a> {
             4.. if !partners[family].is_empty() => &partners[family],
             _ => waiting,
         };
-        let mut stem = sets[place.checked_rem(sets.len())?];
-        for _ in 0..2 {
+        let set = sets[place.checked_rem(sets.len())?];
+        let mut stem = set - self.rows.edges;
+        while stem.len() + 2 > set.len() {
             stem = stem - HalfSet::only(stem.bits().nth(self.below(stem.len()))?);
         }
         Some(stem)

@@ -10,8 +10,11 @@ use crate::methods::halves::HalfSet;
 const REACH: usize = 20;
 
 /// Families are numbered, and one without a stem is closed.
-pub struct Seating {
+pub struct Seating<'a> {
     width: usize,
+    /// For each half set, the seats that it takes, and for each family those that are taken.
+    seats: &'a [u8],
+    taken: Vec<u8>,
     pub stems: Vec<Option<HalfSet>>,
     pub partners: Vec<Vec<HalfSet>>,
     /// The sets that are in no family, and the sum of their prices.
@@ -25,11 +28,14 @@ pub struct Seating {
     moves: Vec<(HalfSet, Option<usize>)>,
 }
 
-impl Seating {
+impl<'a> Seating<'a> {
     /// All `families` are closed, and all `sets` wait.
-    pub fn new(width: usize, families: usize, sets: &[HalfSet], prices: Vec<i64>) -> Self {
+    pub fn new(seats: &'a [u8], families: usize, sets: &[HalfSet], prices: Vec<i64>) -> Self {
+        let width = seats.len().ilog2() as usize;
         Seating {
             width,
+            seats,
+            taken: vec![0; families],
             stems: vec![None; families],
             partners: vec![Vec::new(); families],
             waiting: sets.to_vec(),
@@ -86,6 +92,8 @@ impl Seating {
         self.moves.push((set, old));
         self.debt +=
             self.prices[set.index()] * (i64::from(owner.is_none()) - i64::from(old.is_none()));
+        old.into_iter().for_each(|family| self.taken[family] -= self.seats[set.index()]);
+        owner.into_iter().for_each(|family| self.taken[family] += self.seats[set.index()]);
         let list = self.list(old);
         list.swap_remove(list.iter().rposition(|&other| other == set).expect("a set is listed"));
         self.list(owner).push(set);
@@ -100,22 +108,26 @@ impl Seating {
     fn find_seat(&mut self, set: HalfSet) {
         // A family, the set that would join it, and the link of the family that would give that up.
         let mut links: Vec<(usize, HalfSet, Option<usize>)> = Vec::with_capacity(REACH + 1);
-        let (mut sets, mut giver) = (std::slice::from_ref(&set), None);
+        let lack = |family: usize, set: HalfSet| {
+            (self.taken[family] + self.seats[set.index()]).saturating_sub(PARTNERS as u8)
+        };
+        let (mut sets, mut giver, mut needed) = (std::slice::from_ref(&set), None, 0);
         'search: loop {
-            for &set in sets {
+            for &set in sets.iter().filter(|set| self.seats[set.index()] >= needed) {
                 for &taker in &self.takers[set.index()] {
-                    if self.partners[taker].len() < PARTNERS {
+                    let has_room = lack(taker, set) == 0;
+                    if (has_room || links.len() < REACH) && links.iter().all(|link| link.0 != taker)
+                    {
                         links.push((taker, set, giver));
-                        break 'search;
-                    }
-                    if links.len() < REACH && links.iter().all(|&(family, ..)| family != taker) {
-                        links.push((taker, set, giver));
+                        if has_room {
+                            break 'search;
+                        }
                     }
                 }
             }
             let next = giver.map_or(0, |link| link + 1);
-            let Some(&(family, ..)) = links.get(next) else { return };
-            (sets, giver) = (&self.partners[family], Some(next));
+            let Some(&(family, joiner, _)) = links.get(next) else { return };
+            (sets, giver, needed) = (&self.partners[family], Some(next), lack(family, joiner));
         }
         for &(family, set, _) in std::iter::successors(links.last(), |link| links.get(link.2?)) {
             self.seat(set, Some(family));

@@ -14,7 +14,7 @@ fn audit(size: usize, plant: impl FnOnce(&mut Families)) -> Audit {
 
 /// The class with the most solutions.
 fn main_class(method: &mut Families) -> &mut super::super::plan::class::Class {
-    let size = method.plan.geometry.size;
+    let size = method.plan.frame.size;
     let classes = method.plan.classes.iter_mut();
     classes.min_by_key(|class| (2 * (class.black[0] + class.black[1])).abs_diff(size)).unwrap()
 }
@@ -34,6 +34,7 @@ fn a_wrong_weight_is_found() {
         let open = &mut main_class(method).open;
         let last = open.len() - 1;
         open.swap(0, last);
+        method.layouts = Layout::all(&method.plan);
     });
     assert!(!audit.miscounted_pairs.is_empty());
 }
@@ -53,15 +54,17 @@ fn a_set_that_the_covering_loses_or_doubles_is_found() {
 
 #[test]
 fn a_unit_that_runs_without_some_of_its_row_sets_is_found() {
-    let audit = audit(15, |method| {
+    let lose_partners = |method: &mut Families| {
         method.all_units().into_iter().for_each(|unit| drop(Tiles::new(method, unit, fastest())));
         for clans in method.black_clans.get_mut().unwrap().values_mut() {
             let clans = Arc::get_mut(Arc::get_mut(clans).unwrap().get_mut().unwrap()).unwrap();
             let families = clans.iter_mut().flat_map(|clan| &mut clan.families);
             families.for_each(|family| family.partners.truncate(1));
         }
-    });
-    assert!(audit.miscounted_pairs.is_empty() && !audit.failed_spot_checks.is_empty());
+    };
+    for audit in [15, 16].map(|size| audit(size, lose_partners)) {
+        assert!(audit.miscounted_pairs.is_empty() && !audit.failed_spot_checks.is_empty());
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn weighed_solutions(method: &Families) -> Vec<u128> {
 /// Journals record these values, so they may change only with the plan's version.
 #[test]
 fn units_keep_their_values() {
-    let pinned: [&[u128]; 2] = [&[0, 0, 1204, 12996], &[0, 0, 16, 112, 14144, 0, 58392, 1048]];
+    let pinned: [&[u128]; 2] = [&[0, 1204, 12996], &[0, 0, 16, 112, 14144, 0, 58392, 1048]];
     for (size, pinned) in [12, 13].into_iter().zip(pinned) {
         let method = open(size);
         let sums = weighed_solutions(&method);
@@ -43,7 +43,8 @@ fn digest(FamilyPlan { classes, units, .. }: &FamilyPlan) -> u32 {
             clan.partners().for_each(|set| add(&[set.0]));
             add(&[u16::MAX]);
         }
-        class.fixed.iter().chain(&class.open).for_each(|set| add(&[set.0]));
+        class.fixed.iter().for_each(|set| add(&[set.0]));
+        class.open.iter().for_each(|deal| add(&deal.sets.map(|set| set.0)));
     }
     for Unit { class, clan, fixed, part, .. } in units {
         add(&[u16::from(*class), *clan, fixed.start, fixed.end, part.0.into()]);
@@ -58,15 +59,15 @@ fn large_plans_keep_their_units() {
         (method.units(), digest(&method.plan))
     };
     let pinned = [
-        (907, 3263817222),
-        (13562, 827743851),
-        (20932, 436683723),
-        (29936, 346857041),
-        (33689, 461459213),
-        (32128, 1154686535),
-        (88818, 1297821133),
-        (306841, 2009218729),
-        (2128088, 3019571716),
+        (462, 2058655308),
+        (13562, 1849444207),
+        (9272, 978241619),
+        (29936, 3440856532),
+        (22329, 2225174014),
+        (32128, 2783894754),
+        (69642, 1552252731),
+        (306841, 1754774678),
+        (2027412, 194178503),
     ];
     assert_eq!([20, 23, 24, 25, 26, 27, 28, 29, 30].map(signature), pinned);
 }
@@ -75,7 +76,7 @@ fn large_plans_keep_their_units() {
 /// number of its pairs. On an even board a class also stands for the one with the colours swapped.
 #[test]
 fn weights_account_for_every_pair() {
-    for size in [0, 1, 10, 11, 20, 21, 27] {
+    for size in [0, 1, 4, 10, 11, 12, 20, 21, 27] {
         let method = open(size);
         let mut weights = vec![0; method.plan.classes.len()];
         for unit in method.all_units() {
@@ -98,13 +99,15 @@ fn weights_account_for_every_pair() {
 /// Only the largest boards part their units, so here a small one is made to.
 #[test]
 fn the_parts_of_a_unit_count_their_own_terms_and_no_others() {
-    let mut method = open(13);
-    let parted = |unit: &Unit| [2, 6, 7].map(|part| Unit { part: Part(part), ..unit.clone() });
-    let units = method.plan.units.iter().filter(|unit| unit.class == 3).flat_map(parted);
-    method.plan.units = units.collect();
-    let sums = weighed_solutions(&method);
-    assert_eq!(values(&method, fastest()), sums);
-    assert!(sums.iter().filter(|&&sum| sum > 0).count() >= 3, "{sums:?}");
+    for (size, class) in [(12, 1), (13, 3)] {
+        let mut method = open(size);
+        let parted = |unit: &Unit| [2, 6, 7].map(|part| Unit { part: Part(part), ..unit.clone() });
+        let units = method.plan.units.iter().filter(|unit| unit.class == class).flat_map(parted);
+        method.plan.units = units.collect();
+        let sums = weighed_solutions(&method);
+        assert_eq!(values(&method, fastest()), sums);
+        assert!(sums.iter().filter(|&&sum| sum > 0).count() >= 3, "{sums:?}");
+    }
 }
 
 #[test]

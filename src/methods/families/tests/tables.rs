@@ -1,6 +1,8 @@
 //! The kernel against plain backtracking.
 
 use super::super::colour::ColourScratch;
+use super::super::plan::class::Deal;
+use super::super::tile::Rows;
 use super::*;
 use crate::board::low_bits;
 use crate::methods::halves::{Colour, White, plain};
@@ -23,7 +25,7 @@ fn random_piece(method: &Families, class: usize, rng: &mut Rng) -> (UnitId, Pair
         let unit = *rng.choice(&units).unwrap();
         let terms = method.terms(unit);
         let pair = terms.random_pair(rng).unwrap();
-        let value = reference::piece(&method.board.allowed(), &terms, pair, &Stop::default());
+        let value = reference::piece(method, &terms, pair, &Stop::default());
         (unit, pair, value.unwrap())
     };
     (0..12).map(draw).enumerate().find(|(tries, piece)| piece.2 > 0 || *tries == 11).unwrap().1
@@ -51,6 +53,29 @@ fn pieces_of_the_largest_boards_match_plain_backtracking_in_every_class() {
     }
 }
 
+/// The test above checks one row set at a time.
+#[test]
+fn row_sets_that_share_tables_in_a_large_frame_keep_their_own_values() {
+    let (method, stop) = (open(28), Stop::default());
+    let tiles = Tiles::new(&method, UnitId(method.units() - 1), fastest());
+    let (tile, scratch) = (tiles.tile(0, &stop), &mut Scratch::default());
+    let all = tile.rows();
+    let edges = all.by_white_rows().find(|deals| deals.len() == 2).unwrap();
+    let views = |&(place, _): &(usize, Deal)| {
+        Some(Vec::from_iter(all.deals.iter().copied().filter(|deal| deal.0 == place)))
+            .filter(|deals| deals.len() == 2)
+    };
+    let mut value = |deals: &[(usize, Deal)]| {
+        let rows = Rows { deals: deals.into(), keyed: all.keyed[all.keyed.len() - 1..].into() };
+        tile.count(&rows, scratch).unwrap().value
+    };
+    for deals in [edges, &all.deals.iter().find_map(views).unwrap()] {
+        let apart = [value(&deals[..1]), value(&deals[1..])];
+        assert!(apart[0] > 0 && apart[1] > 0 && apart[0] != apart[1], "{apart:?}");
+        assert_eq!(value(deals), apart[0] + apart[1]);
+    }
+}
+
 /// Compares one colour's entries for a random row set, in 16 bits and in 64. Says if any is above 0.
 /// The lines are the outermost of `choices`, since only those have room for a heavy colour.
 fn compare_entries(
@@ -60,7 +85,7 @@ fn compare_entries(
     choices: usize,
     rng: &mut Rng,
 ) -> bool {
-    let (geometry, stop) = (&method.plan.geometry, &Stop::default());
+    let (geometry, stop) = (&method.plan.frame.geometry, &Stop::default());
     let units = &method.plan.units;
     let range = units.partition_point(|unit| unit.class < class)
         ..units.partition_point(|unit| unit.class <= class);
@@ -68,21 +93,23 @@ fn compare_entries(
         let tiles = Tiles::new(method, UnitId(rng.usize(range.clone())), fastest());
         let index = rng.usize(..tiles.len());
         let tile = tiles.tile(index, stop);
-        let [own, other] = [colour, !colour]
-            .map(|colour| *rng.choice(&tile.clans[colour].families[0].partners).unwrap());
+        let [black, white] =
+            tile.clans.map(|clan| *rng.choice(&clan.families[0].partners).unwrap());
+        let deal = tile.class.open[tile.layout.slots_of(black).last().unwrap()];
+        let [base_rows, own] = tile.rows_of(colour, geometry.all(tile.class.keyed) - white, deal);
         let (keyed, model) = (tile.class.keyed, &tile.class.models[colour]);
         let lines = [
             (keyed, tile.colour(colour).fixed),
-            (colour.across(keyed), tile.base_rows(colour, other)),
+            (colour.across(keyed), base_rows),
             (colour.across(!keyed), own),
         ];
         let room: u64 = lines.iter().map(|&(parity, set)| model.factor(parity, set)).product();
-        (room, tiles, index, own, other)
+        (room, tiles, index, own, base_rows)
     };
-    let (_, tiles, index, own, other) = (0..choices).map(draw).max_by_key(|drawn| drawn.0).unwrap();
+    let (_, tiles, index, own, base_rows) =
+        (0..choices).map(draw).max_by_key(|drawn| drawn.0).unwrap();
     let tile = tiles.tile(index, stop);
-    let (one, base_rows, keyed) =
-        (tile.colour(colour), tile.base_rows(colour, other), tile.class.keyed);
+    let (one, keyed) = (tile.colour(colour), tile.class.keyed);
 
     let rows = geometry.on_board(colour.across(keyed), base_rows)
         | geometry.on_board(colour.across(!keyed), own);
@@ -92,15 +119,19 @@ fn compare_entries(
     let free = geometry.on_board(!keyed, geometry.all(!keyed));
     let fold = |columns: u32| usize::from((columns & free | (columns & free) >> 15) as u16);
     let count = &mut |columns| found[fold(columns)] += 1;
-    plain::placements(&method.board.allowed(), colour, (pair, free), stop, count).unwrap();
-    let expected: Vec<u64> =
-        tile.class.open.iter().map(|&set| found[fold(geometry.on_board(!keyed, set))]).collect();
+    let allowed = Board::new(geometry.size).unwrap().allowed();
+    plain::placements(&allowed, colour, (pair, free), stop, count).unwrap();
+    let blacks =
+        |deal: &Deal| geometry.on_board(!keyed, geometry.share(colour, !keyed, deal.sets[colour]));
+    let expected: Vec<u64> = tile.class.open.iter().map(|deal| found[fold(blacks(deal))]).collect();
 
     let scratch = &mut ColourScratch::default();
     assert!(one.wide_entries(base_rows, own, scratch).unwrap() == expected, "{pair:?}");
     one.fill_tables(&one.prepare(expected.len(), scratch), base_rows, scratch).unwrap();
     let seat = one.clan.partners().position(|set| set == own).unwrap();
-    let entries = scratch.tables[0].rows(expected.len()).iter().map(|row| u64::from(row[seat]));
+    let (table, cells) = (scratch.tables[0].rows(expected.len()), &tile.layout.cells[colour]);
+    let entries =
+        cells[..expected.len()].iter().map(|&cell| u64::from(table[usize::from(cell)][seat]));
     assert!(entries.eq(expected.iter().copied()), "{pair:?}");
     expected.iter().any(|&entry| entry > 0)
 }

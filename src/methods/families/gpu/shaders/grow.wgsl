@@ -33,6 +33,8 @@ struct Step {
     team_log: u32,
     cursor: u32,
     colour: u32,
+    // The list of a set with two of these columns stays empty.
+    edges: u32,
 }
 
 var<immediate> step: Step;
@@ -91,7 +93,8 @@ fn main(
     let has_list = list < step.all_lists;
     let leads = has_list && member == 0u;
     let sprout = sprouts[step.first_sprout + select(0u, list / step.lists, has_list)];
-    let columns = select(0u, sets.ordered[step.first_set + list % step.lists], has_list);
+    let named = sets.ordered[step.first_set + list % step.lists];
+    let columns = select(0u, named, has_list && countOneBits(named & step.edges) < 2u);
 
     atomicStore(&tallies[invocation], 0u);
     if invocation == 0u {

@@ -11,7 +11,6 @@
 // One invocation for each bit of a word. Two of them serve each partner, and take turns.
 const GROUP = 2u * PARTNERS;
 const LISTS_PER_GROUP = 4u;
-const LINES = 16u;
 
 struct Diagonals {
     rising: Sheaf,
@@ -74,14 +73,14 @@ fn find_free_squares(rows: u32, columns: u32, invocation: u32) {
     workgroupBarrier();
 }
 
-fn count_pairs(stem: u32, taken: u32, invocation: u32) {
+fn count_pairs(stem: u32, taken: u32, left: u32, invocation: u32) {
     let partner = invocation % PARTNERS;
     let ends = stems[stem].ends[partner / 4u] >> (8u * (partner % 4u));
     let u = ends % LINES;
     let v = ends / LINES % LINES;
-    let slots = stems[stem].slots;
+    let cells = stems[stem].cells;
     let first_entry = stems[stem].first_entry + partner;
-    let columns = select(0u, step.all_columns ^ taken, partner < stems[stem].partners);
+    let columns = select(0u, left, partner < stems[stem].partners);
     for (var rest = columns; without_lowest(rest) != 0u; rest = without_lowest(rest)) {
         let c = firstTrailingBit(rest);
         let u_at_c = free[u][c];
@@ -89,11 +88,11 @@ fn count_pairs(stem: u32, taken: u32, invocation: u32) {
         var later = first_turn(without_lowest(rest), invocation);
         for (; later != 0u; later = next_turn(later)) {
             let d = firstTrailingBit(later);
-            let slot = slot_of[taken | (1u << c) | (1u << d)];
+            let cell = cell_of[taken | (1u << c) | (1u << d)];
             let count = total(countOneBits(u_at_c & free[v][d]) + countOneBits(v_at_c & free[u][d]));
             // The host makes u the lower row.
-            if slot < slots && d - c != v - u && count != 0u {
-                atomicAdd(&entries[first_entry + slot * PARTNERS], count);
+            if cell < cells && d - c != v - u && count != 0u {
+                atomicAdd(&entries[first_entry + cell * PARTNERS], count);
             }
         }
     }
@@ -110,12 +109,13 @@ fn main(
         let stem = list / step.lists;
         let rank = list % step.lists;
         let taken = sets.ordered[step.first_set + rank];
+        let left = step.all_columns & ~select(taken | step.edges, taken, (taken & step.edges) == 0u);
         let head = checked_head(stem, rank);
         let end = head.start + head.len;
         for (var start = head.start; start < end; start += GROUP * WORDS) {
             transpose(gather(start, end, invocation), invocation);
-            find_free_squares(stems[stem].rows, step.all_columns ^ taken, invocation);
-            count_pairs(stem, taken, invocation);
+            find_free_squares(stems[stem].rows, left, invocation);
+            count_pairs(stem, taken, left, invocation);
         }
     }
     if invocation == 0u {

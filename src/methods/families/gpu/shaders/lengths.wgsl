@@ -5,9 +5,9 @@
 const GROUP = 64u;
 
 fn add_length(stem: u32, rank: u32) {
-    let slot = slot_of[sets.ordered[step.first_set + rank]];
-    if slot < stems[stem].slots {
-        atomicAdd(&entries[stems[stem].first_entry + slot * PARTNERS], checked_head(stem, rank).len);
+    let cell = cell_of[sets.ordered[step.first_set + rank]];
+    if cell < stems[stem].cells {
+        atomicAdd(&entries[stems[stem].first_entry + cell * PARTNERS], checked_head(stem, rank).len);
     }
 }
 

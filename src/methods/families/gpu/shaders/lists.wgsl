@@ -16,7 +16,9 @@ struct Head {
 // The word of a round's results in which each workgroup counts itself once it is through.
 const FINISHED = 2u;
 
-const HALF_SETS = 1u << 15u;
+// The most lines of one parity, which the frame of the largest board has.
+const LINES = 16u;
+const HALF_SETS = 1u << LINES;
 
 struct Sets {
     rank: array<u32, HALF_SETS>,

@@ -1,6 +1,6 @@
 // Multiplies the two colours' tables. For each row set:
 //
-//     total[task] += Σ over slots of weight(slot) · black[slot] · white[slot]
+//     total[task] += Σ over slots of weight(slot) · black[its cell] · white[its cell]
 //
 // WGSL has only 32-bit integers, so a sum is three words, the lowest first. The host asserts that a
 // task's weights add up to less than 2³², so they suffice for any entries.
@@ -14,7 +14,7 @@ const FINISHED = 2u;
 alias Sum = vec3<u32>;
 
 struct RowSet {
-    // Its entries in the first slot.
+    // Its entries in the first cell.
     black: u32,
     white: u32,
     // Sixteen bits each: the slots that have the first weight and that have any, and those weights.
@@ -30,9 +30,11 @@ struct Step {
 
 var<immediate> step: Step;
 @group(0) @binding(0) var<storage> row_sets: array<RowSet>;
-@group(0) @binding(1) var<storage> black: array<u32>;
-@group(0) @binding(2) var<storage> white: array<u32>;
-@group(0) @binding(3) var<storage, read_write> totals: array<atomic<u32>>;
+// For each slot, sixteen bits each: black's cell and white's.
+@group(0) @binding(1) var<storage> cells: array<u32>;
+@group(0) @binding(2) var<storage> black: array<u32>;
+@group(0) @binding(3) var<storage> white: array<u32>;
+@group(0) @binding(4) var<storage, read_write> totals: array<atomic<u32>>;
 
 fn halves(word: u32) -> vec2<u32> {
     return vec2(word & 0xffffu, word >> 16u);
@@ -54,8 +56,9 @@ fn multiply(a: u32, b: u32) -> Sum {
 
 fn weighed(row_set: RowSet, start: u32, end: u32, weight: u32) -> Sum {
     var sum = Sum();
-    for (var at = start * PARTNERS; at < end * PARTNERS; at += PARTNERS) {
-        sum = add(sum, multiply(black[row_set.black + at], white[row_set.white + at]));
+    for (var slot = start; slot < end; slot++) {
+        let at = halves(cells[slot]) * PARTNERS;
+        sum = add(sum, multiply(black[row_set.black + at.x], white[row_set.white + at.y]));
     }
     let upper = Sum(0u, multiply(sum.y, weight).xy) + Sum(0u, 0u, sum.z * weight);
     return add(multiply(sum.x, weight), upper);

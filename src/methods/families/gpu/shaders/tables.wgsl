@@ -1,6 +1,6 @@
 // What the shaders that turn a stem's lists into a table share.
 //
-// A table has a row of PARTNERS entries for each slot, that is for each wanted set of open columns.
+// A table has a row of PARTNERS entries for each cell, that is for each wanted set of open columns.
 // Here bit i of a set, be it of rows or of columns, is line 2i or 2i + 1.
 
 const PARTNERS = 16u;
@@ -9,7 +9,7 @@ const PARTNERS = 16u;
 struct Stem {
     first_head: u32,
     first_entry: u32,
-    slots: u32,
+    cells: u32,
     partners: u32,
     // All rows that some partner adds, and for each partner a byte with its two.
     rows: u32,
@@ -27,11 +27,13 @@ struct Step {
     // Lists of up to this length cannot make an entry overflow.
     longest: u32,
     colour: u32,
+    // A set has at most one of these columns.
+    edges: u32,
 }
 
 var<immediate> step: Step;
 @group(0) @binding(3) var<storage> stems: array<Stem>;
-@group(0) @binding(4) var<storage> slot_of: array<u32>;
+@group(0) @binding(4) var<storage> cell_of: array<u32>;
 @group(0) @binding(5) var<storage, read_write> entries: array<atomic<u32>>;
 @group(0) @binding(6) var<storage, read_write> spoiled: array<atomic<u32>>;
 
