@@ -47,7 +47,8 @@ pub(crate) enum Event {
 pub(crate) struct Runner<'a> {
     cpu: Option<CpuEngine<'a>>,
     gpus: Vec<GpuEngine<'a>>,
-    units: &'a [UnitId],
+    /// In the order in which they are handed out.
+    units: [&'a [UnitId]; 2],
     cost: f64,
     short_of_memory: bool,
     short_of_cores: bool,
@@ -65,8 +66,15 @@ impl<'a> Runner<'a> {
         let gpus =
             gpus.iter().map(|gpu| Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend }));
         let (gpus, cost) = (gpus.collect::<Result<_, Error>>()?, workload.total_cost(units));
-        let runner =
-            Runner { cpu: None, gpus, units, cost, short_of_memory: false, short_of_cores: false };
+        let (last, first) = units.split_at(workload.start(units));
+        let runner = Runner {
+            cpu: None,
+            gpus,
+            units: [first, last],
+            cost,
+            short_of_memory: false,
+            short_of_cores: false,
+        };
         if resources.threads == 0 {
             return Ok(runner);
         }
@@ -100,7 +108,8 @@ impl<'a> Runner<'a> {
             (Ledger::default(), Gpus::of(self.gpus.iter().map(|engine| engine.gpu)));
         let mut engines: Vec<&dyn Engine<u128>> = self.gpus.iter().map(|gpu| gpu as _).collect();
         engines.extend(self.cpu.iter().map(|cpu| cpu as &dyn Engine<u128>));
-        run(&engines, Queue::new(self.units.iter().copied()), cancel, |report| match report {
+        let queue = Queue::new(self.units.into_iter().flatten().copied());
+        run(&engines, queue, cancel, |report| match report {
             Report::Finished(finished) => {
                 total = total.checked_add(finished.value).ok_or(Error::Overflow)?;
                 if !self.gpus.is_empty() {

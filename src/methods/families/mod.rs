@@ -36,6 +36,7 @@ use crate::{Board, Error};
 use batch::Tiles;
 use layout::Layout;
 use plan::FamilyPlan;
+use plan::class::Class;
 use plan::covering::{Clan, MOST_PARTNERS};
 use plan::units::{Part, Unit};
 pub use pool::Pool;
@@ -96,6 +97,11 @@ impl Families {
         &self.layouts[usize::from(unit.class)]
     }
 
+    /// How many more queens one colour has than the other.
+    fn excess(&self, class: &Class) -> f64 {
+        (2 * (class.black[0] + class.black[1])).abs_diff(self.plan.frame.size) as f64
+    }
+
     /// Clans that cover at least those of the first `wanted` deals' rows that are in a unit's part.
     fn black_clans(&self, unit: &Unit, wanted: usize) -> Arc<[Clan]> {
         let class = &self.plan.classes[usize::from(unit.class)];
@@ -136,8 +142,12 @@ impl Plan for Families {
         self.plan.units.len()
     }
 
+    /// The plan's model falls short where the colours are unequal. By probes of every class at n = 22 to
+    /// 30, the real time over the model's grows e-fold with each eight queens between the colours.
     fn cost(&self, unit: UnitId) -> f64 {
-        1e-9 * self.plan.units[unit.0].nanoseconds as f64
+        let unit = &self.plan.units[unit.0];
+        let excess = self.excess(&self.plan.classes[usize::from(unit.class)]);
+        1e-9 * unit.nanoseconds as f64 * ((excess - 3.0) / 8.0).exp()
     }
 }
 
@@ -151,6 +161,17 @@ impl Workload for Families {
         }
         let (batches, memory, threads) = (vec![1; units.len()], threads * needed, threads as usize);
         Ok(Schedule { batches, open_batches: 16 * threads, threads, memory })
+    }
+
+    /// Half way by cost. The units at either end are the poorest clans of the most unequal classes,
+    /// which take several times their cost.
+    fn start(&self, units: &[UnitId]) -> usize {
+        let mut ahead = self.total_cost(units) / 2.0;
+        let is_middle = |&unit: &UnitId| {
+            ahead -= self.cost(unit);
+            ahead <= 0.0
+        };
+        units.iter().position(is_middle).unwrap_or(0)
     }
 
     fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {

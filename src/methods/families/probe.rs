@@ -8,7 +8,6 @@ use fastrand::Rng;
 use super::Families;
 use super::batch::Tiles;
 use super::plan::covering::Clan;
-use super::plan::units::Unit;
 use super::tile::Rows;
 use crate::plan::{Plan, UnitId};
 use crate::run::Probe;
@@ -32,25 +31,25 @@ impl Stratum {
     pub fn new(method: &Families, class: usize) -> Self {
         let all = &method.plan.units;
         let first_unit = all.partition_point(|unit| usize::from(unit.class) < class);
-        let units = &all[first_unit..all.partition_point(|unit| usize::from(unit.class) <= class)];
+        let units = first_unit..all.partition_point(|unit| usize::from(unit.class) <= class);
         let class = &method.plan.classes[class];
         let entries = |clan: &Clan| {
             clan.partners().count() * class.open_wanted(class.highest(clan))[1].pow(2)
         };
         let entries: Vec<_> = class.clans.iter().map(entries).collect();
-        let sizes = |unit: &Unit| {
+        let sizes = |id: usize| {
+            let unit = &all[id];
             let entries = entries[usize::from(unit.clan)] as f64 * unit.fixed.len() as f64;
-            [unit.nanoseconds as f64, entries / f64::from(1 << unit.part.lines())]
+            [method.cost(UnitId(id)), entries / f64::from(1 << unit.part.lines())]
         };
         let [time, entries] =
-            units.iter().map(sizes).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
-        let chances = units.iter().map(sizes).scan(0.0, |sum, sizes| {
+            units.clone().map(sizes).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
+        let chances = units.map(sizes).scan(0.0, |sum, sizes| {
             *sum += (sizes[0] / time + sizes[1] / entries) / 2.0;
             Some(*sum)
         });
         // The count falls steeply as the colours become unequal.
-        let excess = (2 * (class.black[0] + class.black[1])).abs_diff(method.plan.frame.size);
-        let sizes = [time, entries * (-(excess.pow(2) as f64) / 12.0).exp()];
+        let sizes = [time, entries * (-method.excess(class).powi(2) / 12.0).exp()];
         Stratum { first_unit, chances: chances.collect(), sizes }
     }
 

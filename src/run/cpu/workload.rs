@@ -14,6 +14,12 @@ pub(crate) trait Workload: Plan {
         Ok(Schedule { batches, open_batches: 1, threads: resources.threads, memory: 0 })
     }
 
+    /// Where among `units` a run begins, to go on from there and round. Its first units give the pace
+    /// from which its end is projected. It must be 0 if a batch has several units.
+    fn start(&self, _units: &[UnitId]) -> usize {
+        0
+    }
+
     /// Sets up one batch of a schedule. This is quick: the work is in the batch's jobs.
     fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_>;
 

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::journal::ShardSizes;
-use crate::{Method, Solution, Square};
+use crate::run::{Event, Runner};
+use crate::{Gpus, Method, Solution, Square};
 
 fn pair_of(solution: Solution) -> Pair {
     let black = || solution.queens().filter(|queen| (queen.row + queen.column) % 2 == 0);
@@ -126,11 +127,31 @@ fn shards_are_even_by_the_model_and_units_short() {
         let method = open(size);
         let (units, blocks) = (method.all_units(), method.blocks());
         assert!(blocks.len() >= 10_000, "n = {size}: a round gives each shard a block");
-        assert!(units.iter().all(|&unit| method.cost(unit) <= 80.0), "n = {size}");
+        assert!(method.plan.units.iter().all(|unit| unit.nanoseconds <= 80_000_000_000), "{size}");
+        assert!(size < 30 || units.iter().all(|&unit| method.cost(unit) <= 360.0));
 
-        // Shards of ten hours on a core that is half as fast as the model's.
-        let count = (method.total_cost(&units) / 18_000.0) as usize;
+        // Shards of ten hours on the slowest core measured, a Zen 3, which takes up to 1.6 times the cost.
+        let count = (1.6 * method.total_cost(&units) / 36_000.0) as usize;
         let ShardSizes { shortest, longest, .. } = ShardSizes::new(&method, count);
         assert!(longest < 1.1 * shortest, "n = {size}, {count} shards: {}", longest / shortest);
+    }
+}
+
+/// Both ends of the plan are far from typical, and would spoil the projection of the run's time.
+#[test]
+fn a_run_begins_in_a_class_of_nearly_equal_colours() {
+    for size in [19, 20] {
+        let method = open(size);
+        let (units, mut first) = (method.all_units(), None);
+        let machine = (Resources { threads: 1, memory: u64::MAX }, Gpus::default());
+        let outcome =
+            Runner::new(&method, &units, machine, fastest()).unwrap().run(None, |event| {
+                let Event::Finished(finished) = event else { return Ok(()) };
+                first = Some(finished.unit);
+                Err(Error::Cancelled)
+            });
+        let excess = |unit| method.excess(method.plan.unit(unit).1);
+        assert!(outcome.is_err() && excess(units[0]) >= 7.0, "n = {size}");
+        assert!(excess(first.unwrap()) <= 4.0, "n = {size}");
     }
 }
