@@ -148,7 +148,7 @@ END
                 + " × 10<sup>\($e)</sup>",
             (.published, .reported | grouped),
             "≈ \(.core_seconds | time) (\(.core_seconds_low | time) to \(.core_seconds_high | time))",
-            "≈ \(.memory_bytes / 1e9 | digits) GB"
+            "≈ \(.memory_bytes / 1e9 | digits) GB on \(.threads) threads"
         ])
         | table(["n", "estimated solutions", "published", "reported",
             "projected time on one core", "projected memory"])

@@ -18,7 +18,7 @@ Submits the shards that FOLDER lacks, and a job that writes their sum to FOLDER/
 Run it again to finish what is missing. Once nothing is, it prints the count.
 Every node must see FOLDER and the command, which is $QUEENS or else `queens` on the PATH.
 
-Example: slurm.sh q26 64%10 --cpus-per-task=32 --mem=16G --time=12:00:00 -- 26
+Example: slurm.sh q26 64%10 --cpus-per-task=32 --mem=16G --time=30:00 -- 26
 END
 }
 

@@ -87,8 +87,8 @@ impl Counter<'_> {
             Recount { records, solver, deadline, done: Vec::new(), audit: &mut audit };
         let (total, mut left) = (solver.total_cost(&units), &units[..]);
         while !left.is_empty() && !deadline.has_passed() {
-            // A run takes its units in order. So under a budget there are many runs, each as long as
-            // all before it.
+            // A run has its own order of units. So under a budget there are many runs, each as long
+            // as all before it.
             let len = if budget.is_some() { recount.done.len().max(1) } else { left.len() };
             let before = solver.total_cost(&recount.done);
             let (round, rest) = left.split_at(len.min(left.len()));

@@ -11,7 +11,7 @@ use crate::{Board, Error, Method};
 pub fn replayed_efficiency(board: &Board, method: Method, threads: usize) -> Result<f64, Error> {
     let began = Instant::now();
     let (workload, resources) = (method.workload(board)?, Resources { threads, memory: u64::MAX });
-    let units = workload.all_units();
+    let units = workload.order(&workload.all_units());
     let engine = CpuEngine::new(&*workload, &units, resources, Backend::choose(None)?)?;
     busy_share(&engine, &units, threads, began)
 }

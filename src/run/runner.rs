@@ -48,7 +48,7 @@ pub(crate) struct Runner<'a> {
     cpu: Option<CpuEngine<'a>>,
     gpus: Vec<GpuEngine<'a>>,
     /// In the order in which they are handed out.
-    units: [&'a [UnitId]; 2],
+    units: Vec<UnitId>,
     cost: f64,
     short_of_memory: bool,
     short_of_cores: bool,
@@ -59,29 +59,23 @@ impl<'a> Runner<'a> {
     /// the memory given, or on a GPU.
     pub fn new(
         workload: &'a dyn Workload,
-        units: &'a [UnitId],
+        units: &[UnitId],
         (resources, gpus): (Resources, Gpus),
         backend: Backend,
     ) -> Result<Self, Error> {
         let gpus =
             gpus.iter().map(|gpu| Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend }));
         let (gpus, cost) = (gpus.collect::<Result<_, Error>>()?, workload.total_cost(units));
-        let (last, first) = units.split_at(workload.start(units));
-        let runner = Runner {
-            cpu: None,
-            gpus,
-            units: [first, last],
-            cost,
-            short_of_memory: false,
-            short_of_cores: false,
-        };
+        let units = workload.order(units);
+        let runner =
+            Runner { cpu: None, gpus, units, cost, short_of_memory: false, short_of_cores: false };
         if resources.threads == 0 {
             return Ok(runner);
         }
         let uncrowded = resources.within_cores();
         let engine = |threads| {
             let resources = Resources { threads, ..resources }.within_address_space();
-            CpuEngine::new(workload, units, resources, backend)
+            CpuEngine::new(workload, &runner.units, resources, backend)
         };
         // A lone thread leaves more of the address space for lists.
         let cpu = engine(uncrowded.threads).or_else(|_| engine(1))?;
@@ -108,8 +102,7 @@ impl<'a> Runner<'a> {
             (Ledger::default(), Gpus::of(self.gpus.iter().map(|engine| engine.gpu)));
         let mut engines: Vec<&dyn Engine<u128>> = self.gpus.iter().map(|gpu| gpu as _).collect();
         engines.extend(self.cpu.iter().map(|cpu| cpu as &dyn Engine<u128>));
-        let queue = Queue::new(self.units.into_iter().flatten().copied());
-        run(&engines, queue, cancel, |report| match report {
+        run(&engines, Queue::new(self.units.iter().copied()), cancel, |report| match report {
             Report::Finished(finished) => {
                 total = total.checked_add(finished.value).ok_or(Error::Overflow)?;
                 if !self.gpus.is_empty() {

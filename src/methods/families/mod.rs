@@ -64,7 +64,7 @@ const PLACEMENT_BYTES: u64 = 96;
 /// A class, how many of its deals, and which part of their rows.
 type OpenRows = (u8, usize, Part);
 
-/// They are made when they are first needed, which holds up only the threads that need the same.
+/// They are made when they are first needed. A run hands out no task meanwhile.
 type LateClans = OnceLock<Arc<[Clan]>>;
 
 pub(crate) struct Families {
@@ -143,7 +143,8 @@ impl Plan for Families {
     }
 
     /// The plan's model falls short where the colours are unequal. By probes of every class at n = 22 to
-    /// 30, the real time over the model's grows e-fold with each eight queens between the colours.
+    /// 30, the real time over the model's grows e-fold with each eight queens between the colours,
+    /// and is near 1 at three.
     fn cost(&self, unit: UnitId) -> f64 {
         let unit = &self.plan.units[unit.0];
         let excess = self.excess(&self.plan.classes[usize::from(unit.class)]);
@@ -152,6 +153,18 @@ impl Plan for Families {
 }
 
 impl Workload for Families {
+    /// From half way by cost, and round. The plan begins with the poorest clans of the most unequal
+    /// class, which take several times their cost.
+    fn order(&self, units: &[UnitId]) -> Vec<UnitId> {
+        let mut ahead = self.total_cost(units) / 2.0;
+        let is_middle = |&unit: &UnitId| {
+            ahead -= self.cost(unit);
+            ahead <= 0.0
+        };
+        let (last, first) = units.split_at(units.iter().position(is_middle).unwrap_or(0));
+        [first, last].concat()
+    }
+
     /// Units share nothing, so each is a batch, and an open one holds next to no memory.
     fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
         let (needed, available) = (self.thread_bytes(), resources.memory);
@@ -161,17 +174,6 @@ impl Workload for Families {
         }
         let (batches, memory, threads) = (vec![1; units.len()], threads * needed, threads as usize);
         Ok(Schedule { batches, open_batches: 16 * threads, threads, memory })
-    }
-
-    /// Half way by cost. The units at either end are the poorest clans of the most unequal classes,
-    /// which take several times their cost.
-    fn start(&self, units: &[UnitId]) -> usize {
-        let mut ahead = self.total_cost(units) / 2.0;
-        let is_middle = |&unit: &UnitId| {
-            ahead -= self.cost(unit);
-            ahead <= 0.0
-        };
-        units.iter().position(is_middle).unwrap_or(0)
     }
 
     fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {

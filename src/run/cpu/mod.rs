@@ -35,7 +35,7 @@ pub(crate) struct CpuEngine<'a> {
 }
 
 impl<'a> CpuEngine<'a> {
-    /// `units` must ascend. Fails if they cannot be run in the memory given.
+    /// `units` must be in the workload's order. Fails if they cannot be run in the memory given.
     pub fn new(
         workload: &'a dyn Workload,
         units: &[UnitId],

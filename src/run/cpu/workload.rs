@@ -8,16 +8,15 @@ use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
 pub(crate) trait Workload: Plan {
-    /// Cuts `units`, which ascend, into batches that fit `resources`.
+    /// The order in which a run takes `units`, which ascend. Its end is projected from the first ones' pace.
+    fn order(&self, units: &[UnitId]) -> Vec<UnitId> {
+        units.to_vec()
+    }
+
+    /// Cuts `units`, which are in that order, into batches that fit `resources`.
     fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
         let batches = vec![units.len()];
         Ok(Schedule { batches, open_batches: 1, threads: resources.threads, memory: 0 })
-    }
-
-    /// Where among `units` a run begins, to go on from there and round. Its first units give the pace
-    /// from which its end is projected. It must be 0 if a batch has several units.
-    fn start(&self, _units: &[UnitId]) -> usize {
-        0
     }
 
     /// Sets up one batch of a schedule. This is quick: the work is in the batch's jobs.

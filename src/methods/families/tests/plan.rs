@@ -137,7 +137,7 @@ fn shards_are_even_by_the_model_and_units_short() {
     }
 }
 
-/// Both ends of the plan are far from typical, and would spoil the projection of the run's time.
+/// The plan's first units are far from typical, and would spoil the projection of the run's time.
 #[test]
 fn a_run_begins_in_a_class_of_nearly_equal_colours() {
     for size in [19, 20] {
