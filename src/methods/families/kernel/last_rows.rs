@@ -1,8 +1,8 @@
 //! Counts the last two queens of all partners, without placing them.
 //!
 //! A span of a list is turned into planes, so that each diagonal has bits that say which placements
-//! take it. A column's squares lie on consecutive diagonals, so two loads and an OR give its squares
-//! in every row. From those, `U[c]` has for each partner the placements that leave its first row free
+//! take it. A column's squares lie on consecutive diagonals, so two loads and an AND give its free
+//! squares in every row. From those, `U[c]` has for each partner the placements that leave its first row free
 //! in column c, and `V[c]` the same for its second row. Then for all partners at once
 //!
 //! ```text
@@ -69,6 +69,7 @@ pub struct Cells<V: Vectors>([Box<SpanCells<V>>; SPANS]);
 
 struct SpanCells<V: Vectors> {
     /// The sum diagonals, and then the difference diagonals backwards, so that both follow the rows.
+    /// The latter are inverted, which makes a column's free squares one instruction.
     planes: Planes,
     /// For each free column, the parts of U and then those of V.
     cells: [V::u8s; 4 * COLUMNS],
@@ -100,28 +101,11 @@ pub fn count<V: Vectors>(
             let spans = &mut scratch[..(end - at).div_ceil(V::SPAN).min(SPANS)];
             for span in &mut *spans {
                 let [sums, differences] = handful.words;
-                vectors.turn(
-                    [load(vectors, sums, at), load(vectors, differences, at)],
-                    &mut span.planes,
-                );
+                let [low, high] = load(vectors, differences, at);
+                vectors.turn([load(vectors, sums, at), [!low, !high]], &mut span.planes);
                 at += V::SPAN;
             }
-            let mut counter = Counter { vectors, ends, choices, spans, pairs, table };
-            for (place, &Meeting { column, others }) in meetings.iter().enumerate() {
-                macro_rules! meet {
-                    ($($others:literal)*) => {
-                        match others {
-                            $($others => counter.meet::<$others>($others, place, column),)*
-                            _ => unreachable!("a column has at most {MOST_OTHERS} others"),
-                        }
-                    };
-                }
-                if V::IN_REGISTERS {
-                    meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
-                } else {
-                    counter.meet::<MOST_OTHERS>(others.into(), place, column);
-                }
-            }
+            Counter { vectors, ends, choices, spans, pairs, table }.meet_all(meetings);
         }
     }
 }
@@ -137,20 +121,48 @@ struct Counter<'a, V: Vectors> {
 }
 
 impl<V: Vectors> Counter<'_, V> {
-    /// Makes the cells of the free column in this `place`, and counts its pairs with the first
-    /// `others`, of which there are at most `MOST`. This is the hot loop.
+    /// Each size of meeting has its own code. The sizes ascend, so one leads on to the next, with no jump
+    /// through a table for the CPU to mispredict.
     #[inline(always)]
-    fn meet<const MOST: usize>(&mut self, others: usize, place: usize, column: u8) {
-        let column = usize::from(column);
+    fn meet_all(&mut self, mut meetings: &[Meeting]) {
+        // Checked here, it is not checked in each meeting.
+        assert!(!self.spans.is_empty());
+        macro_rules! meet {
+            ($($others:literal)*) => {$(
+                loop {
+                    match meetings {
+                        [] => return,
+                        [Meeting { column, others: $others }, rest @ ..] => {
+                            self.meet::<$others>($others, *column);
+                            meetings = rest;
+                        }
+                        _ => break,
+                    }
+                }
+            )*};
+        }
+        if V::IN_REGISTERS {
+            meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
+        }
+        for &Meeting { column, others } in meetings {
+            assert!(!V::IN_REGISTERS, "a column has at most {MOST_OTHERS} others");
+            self.meet::<MOST_OTHERS>(others.into(), column);
+        }
+    }
+
+    /// Counts a free column's pairs with the first `others`, of which there are at most `MOST`, and puts
+    /// its cells after theirs. This is the hot loop.
+    #[inline(always)]
+    fn meet<const MOST: usize>(&mut self, others: usize, column: u8) {
+        let (column, [sum, difference]) = (usize::from(column), self.ends.corner);
         let (vectors, token, cell) = (self.vectors, self.vectors.token(), 2 * V::PARTS);
         // The remainders change nothing, but show that the planes are there.
-        let [sum, difference] = self.ends.corner;
         let first = [(sum + column) % 16, 33 + (difference - column - 33) % 16];
         let sums = &mut [V::u8s::splat(token, 0); MOST][..others];
         for span in &mut *self.spans {
             let SpanCells { planes, cells } = &mut **span;
             let free =
-                !(vectors.load_planes(planes, first[0]) | vectors.load_planes(planes, first[1]));
+                !vectors.load_planes(planes, first[0]) & vectors.load_planes(planes, first[1]);
             for row in 0..2 {
                 let chosen = V::choose(free, self.choices[row]);
                 for part in 0..V::PARTS {
@@ -161,7 +173,7 @@ impl<V: Vectors> Counter<'_, V> {
                             own & cells[other * cell + (1 - row) * V::PARTS + part],
                         );
                     }
-                    cells[place % COLUMNS * cell + row * V::PARTS + part] = own;
+                    cells[others * cell + row * V::PARTS + part] = own;
                 }
             }
         }

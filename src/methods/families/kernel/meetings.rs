@@ -24,6 +24,26 @@ pub(super) struct Meeting {
     pub others: u8,
 }
 
+impl Meeting {
+    /// Meetings that have every wanted pair of the `free` columns once, fewest others first.
+    ///
+    /// A meeting leaves its column's cells in the place after its others. So each of the first few
+    /// columns, which later ones meet, meets all before it, and is the last to have that many others.
+    fn all(free: &[u8], is_wanted: impl Fn(u8, u8) -> bool) -> Vec<Meeting> {
+        let least = |(place, &column): (usize, &u8)| {
+            let last = free[..place].iter().rposition(|&other| is_wanted(column, other));
+            Meeting { column, others: last.map_or(0, |last| last as u8 + 1) }
+        };
+        let mut all: Vec<_> = free.iter().enumerate().map(least).collect();
+        let met = all.iter().map(|meeting| meeting.others).max().unwrap_or(0);
+        all.drain(..usize::from(met));
+        all.retain(|meeting| meeting.others > 0);
+        all.extend((0..met).zip(free).map(|(others, &column)| Meeting { column, others }));
+        all.sort_by_key(|meeting| meeting.others);
+        all
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
     /// Where the table's row starts, in steps of [`ROW_STEP`].
@@ -43,27 +63,21 @@ impl Meetings {
             (edges >> column & 1, unwanted.count())
         });
 
-        let (mut starts, mut meetings, mut pairs) = (Vec::new(), Vec::<Meeting>::new(), Vec::new());
+        let (mut starts, mut meetings, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
         for HalfSet(taken) in HalfSet::all(width, bits(sets[0]).count() - 2) {
-            let (start, mut needed) = (meetings.len(), meetings.len());
-            starts.push([start as u32, pairs.len() as u32]);
-            let is_free = |&column: &&u8| {
+            starts.push([meetings.len() as u32, pairs.len() as u32]);
+            let is_free = |&column: &u8| {
                 taken >> column & 1 == 0 && !has_both(Columns::from(taken) | 1 << column, edges)
             };
-            for &column in order.iter().filter(is_free) {
-                let cell = |other: &Meeting| {
-                    cells.of(HalfSet(taken | 1 << column | 1 << other.column)).index()
-                };
-                let last = meetings[start..].iter().rposition(|other| cell(other) < wanted);
-                let others = last.map_or(0, |last| last + 1);
-                pairs.extend(meetings[start..start + others].iter().map(|other| Pair {
-                    row: (cell(other) * PARTNERS / ROW_STEP) as u16,
-                    gap: column.abs_diff(other.column) * PARTNERS as u8,
+            let free: Vec<_> = order.iter().copied().filter(is_free).collect();
+            let cell = |a: u8, b: u8| cells.of(HalfSet(taken | 1 << a | 1 << b)).index();
+            for Meeting { column, others } in Meeting::all(&free, |a, b| cell(a, b) < wanted) {
+                pairs.extend(free[..usize::from(others)].iter().map(|&other| Pair {
+                    row: (cell(column, other) * PARTNERS / ROW_STEP) as u16,
+                    gap: column.abs_diff(other) * PARTNERS as u8,
                 }));
-                meetings.push(Meeting { column, others: others as u8 });
-                needed = last.map_or(needed, |_| meetings.len());
+                meetings.push(Meeting { column, others });
             }
-            meetings.truncate(needed);
         }
         starts.push([meetings.len() as u32, pairs.len() as u32]);
         Meetings { starts, meetings, pairs }
