@@ -1,9 +1,9 @@
 //! Counts the last two queens of all partners, without placing them.
 //!
-//! A span of a list is turned into planes, so that each diagonal has bits that say which placements
-//! take it. A column's squares lie on consecutive diagonals, so two loads and an AND give its free
-//! squares in every row. From those, `U[c]` has for each partner the placements that leave its first row free
-//! in column c, and `V[c]` the same for its second row. Then for all partners at once
+//! A span of a list is turned into planes, so that each diagonal has a bit for each placement. A
+//! column's squares lie on consecutive diagonals, so two loads and an AND NOT give its free squares in
+//! every row. From those, `U[c]` has for each partner the placements that leave its first row free in
+//! column c, and `V[c]` the same for its second row. Then for all partners at once
 //!
 //! ```text
 //! table[S + c + d] += ones(U[c] & V[d]) + ones(U[d] & V[c])
@@ -71,7 +71,7 @@ struct SpanCells<V: Vectors> {
     /// The sum diagonals, and then the difference diagonals backwards, so that both follow the rows.
     /// The latter are inverted, which makes a column's free squares one instruction.
     planes: Planes,
-    /// For each free column, the parts of U and then those of V.
+    /// For each place, the parts of U and then those of V, of the column that was last put there.
     cells: [V::u8s; 4 * COLUMNS],
 }
 
@@ -121,8 +121,8 @@ struct Counter<'a, V: Vectors> {
 }
 
 impl<V: Vectors> Counter<'_, V> {
-    /// Each size of meeting has its own code. The sizes ascend, so one leads on to the next, with no jump
-    /// through a table for the CPU to mispredict.
+    /// Each size of meeting has its own code. The sizes ascend, so one leads on to the next, with no
+    /// jump through a table for the CPU to mispredict.
     #[inline(always)]
     fn meet_all(&mut self, mut meetings: &[Meeting]) {
         // Checked here, it is not checked in each meeting.

@@ -39,6 +39,7 @@ impl Meeting {
         all.drain(..usize::from(met));
         all.retain(|meeting| meeting.others > 0);
         all.extend((0..met).zip(free).map(|(others, &column)| Meeting { column, others }));
+        // The sort is stable, so those stay last among their size.
         all.sort_by_key(|meeting| meeting.others);
         all
     }
@@ -72,9 +73,12 @@ impl Meetings {
             let free: Vec<_> = order.iter().copied().filter(is_free).collect();
             let cell = |a: u8, b: u8| cells.of(HalfSet(taken | 1 << a | 1 << b)).index();
             for Meeting { column, others } in Meeting::all(&free, |a, b| cell(a, b) < wanted) {
-                pairs.extend(free[..usize::from(others)].iter().map(|&other| Pair {
-                    row: (cell(column, other) * PARTNERS / ROW_STEP) as u16,
-                    gap: column.abs_diff(other) * PARTNERS as u8,
+                pairs.extend(free[..usize::from(others)].iter().map(|&other| {
+                    Pair {
+                        row: u16::try_from(cell(column, other) * PARTNERS / ROW_STEP)
+                            .expect("a table has that row"),
+                        gap: column.abs_diff(other) * PARTNERS as u8,
+                    }
                 }));
                 meetings.push(Meeting { column, others });
             }
@@ -88,5 +92,31 @@ impl Meetings {
     pub(super) fn of_list(&self, rank: usize) -> (&[Meeting], &[Pair]) {
         let ([start, first_pair], [end, _]) = (self.starts[rank], self.starts[rank + 1]);
         (&self.meetings[start as usize..end as usize], &self.pairs[first_pair as usize..])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_wanted_pair_meets_once_while_its_cells_are_in_place() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let (free, density) = (Vec::from_iter(0..rng.u8(..=16)), rng.f64());
+            let pairs = free.iter().flat_map(|&a| (0..a).map(move |b| [a, b]));
+            let wanted: Vec<_> = pairs.filter(|_| rng.f64() < density * density).collect();
+            let (mut places, mut met) = ([None; 16], Vec::new());
+            for Meeting { column, others } in Meeting::all(&free, |a, b| wanted.contains(&[a, b])) {
+                for other in 0..others {
+                    assert_eq!(places[usize::from(other)], Some(other), "{wanted:?}");
+                    met.push([column, other]);
+                }
+                places[usize::from(others)] = Some(column);
+            }
+            met.retain(|pair| wanted.contains(pair));
+            met.sort();
+            assert_eq!(met, wanted);
+        }
     }
 }
