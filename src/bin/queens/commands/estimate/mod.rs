@@ -24,7 +24,7 @@ Examples:
   queens estimate 25                        Probe for 20 seconds
   queens estimate 28 --threads 192          The time and the memory on a larger machine
   queens estimate 30 --shards 1000          How long the shards would be
-  queens estimate 24 --samples 500 --seed 1 The same estimated count every time")]
+  queens estimate 24 --samples 99 --seed 1  The same estimated count every time")]
 pub struct Args {
     #[command(flatten)]
     board: BoardOptions,

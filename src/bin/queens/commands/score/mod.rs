@@ -5,7 +5,7 @@
 
 mod compare;
 
-use std::io::{Write, stdout};
+use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -99,6 +99,9 @@ impl Args {
             let threads = human::plural(threads, "thread");
             note(format_args!("queens: there are cores or memory for only {threads}"));
         }
+        if stderr().is_terminal() {
+            note(format_args!("Measuring for {}.", human::time(self.time.as_secs_f64())));
+        }
 
         let parts = self.time.div_duration_f64(PART).round().max(1.0);
         let contender = |threads, gpus, share: f64| {
@@ -116,7 +119,7 @@ impl Args {
         let (mut latest, mut lowest) = (points(&all), None::<f64>);
         for part in 1..parts as u64 {
             let passed = human::time(self.time.as_secs_f64() * part as f64 / parts);
-            note(format_args!("{} after {passed}", three_digits(latest)));
+            note(format_args!("score {} after {passed}", three_digits(latest)));
             let field = vec![contender(threads, gpus, 1.0)];
             let [later] = timer.compare(field, Stint::size()).try_into().map_err(void)?;
             latest = points(&later);
