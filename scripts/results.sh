@@ -24,7 +24,7 @@ Environment:
   SCORE_TIME        The time for the score [1min]
   BENCH_OPTIONS     Options for the part bench [--time-limit 10s --runs 5]
   PEER_NAME         The other program's name
-  PEER_COMMAND      Its command, by an absolute path or on PATH, with {n} and perhaps {threads}
+  PEER_COMMAND      Its command, with {n} and perhaps {threads}. It is published, so put it on PATH
   PEER_DESCRIPTION  Its source, commit, compiler and settings, in Markdown
   PEER_OPTIONS      Options for the part peers [--methods colour-split --sizes 16..19 --time-limit 30min]
   QUEENS            The command to measure [built from the checkout]
@@ -161,15 +161,18 @@ show_score() (
 ## Scores
 
 A point is a billionth of Q(27) in a second. The first row is [score.json](score/score.json). Any
-others are from `others/`, where [yours is welcome](../docs/benchmarking.md#regenerating-results).
+others of the same workload are from [others/](others/README.md), where yours is welcome.
 
 END
     jq -r --slurp "$formats"'
+        def plain: gsub("[^\\w .,@()+-]"; " ");
         .[0].version as $workload | map(select(.version == $workload) | [
-            ([.machine.cpu // .machine.architecture, .gpus[].name] | join(" + ") | gsub("[^\\w .,@()+-]"; " ")),
-            .simd, .threads, (.score, .single_thread_score | digits), "≈ \(.projected_seconds | time)"
+            ([.machine.cpu // .machine.architecture, .gpus[].name] | join(" + ") | plain),
+            (.simd, .program_version | plain), .threads, (.score | digits), "\(100 * .spread | round)%",
+            (.single_thread_score | digits), "≈ \(.projected_seconds | time)"
         ])
-        | table(["machine", "instructions", "threads", "score", "one thread", "projected Q(27)"])
+        | table(["machine", "instructions", "version", "threads", "score", "spread", "one thread",
+            "projected Q(27)"])
     ' score/score.json others/*.json
 )
 
@@ -231,6 +234,10 @@ journals=$(realpath -m "${JOURNALS:-$root/journals}")
 last=${LAST:-24}
 for size in "$last" "${FIRST_ESTIMATE:-0}"; do
     [[ $size =~ ^(0|[1-9][0-9]?)$ ]] || fail "LAST and FIRST_ESTIMATE are board sizes, not '$size'"
+done
+for other in "$results"/others/*.json; do
+    [[ ! -e $other ]] || jq -e '.score and (.machine.debug_assertions | not)' <"$other" >/dev/null ||
+        fail "$other is not the score of a release build, saved as UTF-8"
 done
 build=
 if [[ ${QUEENS-} ]]; then

@@ -21,6 +21,7 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     fs::write(&wrapper, WRAPPER).unwrap();
     fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
     let other = r#"{"version": 1, "score": 12345.6, "single_thread_score": 1000, "threads": 16,
+        "program_version": "9.9", "spread": 0.031,
         "projected_seconds": 81000, "simd": "neon", "gpus": [{"name": "Card"}], "machine": {"cpu": "A|<b>"}}"#;
     fs::create_dir_all(folder.path().join("my results/others")).unwrap();
     fs::write(folder.path().join("my results/others/a.json"), other).unwrap();
@@ -50,7 +51,7 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
         "queens table 0..11 --unique --journal journals --json",
         "| 12 | ≈ 2.34 (2.3 to 2.4) × 10<sup>17</sup> | 1,234,567 | - | ≈ 3 days (2.5 h to 3.17 years) |",
         "queens estimate 30",
-        "| A  b  + Card | neon | 16 | 12346 | 1000 | ≈ 22.5 h |",
+        "| A  b  + Card | neon | 9.9 | 16 | 12346 | 3% | 1000 | ≈ 22.5 h |",
         "queens score --time 200ms --json",
         "(bench/threads.svg)",
         "**other:** 100% `echo`",
@@ -62,4 +63,8 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
 
     let (finished, after_failure) = run(&["peers"], "echo {n} 93");
     assert_eq!((finished.status, after_failure), (1, readme));
+
+    fs::write(folder.path().join("my results/others/b.json"), b"\xff\xfe{\0}\0").unwrap();
+    let (finished, _) = run(&["readme"], "");
+    assert!(finished.status == 2 && finished.stderr.contains("b.json is not the score"));
 }
