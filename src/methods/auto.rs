@@ -23,9 +23,9 @@ pub(super) const METHOD: Definition = Definition {
 /// Below this size the colour split's set-up takes longer than backtracking does.
 const COLOUR_SPLIT_PAYS_FROM: usize = 14;
 
-/// Below this size the lists of families are too short to fill their vectors. At the two sizes before
-/// it, the methods are about level with AVX-512.
-const FAMILIES_PAY_FROM: usize = 24;
+/// Below this size the lists of families are too short to fill their vectors. At it and the next, they
+/// win with AVX2, and are about level with AVX-512.
+const FAMILIES_PAY_FROM: usize = 22;
 
 /// Where the methods are level, a table entry takes as long as this many steps of backtracking.
 const ENTRY_STEPS: u128 = 3;
@@ -101,7 +101,7 @@ mod tests {
     #[test]
     fn an_open_board_goes_by_its_size() {
         use Method::{Bitmask, ColourSplit, Families};
-        let choices = [13, 14, 23, 24, 30, 31].map(|size| choose(&Board::new(size).unwrap()));
+        let choices = [13, 14, 21, 22, 30, 31].map(|size| choose(&Board::new(size).unwrap()));
         assert_eq!(choices, [Bitmask, ColourSplit, ColourSplit, Families, Families, Bitmask]);
         assert_eq!(choose(&board(25, |square| square == Square::new(0, 0))), ColourSplit);
     }
