@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::run::Stint;
+use crate::run::Scoring;
 use crate::simd::Backend;
 use crate::{Counter, Error, Pool, Score};
 
@@ -28,8 +28,8 @@ impl Counter<'_> {
     pub fn score(self, pool: &Pool, time: Duration) -> Result<Score, Error> {
         let Pool(laps) = pool;
         let expected = &|unit| laps.pinned(unit).value;
-        let stint = Stint { workload: laps, expected, time, fitted: &laps.fitted_threads };
-        stint.run(
+        let scoring = Scoring { workload: laps, expected, time, fitted: &laps.fitted_threads };
+        scoring.run(
             (self.resources()?, self.gpus),
             Backend::choose(self.simd)?,
             self.cancel.as_deref(),

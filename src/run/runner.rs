@@ -63,8 +63,9 @@ impl<'a> Runner<'a> {
         (resources, gpus): (Resources, Gpus),
         backend: Backend,
     ) -> Result<Self, Error> {
-        let gpus =
-            gpus.iter().map(|gpu| Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend }));
+        let gpus = gpus
+            .iter()
+            .map(|gpu| Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend, recounts: true }));
         let (gpus, cost) = (gpus.collect::<Result<_, Error>>()?, workload.total_cost(units));
         let units = workload.order(units);
         let runner =

@@ -29,16 +29,16 @@ pub struct Score {
     pub simd: Simd,
 }
 
-pub(crate) struct Stint<'a> {
+pub(crate) struct Scoring<'a> {
     /// It takes any number as a unit, which is one task, and whose cost is its share of the count.
     pub workload: &'a dyn Workload,
     pub expected: &'a dyn Fn(UnitId) -> u128,
     pub time: Duration,
-    /// The most threads that an earlier stint of this workload had room for.
+    /// The most threads that an earlier score of this workload had room for.
     pub fitted: &'a AtomicUsize,
 }
 
-impl Stint<'_> {
+impl Scoring<'_> {
     /// Hands out units from a random one on, and lets those that are under way at the end finish.
     pub fn run(
         &self,
@@ -46,12 +46,13 @@ impl Stint<'_> {
         backend: Backend,
         cancel: Option<&AtomicBool>,
     ) -> Result<Score, Error> {
-        let Stint { workload, time, .. } = *self;
+        let Scoring { workload, time, .. } = *self;
         let threads = self.threads(resources.within_cores())?;
         let call = |unit, stop: &Stop| workload.open(&[unit], backend).run(0, stop);
         let cpu = (threads > 0).then_some(Calls { threads, call });
-        let gpus =
-            gpus.iter().map(|gpu| Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend }));
+        let gpus = gpus.iter().map(|gpu| {
+            Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend, recounts: false })
+        });
         let gpus: Vec<_> = gpus.collect::<Result<_, Error>>()?;
         let mut engines: Vec<&dyn Engine<u128>> = gpus.iter().map(|gpu| gpu as _).collect();
         engines.extend(cpu.iter().map(|cpu| cpu as &dyn Engine<u128>));

@@ -25,8 +25,11 @@ pub(crate) use workload::{GpuWorkload, Mishap, TaskId, Worker, on_gpu};
 pub(super) struct GpuEngine<'a> {
     pub gpu: &'static Gpu,
     pub workload: &'a dyn GpuWorkload,
-    /// For the recounts.
+    /// For the self-test and the recounts.
     pub backend: Backend,
+    /// Units that wait behind a recount are dropped if other engines end the run first. So an observer
+    /// that must see every value checks them itself.
+    pub recounts: bool,
 }
 
 impl Engine<u128> for GpuEngine<'_> {
@@ -61,7 +64,9 @@ impl GpuEngine<'_> {
         workload.employ(self.gpu, self.backend, desk.stop, &mut |worker| {
             let mut last = Instant::now();
             worker(&mut tasks, &mut |values| {
-                sampler.offer(values);
+                if self.recounts {
+                    sampler.offer(values);
+                }
                 let time = std::mem::replace(&mut last, Instant::now()).elapsed();
                 let (share, mut cost) = (time.div_f64(values.len() as f64), 0.0);
                 desk.attempt(|| {

@@ -12,8 +12,8 @@ use crate::gpu::{Kernel, Tuning};
 use crate::methods::halves::reference::{self, Split};
 use crate::methods::halves::{Pair, White};
 use crate::plan::Plan;
-use crate::run::cpu::{Batch, Schedule, Workload};
-use crate::run::{Event, Resources, Runner};
+use crate::run::cpu::{Batch, Schedule, Workload, whole_units};
+use crate::run::{Event, Resources, Runner, Scoring};
 use crate::{Board, Error, Gpus, published};
 
 fn gpu() -> &'static Gpu {
@@ -353,6 +353,71 @@ fn a_lone_device_that_is_lost_ends_the_run_and_its_finished_units_stand() {
         "{outcome:?}"
     );
     assert!(events.iter().any(|event| matches!(event, Event::Finished(_))));
+}
+
+/// One task, which a device counts as 8. The CPU's threads then count it as 7, and a recount never ends.
+#[derive(Default)]
+struct Overtaken {
+    device_ended: Stop,
+}
+
+impl Plan for Overtaken {
+    fn units(&self) -> usize {
+        1
+    }
+
+    fn cost(&self, _: UnitId) -> f64 {
+        1.0
+    }
+}
+
+impl Workload for Overtaken {
+    fn open(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
+        whole_units(self, units, |_, stop| {
+            while rayon::current_thread_index().is_none() || self.device_ended.check().is_ok() {
+                stop.check()?;
+                std::thread::yield_now();
+            }
+            Ok(7)
+        })
+    }
+
+    fn on_gpu(&self) -> Option<&dyn GpuWorkload> {
+        Some(self)
+    }
+}
+
+impl GpuWorkload for Overtaken {
+    fn tasks(&self, _: UnitId) -> usize {
+        1
+    }
+
+    fn employ(
+        &self,
+        _: &Gpu,
+        _: Backend,
+        _: &Stop,
+        work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
+    ) -> Result<(), Mishap> {
+        let outcome = work(&mut |tasks, done| {
+            tasks.for_each(|task| done(&[(task, 8)]));
+            Ok(())
+        });
+        self.device_ended.set();
+        outcome
+    }
+}
+
+#[test]
+fn a_score_checks_a_devices_value_even_if_the_cpu_overtakes_it() {
+    let (workload, fitted) = (&Overtaken::default(), &1.into());
+    let scoring = Scoring { workload, expected: &|_| 7, time: std::time::Duration::ZERO, fitted };
+    let machine = (Resources { threads: 1, memory: u64::MAX }, Gpus::of([gpu()]));
+    let outcome = scoring.run(machine, fastest(), None);
+    assert!(
+        matches!(&outcome, Err(Error::Fault(text)) if text.contains("counted 8")),
+        "{outcome:?}"
+    );
 }
 
 #[test]
