@@ -80,7 +80,7 @@ pub enum Error {
 
     /// The run would not fit in memory, even on one thread.
     #[error(
-        "this count needs {} of memory even on one thread, and may use only {}",
+        "this run needs {} of memory even on one thread, and may use only {}",
         ByteSize(*needed).display().si(),
         ByteSize(*available).display().si()
     )]

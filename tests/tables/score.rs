@@ -36,7 +36,7 @@ fn a_comparison_refuses_other_workloads_and_notes_other_programs() {
     let compare = |key: &str, value: Value| {
         let mut score = json!({
             "score": 30, "single_thread_score": 10, "version": 1, "program_version": "0.2.0",
-            "threads": 4, "simd": "neon", "gpus": [{"name": "Card\u{1b}[2J"}],
+            "seconds": 60, "threads": 4, "simd": "neon", "gpus": [{"name": "Card\u{1b}[2J"}],
             "machine": {"cpu": null, "architecture": "aarch64"},
         });
         fs::write(folder.path().join("a"), score.to_string()).unwrap();
@@ -51,6 +51,9 @@ fn a_comparison_refuses_other_workloads_and_notes_other_programs() {
         newer.stdout
     );
     assert!(newer.stderr.contains("b is from version 0.3.0, and a from 0.2.0"));
+    assert!(compare("seconds", json!(5)).stderr.contains("b ran for only 5.00 s"));
+    assert!(compare("pace_fell", json!(true)).stderr.contains("the pace fell in the run of b"));
+    assert_eq!(compare("seconds", json!(20)).stderr, "");
     let debug = compare("machine", json!({"architecture": "x86_64", "debug_assertions": true}));
     assert!(debug.status == 0 && debug.stderr.contains("b is from a debug build"));
     for (key, value, cause) in [
@@ -66,20 +69,31 @@ fn a_comparison_refuses_other_workloads_and_notes_other_programs() {
     assert_refused("score --time 0", "a time above zero");
 }
 
-/// A copy of the command gets a wrong last digit in each of its pinned values.
-#[test]
+/// Why a copy of the command voids its score, when one in `every` of its pinned values is wrong.
 #[cfg(target_os = "linux")]
-fn a_wrong_result_voids_the_score() {
+fn complaint_with_wrong_values(every: usize) -> String {
     let (folder, pool) =
         (tempdir().unwrap(), include_bytes!("../../src/methods/families/pool/tasks.txt"));
     let mut bytes = fs::read(QUEENS).unwrap();
     let start = bytes.windows(64).position(|window| pool.starts_with(window)).unwrap();
-    (0..pool.len()).filter(|&at| pool[at] == b'\n').for_each(|at| bytes[start + at - 1] ^= 1);
+    let line_ends = (0..pool.len()).filter(|&at| pool[at] == b'\n');
+    line_ends.step_by(every).for_each(|at| bytes[start + at - 1] ^= 1);
     fs::write(folder.path().join("bytes"), bytes).unwrap();
     // A file that this process has written may still be open in a child of another test, and so not run.
-    let script = "install bytes faulty && ./faulty score --time 1s --json";
+    let script = "install bytes faulty && ./faulty score --time 2min --threads 1 --json";
     let Finished { status, stdout, stderr } =
         finish(Command::new("sh").args(["-c", script]).current_dir(&folder));
     assert_eq!((status, &*stdout), (1, ""));
-    assert!(stderr.contains("the CPU counted") && stderr.contains("the score is void"), "{stderr}");
+    assert_eq!(stderr.matches("the CPU counted").count(), 1, "{stderr}");
+    assert!(stderr.contains("the score is void"), "{stderr}");
+    stderr
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_wrong_result_voids_the_score_before_the_clock_runs_or_after() {
+    let was_timed = |every| complaint_with_wrong_values(every).contains("a score at n = 27");
+    assert!(!was_timed(1));
+    // The task that runs before the clock is a random one, so a quarter of these tries end there.
+    assert!((0..16).any(|_| was_timed(4)));
 }

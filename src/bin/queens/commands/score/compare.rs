@@ -8,7 +8,9 @@ use serde::Deserialize;
 
 use crate::failure::{Failure, Outcome, note};
 use crate::sheet::{Cell, Column, Layout, Sheet};
-use crate::text_file;
+use crate::{human, text_file};
+
+const ROUGH_BELOW_SECONDS: f64 = 20.0;
 
 /// What is read of the JSON of a score.
 #[derive(Deserialize)]
@@ -17,6 +19,8 @@ struct Saved {
     single_thread_score: f64,
     version: u32,
     program_version: String,
+    seconds: f64,
+    pace_fell: Option<bool>,
     threads: usize,
     simd: String,
     gpus: Vec<Card>,
@@ -63,6 +67,13 @@ pub fn run(paths: &[PathBuf], json: bool) -> Outcome {
         if saved.machine.debug_assertions {
             note(format_args!("queens: {file} is from a debug build, which is slower"));
         }
+        if saved.seconds < ROUGH_BELOW_SECONDS {
+            let time = human::time(saved.seconds);
+            note(format_args!("queens: {file} ran for only {time}, so its score is rough"));
+        }
+        if saved.pace_fell == Some(true) {
+            note(format_args!("queens: the pace fell in the run of {file}"));
+        }
         rows.push(Row { relative: saved.score / base.score, file, saved });
     }
     let columns = columns(rows.iter().map(|row| row.file.chars().count()).fold(0, usize::max));
@@ -80,8 +91,8 @@ fn read(path: &Path) -> Result<Saved, Failure> {
     };
     let saved: Saved =
         serde_json::from_str(&text).map_err(|cause| no_score(&plain(&cause.to_string())))?;
-    if saved.score.min(saved.single_thread_score) <= 0.0 {
-        return Err(no_score("a score must be above 0"));
+    if saved.score.min(saved.single_thread_score).min(saved.seconds) <= 0.0 {
+        return Err(no_score("its scores and its time must be above 0"));
     }
     Ok(saved)
 }
