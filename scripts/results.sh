@@ -17,7 +17,7 @@ Parts (default: counts, estimates, score, bench, and peers if PEER_NAME is set):
   readme     Only README.md, which every other part also rewrites
 
 Environment:
-  LAST              The last size to count [24]
+  LAST              The last size to count [the last in the results]
   JOURNALS          The folder of the counts' journals [journals, in the checkout]
   FIRST_ESTIMATE    The first size to estimate [the one after the counts]
   BUDGET, SEED      The time for each estimate [1min], and their seed [1]
@@ -30,7 +30,7 @@ Environment:
   QUEENS            The command to measure [built from the checkout]
   RESULTS           The folder to write [results, in the checkout]
 
-It needs Linux and jq.
+It needs Linux, jq and xz.
 END
 }
 
@@ -66,11 +66,17 @@ last_counted() {
 # The measurements. Each runs in a scratch folder, so that no command holds a local path.
 
 measure_counts() {
+    local version
+    version=$("$program" --version)
     mkdir -p "$journals"
     ln -sfn "$journals" journals
+    if grep -shP "^sitting (?!.* program=\Q${version#* }\E )" journals/*.journal >/dev/null; then
+        fail "$journals has times of another version than $version; move its journals away"
+    fi
     queens table "0..$last" --unique --journal journals --json | tee counts/counts.json
     jq -r 'map(del(.gpus)) | (.[0] | keys_unsorted), (.[] | [.[]]) | join(",")' \
         counts/counts.json >counts/counts.csv
+    tar --create --xz --owner=0 --group=0 --file counts/journals.tar.xz journals/*.journal
 }
 
 measure_estimates() {
@@ -121,7 +127,8 @@ Every count here was computed by this program. It agrees if it equals the value 
 [OEIS](https://oeis.org): [A000170](https://oeis.org/A000170) for all solutions,
 [A002562](https://oeis.org/A002562) for the unique ones, and A032522 and A033148 for the symmetric
 ones. The time is on the clock, over all sittings, with the search for symmetric solutions.
-[counts.csv](counts/counts.csv) adds the symmetry classes.
+[counts.csv](counts/counts.csv) adds the symmetry classes. [journals.tar.xz](counts/journals.tar.xz)
+has the value of every unit for `queens audit`, and any larger count that is begun.
 
 END
     jq -r "$formats"'
@@ -164,7 +171,8 @@ A point is a billionth of Q(27) in a second. The first row is [score.json](score
 others of the same workload are from [others/](others/README.md), where yours is welcome.
 
 END
-    jq -r --slurp "$formats"'
+    # One at a time, since jq skips a byte-order mark only at the start of its input.
+    for score in score/score.json others/*.json; do jq . "$score"; done | jq -r --slurp "$formats"'
         def plain: gsub("[^\\w .,@()+-]"; " ");
         .[0].version as $workload | map(select(.version == $workload) | [
             ([.machine.cpu // .machine.architecture, .gpus[].name] | join(" + ") | plain),
@@ -173,7 +181,7 @@ END
         ])
         | table(["machine", "instructions", "version", "threads", "score", "spread", "one thread",
             "projected Q(27)"])
-    ' score/score.json others/*.json
+    '
 )
 
 show_bench() {
@@ -231,13 +239,15 @@ command -v jq >/dev/null || fail "jq is not installed"
 root=$(realpath "$(dirname "$0")/..")
 results=$(realpath -m "${RESULTS:-$root/results}")
 journals=$(realpath -m "${JOURNALS:-$root/journals}")
-last=${LAST:-24}
+last=${LAST:-$(last_counted 20)}
 for size in "$last" "${FIRST_ESTIMATE:-0}"; do
     [[ $size =~ ^(0|[1-9][0-9]?)$ ]] || fail "LAST and FIRST_ESTIMATE are board sizes, not '$size'"
 done
 for other in "$results"/others/*.json; do
-    [[ ! -e $other ]] || jq -e '.score and (.machine.debug_assertions | not)' <"$other" >/dev/null ||
-        fail "$other is not the score of a release build, saved as UTF-8"
+    [[ ! -e $other ]] || jq -e --null-input 'input
+        | all(.score, .single_thread_score, .projected_seconds; type == "number" and . > 0)
+            and .seconds >= 20 and (.machine.debug_assertions | not)' "$other" &>/dev/null ||
+        fail "$other is not the score of a release build over 20 s or more, saved as UTF-8"
 done
 build=
 if [[ ${QUEENS-} ]]; then

@@ -10,7 +10,7 @@ const WRAPPER: &str = r#"#!/usr/bin/env bash
 [[ $1 == estimate ]] || exec "$REAL" "$@"
 echo '{"n": '"$2"', "count": 2.344e17, "count_low": 2.3e17, "count_high": 2.4e17,
   "core_seconds": 259200, "core_seconds_low": 9000, "core_seconds_high": 1e8,
-  "memory_bytes": 4e9, "published": "1234567", "reported": null}'
+  "memory_bytes": 4e9, "threads": 2, "published": "1234567", "reported": null}'
 "#;
 
 #[test]
@@ -21,10 +21,10 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     fs::write(&wrapper, WRAPPER).unwrap();
     fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
     let other = r#"{"version": 1, "score": 12345.6, "single_thread_score": 1000, "threads": 16,
-        "program_version": "9.9", "spread": 0.031,
+        "program_version": "9.9", "spread": 0.031, "seconds": 60,
         "projected_seconds": 81000, "simd": "neon", "gpus": [{"name": "Card"}], "machine": {"cpu": "A|<b>"}}"#;
     fs::create_dir_all(folder.path().join("my results/others")).unwrap();
-    fs::write(folder.path().join("my results/others/a.json"), other).unwrap();
+    fs::write(folder.path().join("my results/others/a.json"), format!("\u{feff}{other}")).unwrap();
     let run = |parts: &[&str], peer_command| {
         let options = "--methods bitmask --sizes 8 --time-limit 1h";
         let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/results.sh"));
@@ -50,6 +50,7 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
         "| 11 | 2,680 | 341 | yes |",
         "queens table 0..11 --unique --journal journals --json",
         "| 12 | ≈ 2.34 (2.3 to 2.4) × 10<sup>17</sup> | 1,234,567 | - | ≈ 3 days (2.5 h to 3.17 years) |",
+        "≈ 4 GB on 2 threads",
         "queens estimate 30",
         "| A  b  + Card | neon | 9.9 | 16 | 12346 | 3% | 1000 | ≈ 22.5 h |",
         "queens score --time 200ms --json",
@@ -64,7 +65,20 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     let (finished, after_failure) = run(&["peers"], "echo {n} 93");
     assert_eq!((finished.status, after_failure), (1, readme));
 
-    fs::write(folder.path().join("my results/others/b.json"), b"\xff\xfe{\0}\0").unwrap();
-    let (finished, _) = run(&["readme"], "");
-    assert!(finished.status == 2 && finished.stderr.contains("b.json is not the score"));
+    let mut unpack = Command::new("tar");
+    unpack.args(["-xf", "my results/counts/journals.tar.xz"]).current_dir(&folder);
+    assert_eq!(finish(&mut unpack).status, 0);
+    assert_eq!(output(queens("merge journals/11.journal").current_dir(&folder)).trim(), "2680");
+
+    let journal = read(&folder, "my journals/11.journal").replace("program=", "program=9");
+    fs::write(folder.path().join("my journals/11.journal"), journal).unwrap();
+    let (finished, _) = run(&["counts"], "");
+    assert!(finished.status == 2 && finished.stderr.contains("times of another version"));
+
+    let changed = [("12345.6", "-5"), ("60", "5")].map(|(from, to)| other.replace(from, to));
+    for text in [b"\xff\xfe{\0}\0", &b""[..], changed[0].as_bytes(), changed[1].as_bytes()] {
+        fs::write(folder.path().join("my results/others/b.json"), text).unwrap();
+        let (finished, _) = run(&["readme"], "");
+        assert!(finished.status == 2 && finished.stderr.contains("b.json is not the score"));
+    }
 }
