@@ -1,6 +1,8 @@
-//! The shaders against the CPU and the plain reference, and faults planted in a real device.
+//! The shaders against the CPU and the plain reference.
 //!
 //! They run on the first usable GPU, and fail without one.
+
+mod faults;
 
 use std::path::Path;
 
@@ -12,9 +14,7 @@ use crate::gpu::{Kernel, Tuning};
 use crate::methods::halves::reference::{self, Split};
 use crate::methods::halves::{Pair, White};
 use crate::plan::Plan;
-use crate::run::cpu::{Batch, Schedule, Workload, whole_units};
-use crate::run::{Event, Resources, Runner, Scoring};
-use crate::{Board, Error, Gpus, published};
+use crate::{Board, published};
 
 fn gpu() -> &'static Gpu {
     let usable = Gpu::list().unwrap().iter().find(|gpu| gpu.lacks.is_none());
@@ -59,7 +59,8 @@ fn the_host_has_the_shaders_constants() {
         ("products", "SLOTS_PER_INVOCATION", SLOTS_PER_INVOCATION),
     ];
     for (file, name, value) in constants {
-        let path = Path::new(file!()).with_file_name("shaders").join(file).with_extension("wgsl");
+        let path =
+            Path::new(file!()).with_file_name("../shaders").join(file).with_extension("wgsl");
         let source = std::fs::read_to_string(path).unwrap();
         assert!(source.contains(&format!("const {name} = {value}u;")), "{name} in {file}");
     }
@@ -205,7 +206,7 @@ fn a_grid_covers_its_workgroups_within_the_limit() {
 #[test]
 fn a_miscompiled_shader_fails_the_self_test() {
     let mut kernels = Kernels::compile(gpu()).unwrap();
-    let source = include_str!("shaders/products.wgsl").replace("a.x)", "a.x) + 1u");
+    let source = include_str!("../shaders/products.wgsl").replace("a.x)", "a.x) + 1u");
     kernels.products = kernels.device.kernel("faulty", &source, [4, 1]);
     let outcome = self_test::pass(kernels, gpu().tuning, fastest());
     assert!(matches!(outcome, Err(Mishap::Wrong(deed)) if deed.contains("self-test")));
@@ -229,195 +230,6 @@ fn whole_tasks_of_the_pool_have_their_pinned_values() {
         let job = Job::new(&laps.method, pinned.task);
         assert_eq!(sum(&mut rounds, [job].into_iter()).ok(), Some(pinned.value));
     }
-}
-
-#[derive(Clone, Copy)]
-enum Fault {
-    /// Every value is one too high.
-    Miscounts,
-    /// The device is lost once it has finished its first unit.
-    Vanishes,
-}
-
-/// A board on a real device, with a fault. The CPU's own units wait until the fault has struck.
-struct Faulty {
-    method: Families,
-    fault: Fault,
-    ended: Stop,
-}
-
-impl Plan for Faulty {
-    fn units(&self) -> usize {
-        self.method.units()
-    }
-
-    fn cost(&self, unit: UnitId) -> f64 {
-        self.method.cost(unit)
-    }
-}
-
-impl Workload for Faulty {
-    fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
-        self.method.schedule(units, resources)
-    }
-
-    fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
-        while rayon::current_thread_index().is_some() && self.ended.check().is_ok() {
-            std::thread::sleep(std::time::Duration::from_millis(10));
-        }
-        self.method.open(units, backend)
-    }
-
-    fn on_gpu(&self) -> Option<&dyn GpuWorkload> {
-        Some(self)
-    }
-}
-
-impl GpuWorkload for Faulty {
-    fn tasks(&self, unit: UnitId) -> usize {
-        self.method.tasks(unit)
-    }
-
-    fn employ(
-        &self,
-        gpu: &Gpu,
-        _: Backend,
-        stop: &Stop,
-        work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
-    ) -> Result<(), Mishap> {
-        let mut kernels = Kernels::compile(gpu)?;
-        let destroy = kernels.device.destroyer();
-        // Small rounds, so that the fault strikes in the middle of the run.
-        let mut rounds = Rounds::new(&mut kernels, Tuning { memory: 1 << 20, ..gpu.tuning });
-        let outcome = work(&mut |tasks, done| {
-            let tamper = &mut |values: &[(TaskId, u128)]| {
-                let error = matches!(self.fault, Fault::Miscounts);
-                done(&Vec::from_iter(
-                    values.iter().map(|&(task, value)| (task, value + u128::from(error))),
-                ));
-                if matches!(self.fault, Fault::Vanishes)
-                    && values.iter().any(|(task, _)| task.unit.0 > 1)
-                {
-                    destroy();
-                }
-            };
-            rounds.count(&mut tasks.map(|task| Job::new(&self.method, task)), tamper, stop)
-        });
-        self.ended.set();
-        outcome
-    }
-}
-
-/// The outcome at n = 14, and the events before it.
-fn run_with(fault: Fault, threads: usize) -> (Result<u128, Error>, Vec<Event>) {
-    let faulty = Faulty { method: open(14), fault, ended: Stop::default() };
-    let (units, mut events) = (faulty.all_units(), Vec::new());
-    let machine = (Resources { threads, memory: u64::MAX }, Gpus::of([gpu()]));
-    let outcome = Runner::new(&faulty, &units, machine, fastest()).unwrap().run(None, |event| {
-        if let Event::Finished(finished) = event {
-            let tiles = Tiles::new(&faulty.method, finished.unit, fastest());
-            let value = (0..tiles.len()).map(|task| tiles.run(task, &Stop::default()).unwrap());
-            assert_eq!(finished.value, value.sum(), "only sound units come in");
-        }
-        events.push(event);
-        Ok(())
-    });
-    (outcome.map(|(total, _)| total), events)
-}
-
-#[test]
-fn a_wrong_result_stops_the_run_and_names_the_device() {
-    for threads in [0, 1] {
-        let error = run_with(Fault::Miscounts, threads).0.unwrap_err();
-        let named = format!("{} counted", gpu());
-        assert!(matches!(&error, Error::Fault(text) if text.starts_with(&named)), "{error}");
-    }
-}
-
-#[test]
-fn a_lost_devices_units_go_to_the_cpu() {
-    let (outcome, events) = run_with(Fault::Vanishes, 1);
-    assert_eq!(outcome.ok(), published::solutions(14));
-    assert_eq!(events.iter().filter(|event| matches!(event, Event::Lost(..))).count(), 1);
-    for by_gpu in [true, false] {
-        let made = |event| matches!(event, &Event::Finished(unit) if unit.gpu.is_some() == by_gpu);
-        assert!(events.iter().any(made));
-    }
-}
-
-#[test]
-fn a_lone_device_that_is_lost_ends_the_run_and_its_finished_units_stand() {
-    let (outcome, events) = run_with(Fault::Vanishes, 0);
-    assert!(
-        matches!(&outcome, Err(Error::Fault(text)) if text.contains("dropped out")),
-        "{outcome:?}"
-    );
-    assert!(events.iter().any(|event| matches!(event, Event::Finished(_))));
-}
-
-/// One task, which a device counts as 8. The CPU's threads then count it as 7, and a recount never ends.
-#[derive(Default)]
-struct Overtaken {
-    device_ended: Stop,
-}
-
-impl Plan for Overtaken {
-    fn units(&self) -> usize {
-        1
-    }
-
-    fn cost(&self, _: UnitId) -> f64 {
-        1.0
-    }
-}
-
-impl Workload for Overtaken {
-    fn open(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
-        whole_units(self, units, |_, stop| {
-            while rayon::current_thread_index().is_none() || self.device_ended.check().is_ok() {
-                stop.check()?;
-                std::thread::yield_now();
-            }
-            Ok(7)
-        })
-    }
-
-    fn on_gpu(&self) -> Option<&dyn GpuWorkload> {
-        Some(self)
-    }
-}
-
-impl GpuWorkload for Overtaken {
-    fn tasks(&self, _: UnitId) -> usize {
-        1
-    }
-
-    fn employ(
-        &self,
-        _: &Gpu,
-        _: Backend,
-        _: &Stop,
-        work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
-    ) -> Result<(), Mishap> {
-        let outcome = work(&mut |tasks, done| {
-            tasks.for_each(|task| done(&[(task, 8)]));
-            Ok(())
-        });
-        self.device_ended.set();
-        outcome
-    }
-}
-
-#[test]
-fn a_score_checks_a_devices_value_even_if_the_cpu_overtakes_it() {
-    let (workload, fitted) = (&Overtaken::default(), &1.into());
-    let scoring = Scoring { workload, expected: &|_| 7, time: std::time::Duration::ZERO, fitted };
-    let machine = (Resources { threads: 1, memory: u64::MAX }, Gpus::of([gpu()]));
-    let outcome = scoring.run(machine, fastest(), None);
-    assert!(
-        matches!(&outcome, Err(Error::Fault(text)) if text.contains("counted 8")),
-        "{outcome:?}"
-    );
 }
 
 #[test]
