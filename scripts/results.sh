@@ -128,7 +128,7 @@ Every count here was computed by this program. It agrees if it equals the value 
 [A002562](https://oeis.org/A002562) for the unique ones, and A032522 and A033148 for the symmetric
 ones. The time is on the clock, over all sittings, with the search for symmetric solutions.
 [counts.csv](counts/counts.csv) adds the symmetry classes. [journals.tar.xz](counts/journals.tar.xz)
-has the value of every unit for `queens audit`, and any larger count that is begun.
+has the value of every unit for `queens audit`.
 
 END
     jq -r "$formats"'
