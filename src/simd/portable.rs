@@ -12,20 +12,19 @@ macro_rules! plain_operations {
             const IN_REGISTERS: bool = false;
 
             #[inline]
-            fn sift(
+            fn keep_words(
                 self,
-                spans: &[Span<Self>; 2],
-                (marks, selector): (Self::u16s, u32),
+                spans: [Span<Self>; 2],
+                keep: u64,
                 add: [u32; 2],
                 [first, second]: [&mut [u32]; 2],
-            ) -> u32 {
+            ) {
                 let (half, mut kept) = (Self::SPAN / 2, 0);
-                for (at, &mark) in marks.iter().enumerate() {
+                for at in 0..Self::SPAN {
                     first[kept] = spans[0][at / half][at % half] | add[0];
                     second[kept] = spans[1][at / half][at % half] | add[1];
-                    kept += usize::from(mark & selector as u16 != 0);
+                    kept += (keep >> at & 1) as usize;
                 }
-                kept as u32
             }
 
             /// Counts eight bytes at a time. No sum passes 255, so nothing carries between them.

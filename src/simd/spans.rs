@@ -10,6 +10,20 @@ use super::{MAX_BYTES, Mask32, Vectors, Width, unrolled};
 
 pub(crate) type Span<V> = [<V as Width>::u32s; 2];
 
+/// Two spans that are sifted together, by their [`marks`](Spans::marks).
+#[derive(Clone, Copy)]
+pub(crate) struct Bundle<V: Width> {
+    pub words: [Span<V>; 2],
+    pub marks: V::u8s,
+}
+
+/// Keeps the words whose marks have one `bit` of sixteen, and adds some bits to those of each span.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sieve {
+    pub bit: u32,
+    pub add: [u32; 2],
+}
+
 /// Room for 64 planes.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -27,26 +41,44 @@ pub(crate) trait Spans: Width {
     /// [`add_ones`](Spans::add_ones) takes a vector in this many parts.
     const PARTS: usize = 1;
 
-    /// The argument for which [`sift`](Spans::sift) looks at this bit.
-    fn selector(bit: usize) -> u32 {
-        0x1_0001 << bit
+    /// Sixteen bits for each word of a span, in the form in which [`sift`](Spans::sift) reads them. It
+    /// only moves bits, so marks may be ANDed.
+    #[inline(always)]
+    fn marks(self, bits: Self::u16s) -> Self::u8s {
+        bits.to_bytes()
     }
 
-    /// Keeps the words whose `marks` have the bit that `selector` names, and returns how many there
-    /// are. Those of each span go, with the bits of its `add`, to the front of its `out`. That is one
-    /// span long, and may get anything after them.
+    /// Appends what a `sieve` keeps of some `bundles` to `out`, from `end` on, and returns the new end.
+    /// There must be room for all their words, and anything may be written to it.
     #[inline(always)]
     fn sift(
         self,
-        spans: &[Span<Self>; 2],
-        (marks, selector): (Self::u16s, u32),
-        add: [u32; 2],
-        out: [&mut [u32]; 2],
-    ) -> u32
+        bundles: &[Bundle<Self>],
+        sieve: &Sieve,
+        [first, second]: [&mut [u32]; 2],
+        mut end: usize,
+    ) -> usize
     where
         Self: Vectors,
     {
-        let (keep, half) = ((marks & selector as u16).simd_ne(0).to_bitmask(), Self::SPAN / 2);
+        let &Sieve { bit, add } = sieve;
+        for &Bundle { words, marks } in bundles {
+            let keep = (Self::u16s::from_bytes(marks) & 1 << bit).simd_ne(0).to_bitmask();
+            let room = end..end + Self::SPAN;
+            self.keep_words(words, keep, add, [&mut first[room.clone()], &mut second[room]]);
+            end += keep.count_ones() as usize;
+        }
+        end
+    }
+
+    /// Writes the words that `keep` selects of each span, with the bits of its `add`, to the front of
+    /// its `out`, which is one span long.
+    #[inline(always)]
+    fn keep_words(self, spans: [Span<Self>; 2], keep: u64, add: [u32; 2], out: [&mut [u32]; 2])
+    where
+        Self: Vectors,
+    {
+        let half = Self::SPAN / 2;
         let masks = [keep & !(!0 << half), keep >> half];
         let starts = [0, masks[0].count_ones() as usize];
         unrolled!(for at in 0..(2) {
@@ -59,7 +91,6 @@ pub(crate) trait Spans: Width {
                 );
             });
         });
-        keep.count_ones()
     }
 
     /// Interleaves the bytes of each group of `a` and `b`: the low halves, and then the high ones.

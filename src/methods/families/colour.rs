@@ -63,21 +63,22 @@ pub struct Prepared {
 impl OneColour<'_> {
     /// Gets ready for tables of the first `wanted` slots. The clan must have ends.
     pub fn prepare(&self, wanted: usize, scratch: &mut ColourScratch) -> Prepared {
+        let (open, Clan { trunk, families }) = (!self.class.keyed, self.clan);
         let KeptMeetings { meetings, made_for } = &mut scratch.meetings[self.colour];
         let key = Some((self.class.black, wanted));
         if std::mem::replace(made_for, key) != key {
             let cells = self.layout.cells_wanted(self.colour, wanted);
-            *meetings = Meetings::new((self.width(), self.edges()), &self.open_columns(), cells);
+            let top = Row::new(self.colour.across(open) as usize, open);
+            *meetings = Meetings::new(self.width(), top, &self.open_columns(), cells);
         }
 
-        let (open, Clan { trunk, families }) = (!self.class.keyed, self.clan);
         let ends = |Family { stem, partners }: &Family| {
             let lines = &self.frame.geometry.lines[self.colour.across(open)];
             let last_two = |&set: &HalfSet| {
                 let mut last = (set - *stem).bits();
                 [last.next(), last.next()].map(|bit| lines[bit.expect("a partner adds two rows")])
             };
-            Ends::new(&partners.iter().map(last_two).collect::<Vec<_>>(), open)
+            Ends::new(&partners.iter().map(last_two).collect::<Vec<_>>())
         };
         let tips = families.iter().flat_map(|family| self.rows(open, family.stem - *trunk));
         Prepared {

@@ -3,10 +3,10 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u32x8, u32x16};
+use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u32x16, u64x4};
 
 use super::{Ymm, Zmm};
-use crate::simd::{Planes, Span, Spans, Vectors, unrolled};
+use crate::simd::{Bundle, Planes, Sieve, Span, Spans, Vectors, unrolled};
 
 /// The shuffles that put like bytes of four words together, and a plane's bytes, forwards or backwards.
 static SHUFFLES: Planes = {
@@ -23,24 +23,20 @@ static SHUFFLES: Planes = {
 impl Spans for Zmm {
     /// Few words are kept, so one permutation of both vectors nearly always finds them all.
     #[inline(always)]
-    fn sift(
+    fn keep_words(
         self,
-        &[first, second]: &[Span<Self>; 2],
-        (marks, selector): (Self::u16s, u32),
+        [first, second]: [Span<Self>; 2],
+        keep: u64,
         add: [u32; 2],
         [a, b]: [&mut [u32]; 2],
-    ) -> u32 {
-        let keep = (marks & u32x16::splat(self.0, selector).bitcast::<Self::u16s>())
-            .simd_ne(0)
-            .to_bitmask() as u32;
-        let (low, high) = indices(self.0, keep);
+    ) {
+        let (low, high) = indices(self.0, keep as u32);
         self.take(first, low, add[0], &mut a[..16]);
         self.take(second, low, add[1], &mut b[..16]);
         if keep.count_ones() > 16 {
             self.take(first, high, add[0], &mut a[16..32]);
             self.take(second, high, add[1], &mut b[16..32]);
         }
-        keep.count_ones()
     }
 
     #[inline(always)]
@@ -122,32 +118,47 @@ impl Spans for Ymm {
     /// There is no count of bits, only a look-up of four.
     const PARTS: usize = 2;
 
-    /// A product moves the bit to the sign.
-    fn selector(bit: usize) -> u32 {
-        0x8000_8000 >> bit
+    /// Byte b of each group has bit b of its eight words. A span is sifted for many bits, and each time
+    /// its masks are then one load, which takes far less long than to draw them from a vector.
+    #[inline(always)]
+    fn marks(self, bits: Self::u16s) -> Self::u8s {
+        let low_bytes_first = u8x32::from_fn(self.0, |at| (at % 8 * 2 + at / 8 % 2) as u8);
+        let mut squares = u64x4::from_bytes(Self::pick(bits.to_bytes(), low_bytes_first));
+        // Each square of 8 × 8 bits is transposed by swapping corners of 1, 2 and 4 bits a side.
+        unrolled!(for round in 0..(3) {
+            let corners = [0x00aa_00aa_00aa_00aa, 0x0000_cccc_0000_cccc, 0xf0f0_f0f0_u64][round];
+            let swap = (squares ^ squares >> (7 << round)) & corners;
+            squares ^= swap ^ swap << (7 << round);
+        });
+        squares.to_bytes()
     }
 
+    /// The room is checked once, since a check for each bundle costs a twentieth of a count.
     #[inline(always)]
+    #[allow(unsafe_code)]
     fn sift(
         self,
-        spans: &[Span<Self>; 2],
-        (marks, selector): (Self::u16s, u32),
-        add: [u32; 2],
+        bundles: &[Bundle<Self>],
+        sieve: &Sieve,
         out: [&mut [u32]; 2],
-    ) -> u32 {
-        let signs =
-            signs(self.0, (marks * u32x8::splat(self.0, selector).bitcast::<Self::u16s>()).into());
-        let keep = [signs as u8, (signs >> 24) as u8];
-        let kept = [keep[0].count_ones(), keep[1].count_ones()];
-        unrolled!(for span in 0..(2) {
-            self.store_by_bits(spans[span][0] | add[span], keep[0], &mut out[span][..8]);
-            self.store_by_bits(
-                spans[span][1] | add[span],
-                keep[1],
-                &mut out[span][kept[0] as usize..][..8],
-            );
-        });
-        kept[0] + kept[1]
+        mut end: usize,
+    ) -> usize {
+        let room = out[0].len().min(out[1].len()).checked_sub(end);
+        assert!(room >= Some(bundles.len() * Self::SPAN));
+        let (bit, add) = (sieve.bit as usize % 16, sieve.add);
+        for Bundle { words, marks } in bundles {
+            unrolled!(for half in 0..(2) {
+                let keep = usize::from(marks.as_slice()[16 * half + bit]);
+                unrolled!(for span in 0..(2) {
+                    // SAFETY: `end` began with room for 8 words of each half, as asserted, and each
+                    // half moves it on by the ones of a byte. So there is room for this half's 8.
+                    let out = unsafe { out[span].get_unchecked_mut(end..end + 8) };
+                    self.store_by_bits(words[span][half] | add[span], keep as u8, out);
+                });
+                end += keep.count_ones() as usize;
+            });
+        }
+        end
     }
 
     #[inline(always)]
@@ -170,9 +181,11 @@ impl Spans for Ymm {
         u8x16::from_slice(self.0, &bytes[..16]).combine(u8x16::from_slice(self.0, &bytes[64..]))
     }
 
+    /// Number k of each group has its own half's plane k in the low byte, and the other half's in the
+    /// high one. Then [`totals`](Spans::totals) crosses between the groups only once.
     #[inline(always)]
     fn choice(self, planes: &[u8; 16]) -> Self::u8s {
-        u8x32::block_splat(u8x16::from_slice(self.0, planes))
+        u8x32::from_fn(self.0, |at| planes[(at + at / 16) % 2 * 8 + at % 16 / 2])
     }
 
     #[inline(always)]
@@ -193,8 +206,9 @@ impl Spans for Ymm {
 
     #[inline(always)]
     fn totals(self, sums: Self::u8s) -> u16x16<Self::Token> {
-        let (low, high) = sums.widen();
-        low + high
+        let sums = u16x16::from_bytes(sums);
+        let (first, second) = (sums >> 8).split();
+        (sums & 0xff) + second.combine(first)
     }
 }
 
@@ -202,13 +216,5 @@ fearless_simd::kernel!(
     #[inline(always)]
     fn zip_groups(avx2: Avx2, a: __m256i, b: __m256i) -> (__m256i, __m256i) {
         (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b))
-    }
-);
-
-fearless_simd::kernel!(
-    /// The signs of the low group's 16-bit numbers twice, and then those of the high group's twice.
-    #[inline(always)]
-    fn signs(avx2: Avx2, numbers: __m256i) -> u32 {
-        _mm256_movemask_epi8(_mm256_packs_epi16(numbers, numbers)) as u32
     }
 );

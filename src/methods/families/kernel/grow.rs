@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::last_rows::{Cells, Ends, count};
+use super::last_rows::{Ends, Tally};
 use super::lists::{Growth, Handful, Lists};
 use super::meetings::Meetings;
 use super::tables::Table;
@@ -15,13 +15,13 @@ pub struct KernelScratch(Option<Box<dyn Any + Send>>);
 
 struct Memory<V: Vectors> {
     lists: Lists<V>,
-    cells: Cells<V>,
+    tally: Tally<V>,
 }
 
 impl KernelScratch {
     fn memory<V: Vectors>(&mut self, vectors: V) -> &mut Memory<V> {
         self.0.take_if(|memory| !memory.is::<Memory<V>>());
-        let new = || Box::new(Memory::<V> { lists: Lists::new(), cells: Cells::new(vectors) }) as _;
+        let new = || Box::new(Memory::<V> { lists: Lists::new(), tally: Tally::new(vectors) }) as _;
         self.0.get_or_insert_with(new).downcast_mut().expect("any other memory was dropped")
     }
 }
@@ -69,14 +69,14 @@ impl Kernel for FillTables<'_> {
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
         let FillTables { growth, ends, meetings, tables, scratch } = self;
-        let Memory { lists, cells } = scratch.memory(vectors);
+        let Memory { lists, tally } = scratch.memory(vectors);
         let ends: Vec<_> = ends.iter().map(|ends| (ends, ends.choices(vectors))).collect();
         grow(vectors, lists, growth, &mut |handful| {
-            let (ends, table, cells) =
-                (ends[handful.tip], tables[handful.tip].entries(), &mut *cells);
+            let (ends, table, tally) =
+                (ends[handful.tip], tables[handful.tip].entries(), &mut *tally);
             vectors.enabled(
                 #[inline(always)]
-                move || count(vectors, handful, ends, meetings, table, cells),
+                move || tally.count(vectors, handful, ends, meetings, table),
             );
         })
     }

@@ -14,20 +14,16 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
-use super::level::load;
+use super::level::{Placements, load};
 use super::lists::Handful;
 use super::meetings::{Meeting, Meetings, Pair};
 use super::tables::{Entries, ROW_STEP};
-use super::{COLUMNS, PARTNERS, Row};
-use crate::methods::halves::Parity;
-use crate::simd::{Planes, Vectors};
+use super::{COLUMNS, PARTNERS};
+use crate::simd::{Planes, Vectors, Width, unrolled};
 
 /// The spans that are counted between two updates of the table. Each adds up to 16 to a byte.
 const SPANS: usize = 15;
 const _: () = assert!(16 * SPANS <= u8::MAX as usize);
-
-/// The columns that one can meet. Where there are sixteen, two are a frame's edges, which never meet.
-const MOST_OTHERS: usize = COLUMNS - 2;
 
 /// The two last rows of each partner.
 #[repr(C, align(32))]
@@ -36,17 +32,13 @@ pub struct Ends {
     safe: [u16; (COLUMNS + 1) * PARTNERS],
     /// Counted among the rows of their parity, from the top.
     rows: [[u8; PARTNERS]; 2],
-    /// The planes of the first column's top square.
-    corner: [usize; 2],
 }
 
 impl Ends {
     /// `lines` are rows of one parity, counted among all.
-    pub fn new(lines: &[[usize; 2]], columns: Parity) -> Self {
+    pub fn new(lines: &[[usize; 2]]) -> Self {
         assert!(lines.len() <= PARTNERS, "a vector has sixteen planes");
-        let Row([sum, difference]) = Row::new(lines[0][0] % 2, columns);
-        let corner = [sum as usize, 63 - difference as usize];
-        let mut ends = Ends { safe: [0; _], rows: Default::default(), corner };
+        let mut ends = Ends { safe: [0; _], rows: Default::default() };
         for (partner, &[first, second]) in lines.iter().enumerate() {
             (ends.rows[0][partner], ends.rows[1][partner]) = (first as u8 / 2, second as u8 / 2);
             for gap in (1..COLUMNS).filter(|gap| 2 * gap != first.abs_diff(second)) {
@@ -61,130 +53,131 @@ impl Ends {
     }
 }
 
-/// Working memory for some spans of a list.
-///
-/// Each span has a box of its own. The compiler then reaches all cells from one pointer, where it
-/// would else add an index to several, which on Intel's CPUs makes two operations of each AND.
-pub struct Cells<V: Vectors>([Box<SpanCells<V>>; SPANS]);
+/// What a span leaves free in one column: each part of U, and the same part of V after it.
+type Cell<V> = [<V as Width>::u8s; 4];
 
-struct SpanCells<V: Vectors> {
-    /// The sum diagonals, and then the difference diagonals backwards, so that both follow the rows.
-    /// The latter are inverted, which makes a column's free squares one instruction.
-    planes: Planes,
-    /// For each place, the parts of U and then those of V, of the column that was last put there.
-    cells: [V::u8s; 4 * COLUMNS],
+/// Working memory.
+pub struct Tally<V: Vectors> {
+    /// For each span of a handful: the sum diagonals, and then the difference diagonals backwards, so
+    /// that both follow the rows. The latter are inverted, which makes a column's free squares one
+    /// instruction.
+    planes: Vec<Planes>,
+    /// For each free column of a span.
+    cells: [Cell<V>; COLUMNS],
+    /// For each pair of those, the ones that are not yet in the table.
+    sums: [V::u8s; COLUMNS * (COLUMNS - 1) / 2],
 }
 
-impl<V: Vectors> Cells<V> {
+impl<V: Vectors> Tally<V> {
     pub fn new(vectors: V) -> Self {
         let zero = V::u8s::splat(vectors.token(), 0);
-        Cells(std::array::from_fn(|_| {
-            Box::new(SpanCells { planes: Planes([0; _]), cells: [zero; _] })
-        }))
+        Tally { planes: Vec::new(), cells: [[zero; _]; _], sums: [zero; _] }
+    }
+
+    /// Adds some of a family's lists to its `table`.
+    #[inline(always)]
+    pub fn count(
+        &mut self,
+        vectors: V,
+        handful: Handful,
+        (ends, choices): (&Ends, [V::u8s; 2]),
+        meetings: &Meetings,
+        table: &mut Entries,
+    ) {
+        let (Tally { planes, cells, sums }, token) = (self, vectors.token());
+        turn(vectors, handful.words, planes);
+        for (rank, &[start, end]) in (handful.first..).zip(handful.lists) {
+            let Some((meeting, pairs)) = meetings.of_list(rank) else { continue };
+            let list = &planes[start as usize / V::SPAN..(end as usize).div_ceil(V::SPAN)];
+            for spans in list.chunks(SPANS) {
+                for planes in spans {
+                    SpanCounter { vectors, choices, meeting, planes, cells, sums }.count();
+                }
+                for (sum, &Pair { row, gap }) in sums.iter_mut().zip(pairs) {
+                    let sum = vectors.totals(std::mem::replace(sum, V::u8s::splat(token, 0)));
+                    let safe = &ends.safe[usize::from(gap)..][..PARTNERS];
+                    let row = &mut table[usize::from(row) * ROW_STEP..][..PARTNERS];
+                    (sum & u16x16::from_slice(token, safe))
+                        .saturating_add(u16x16::from_slice(token, row))
+                        .store_slice(row);
+                }
+            }
+        }
     }
 }
 
-/// Adds some of a family's lists to its `table`.
 #[inline(always)]
-pub fn count<V: Vectors>(
-    vectors: V,
-    handful: Handful,
-    (ends, choices): (&Ends, [V::u8s; 2]),
-    meetings: &Meetings,
-    table: &mut Entries,
-    Cells(scratch): &mut Cells<V>,
-) {
-    for (rank, &[start, end]) in (handful.first..).zip(handful.lists) {
-        let (meetings, pairs) = meetings.of_list(rank);
-        let (mut at, end) = (start as usize, end as usize);
-        while at < end {
-            let spans = &mut scratch[..(end - at).div_ceil(V::SPAN).min(SPANS)];
-            for span in &mut *spans {
-                let [sums, differences] = handful.words;
-                let [low, high] = load(vectors, differences, at);
-                vectors.turn([load(vectors, sums, at), [!low, !high]], &mut span.planes);
-                at += V::SPAN;
-            }
-            Counter { vectors, ends, choices, spans, pairs, table }.meet_all(meetings);
-        }
+fn turn<V: Vectors>(vectors: V, [sums, differences]: Placements, planes: &mut Vec<Planes>) {
+    let spans = sums.chunks_exact(V::SPAN).zip(differences.chunks_exact(V::SPAN));
+    if planes.len() < spans.len() {
+        planes.resize(spans.len(), Planes([0; _]));
+    }
+    for ((sums, differences), planes) in spans.zip(planes) {
+        let [low, high] = load(vectors, differences, 0);
+        vectors.turn([load(vectors, sums, 0), [!low, !high]], planes);
     }
 }
 
-struct Counter<'a, V: Vectors> {
+/// Adds one span to the `sums`. This is the hot loop.
+struct SpanCounter<'a, V: Vectors> {
     vectors: V,
-    ends: &'a Ends,
     choices: [V::u8s; 2],
-    spans: &'a mut [Box<SpanCells<V>>],
-    /// Those that are yet to be counted.
-    pairs: &'a [Pair],
-    table: &'a mut Entries,
+    meeting: &'a Meeting,
+    planes: &'a Planes,
+    cells: &'a mut [Cell<V>; COLUMNS],
+    sums: &'a mut [V::u8s],
 }
 
-impl<V: Vectors> Counter<'_, V> {
-    /// Each size of meeting has its own code. The sizes ascend, so one leads on to the next, with no
-    /// jump through a table for the CPU to mispredict.
+impl<V: Vectors> SpanCounter<'_, V> {
+    /// The code for all places is written out, so that no branch depends on a list's length.
     #[inline(always)]
-    fn meet_all(&mut self, mut meetings: &[Meeting]) {
-        // Checked here, it is not checked in each meeting.
-        assert!(!self.spans.is_empty());
-        macro_rules! meet {
-            ($($others:literal)*) => {$(
-                loop {
-                    match meetings {
-                        [] => return,
-                        [Meeting { column, others: $others }, rest @ ..] => {
-                            self.meet::<$others>($others, *column);
-                            meetings = rest;
-                        }
-                        _ => break,
-                    }
-                }
-            )*};
-        }
+    fn count(&mut self) {
+        let mut own = self.cell(0);
         if V::IN_REGISTERS {
-            meet!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
+            unrolled!(place, COLUMNS, {
+                let Some(next) = self.step(own, place) else { return };
+                own = next;
+            }, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
         }
-        for &Meeting { column, others } in meetings {
-            assert!(!V::IN_REGISTERS, "a column has at most {MOST_OTHERS} others");
-            self.meet::<MOST_OTHERS>(others.into(), column);
+        for place in 0..COLUMNS {
+            let Some(next) = self.step(own, place) else { return };
+            own = next;
         }
     }
 
-    /// Counts a free column's pairs with the first `others`, of which there are at most `MOST`, and puts
-    /// its cells after theirs. This is the hot loop.
+    /// Counts the pairs of a free column with those before it, and returns the next one's cell.
+    ///
+    /// That cell is begun first, since the CPU would else idle while it waits for it.
     #[inline(always)]
-    fn meet<const MOST: usize>(&mut self, others: usize, column: u8) {
-        let (column, [sum, difference]) = (usize::from(column), self.ends.corner);
-        let (vectors, token, cell) = (self.vectors, self.vectors.token(), 2 * V::PARTS);
-        // The remainders change nothing, but show that the planes are there.
-        let first = [(sum + column) % 16, 33 + (difference - column - 33) % 16];
-        let sums = &mut [V::u8s::splat(token, 0); MOST][..others];
-        for span in &mut *self.spans {
-            let SpanCells { planes, cells } = &mut **span;
-            let free =
-                !vectors.load_planes(planes, first[0]) & vectors.load_planes(planes, first[1]);
-            for row in 0..2 {
-                let chosen = V::choose(free, self.choices[row]);
-                for part in 0..V::PARTS {
-                    let own = V::part(chosen, part, row == 0);
-                    for (other, sum) in sums.iter_mut().enumerate() {
-                        *sum = vectors.add_ones(
-                            *sum,
-                            own & cells[other * cell + (1 - row) * V::PARTS + part],
-                        );
-                    }
-                    cells[others * cell + row * V::PARTS + part] = own;
-                }
+    fn step(&mut self, own: Cell<V>, place: usize) -> Option<Cell<V>> {
+        if place + 1 == COLUMNS || place + 1 == self.meeting.len() {
+            self.meet(own, place);
+            return None;
+        }
+        self.cells[place][..2 * V::PARTS].copy_from_slice(&own[..2 * V::PARTS]);
+        let next = self.cell(place + 1);
+        self.meet(own, place);
+        Some(next)
+    }
+
+    #[inline(always)]
+    fn cell(&self, place: usize) -> Cell<V> {
+        let SpanCounter { vectors, choices, meeting, planes, .. } = *self;
+        let [sums, differences] = meeting.first_planes(place);
+        let free = !vectors.load_planes(planes, sums) & vectors.load_planes(planes, differences);
+        let (u, v) = (V::choose(free, choices[0]), V::choose(free, choices[1]));
+        [V::part(u, 0, true), V::part(v, 0, false), V::part(u, 1, true), V::part(v, 1, false)]
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, own: Cell<V>, place: usize) {
+        // Without this the compiler undoes the order of a step, and spills the cells a second time.
+        std::hint::black_box(());
+        let sums = &mut self.sums[(place * place - place) / 2..][..place];
+        for (sum, other) in sums.iter_mut().zip(&self.cells[..place]) {
+            for part in 0..2 * V::PARTS {
+                *sum = self.vectors.add_ones(*sum, own[part] & other[part ^ 1]);
             }
         }
-        let (pairs, rest) = self.pairs.split_at(others);
-        for (&sum, &Pair { row, gap }) in sums.iter().zip(pairs) {
-            let safe = u16x16::from_slice(token, &self.ends.safe[usize::from(gap)..][..PARTNERS]);
-            let row = &mut self.table[usize::from(row) * ROW_STEP..][..PARTNERS];
-            (vectors.totals(sum) & safe)
-                .saturating_add(u16x16::from_slice(token, row))
-                .store_slice(row);
-        }
-        self.pairs = rest;
     }
 }

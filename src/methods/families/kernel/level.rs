@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::{COLUMNS, Row};
 use crate::methods::halves::HalfSet;
-use crate::simd::{Span, Vectors};
+use crate::simd::{Bundle, Span, Vectors};
 
 /// Fills a list up to whole spans. It has every diagonal, so it leaves no square free.
 pub const PADDING: u32 = u32::MAX;
@@ -14,41 +14,37 @@ pub const PADDING: u32 = u32::MAX;
 /// The sum words and the difference words of some placements.
 pub type Placements<'a> = [&'a [u32]; 2];
 
-/// A span of placements.
-#[derive(Clone, Copy)]
-pub struct Bundle<V: Vectors> {
-    pub words: [Span<V>; 2],
-    /// For each, the squares that it leaves free in the next row.
-    pub free: V::u16s,
+/// For each placement, the squares that it leaves free in a row.
+#[inline(always)]
+fn free<V: Vectors>([sums, differences]: [Span<V>; 2], Row([sum, difference]): Row) -> V::u16s {
+    let low = sums[0] >> sum | differences[0] >> difference;
+    !low.narrow(sums[1] >> sum | differences[1] >> difference)
 }
 
-impl<V: Vectors> Bundle<V> {
-    #[inline(always)]
-    fn free([sums, differences]: [Span<V>; 2], Row([sum, difference]): Row) -> V::u16s {
-        let low = sums[0] >> sum | differences[0] >> difference;
-        !low.narrow(sums[1] >> sum | differences[1] >> difference)
+/// Unmarks the free squares of `row` whose queen would leave none in any of the `next` rows.
+///
+/// That is sure if such a row has no free square among `columns`, or one that the queen attacks.
+#[inline(always)]
+pub fn look_ahead<V: Vectors>(
+    vectors: V,
+    bundle: &mut Bundle<V>,
+    row: Row,
+    next: &[Row],
+    columns: u16,
+) {
+    let zero = V::u16s::splat(vectors.token(), 0);
+    let mut useful = zero;
+    for &next in next {
+        let (left, gap) = (free::<V>(bundle.words, next) & columns, next.0[0].abs_diff(row.0[0]));
+        let spared = left.simd_eq(0).select(zero, !(left | left << gap | left >> gap));
+        useful |= (left & (left - 1)).simd_eq(0).select(spared, !zero);
     }
-
-    /// Drops the free squares of `row` whose queen would leave none in any of the `next` rows.
-    ///
-    /// That is sure if such a row has no free square among `columns`, or one that the queen attacks.
-    #[inline(always)]
-    pub fn look_ahead(&mut self, vectors: V, row: Row, next: &[Row], columns: u16) {
-        let zero = V::u16s::splat(vectors.token(), 0);
-        let mut useful = zero;
-        for &next in next {
-            let (left, gap) =
-                (Self::free(self.words, next) & columns, next.0[0].abs_diff(row.0[0]));
-            let spared = left.simd_eq(0).select(zero, !(left | left << gap | left >> gap));
-            useful |= (left & (left - 1)).simd_eq(0).select(spared, !zero);
-        }
-        self.free &= useful;
-    }
+    bundle.marks &= vectors.marks(useful);
 }
 
 /// The lists of one depth.
 pub struct Level<V: Vectors> {
-    /// Those from `len` on are spare.
+    /// Their marks are the squares that are free in the next row. Those from `len` on are spare.
     pub bundles: Vec<Bundle<V>>,
     pub len: usize,
     /// No list has more placements.
@@ -74,7 +70,7 @@ impl<V: Vectors> Level<V> {
                 [load(vectors, sums, index * V::SPAN), load(vectors, differences, index * V::SPAN)];
             [[bundle.words[0][0], bundle.words[0][1]], [bundle.words[1][0], bundle.words[1][1]]] =
                 words;
-            bundle.free = Bundle::<V>::free(words, row);
+            bundle.marks = vectors.marks(free::<V>(words, row));
         }
         self.len = end;
     }
@@ -99,9 +95,9 @@ impl<V: Vectors> Level<V> {
 
     /// Gets the lists ready to meet another row instead.
     #[inline(always)]
-    pub fn mark(&mut self, row: Row) {
+    pub fn mark(&mut self, vectors: V, row: Row) {
         for bundle in &mut self.bundles[..self.len] {
-            bundle.free = Bundle::<V>::free(bundle.words, row);
+            bundle.marks = vectors.marks(free::<V>(bundle.words, row));
         }
     }
 
@@ -109,7 +105,8 @@ impl<V: Vectors> Level<V> {
     fn grow(&mut self, vectors: V, len: usize) {
         assert!(u32::try_from(len).is_ok(), "a place has 32 bits");
         let zero = V::u32s::splat(vectors.token(), 0);
-        self.bundles.resize(len + len / 4, Bundle { words: [[zero; 2]; 2], free: zero.bitcast() });
+        self.bundles
+            .resize(len + len / 4, Bundle { words: [[zero; 2]; 2], marks: zero.to_bytes() });
     }
 }
 
@@ -139,10 +136,9 @@ pub fn load<V: Vectors>(vectors: V, words: &[u32], at: usize) -> Span<V> {
     [V::u32s::from_slice(vectors.token(), low), V::u32s::from_slice(vectors.token(), high)]
 }
 
-/// Stores a span with more `bits`.
 #[inline(always)]
-pub fn store<V: Vectors>([low, high]: Span<V>, bits: u32, words: &mut [u32], at: usize) {
+pub fn store<V: Vectors>([low, high]: Span<V>, words: &mut [u32], at: usize) {
     let words = &mut words[at..at + V::SPAN];
-    (low | bits).store_slice(&mut words[..V::SPAN / 2]);
-    (high | bits).store_slice(&mut words[V::SPAN / 2..]);
+    low.store_slice(&mut words[..V::SPAN / 2]);
+    high.store_slice(&mut words[V::SPAN / 2..]);
 }

@@ -10,11 +10,11 @@
 
 use std::sync::LazyLock;
 
-use super::level::{Bundle, Level, PADDING, Placements, Places};
+use super::level::{self, Level, PADDING, Placements, Places};
 use super::step::Step;
 use super::{COLUMNS, Columns, Row};
 use crate::methods::halves::HalfSet;
-use crate::simd::{Aligned, Vectors};
+use crate::simd::{Aligned, Bundle, Vectors};
 use crate::stop::{Stop, Work};
 
 /// Lists are handed over once they have this many placements, or are this many, while they are still
@@ -89,7 +89,7 @@ impl<V: Vectors> Lists<V> {
         steps
             .iter_mut()
             .zip(trunk.iter().chain(tips))
-            .for_each(|(step, &row)| step.begin::<V>(row, columns, edges));
+            .for_each(|(step, &row)| step.begin(row, columns, edges));
 
         let (handful, near, mut first) =
             (bench.copy(roots, V::SPAN), columns.count_ones() as usize - far, 0);
@@ -110,7 +110,7 @@ impl<V: Vectors> Lists<V> {
                 let (step, later) =
                     steps[index..].split_first_mut().expect("the index is in range");
                 if index > depth {
-                    above.mark(step.row);
+                    above.mark(vectors, step.row);
                 }
                 if free != 0 {
                     let parents = (&above.bundles[..], &*places);
@@ -143,7 +143,7 @@ impl<V: Vectors> Lists<V> {
                                 let barred = if used & edges == 0 { 0 } else { edges };
                                 let left = (columns & !used & !barred) as u16;
                                 for bundle in &mut below.bundles[places.range(set)] {
-                                    bundle.look_ahead(vectors, row, next, left);
+                                    level::look_ahead(vectors, bundle, row, next, left);
                                 }
                             }
                         }
@@ -193,12 +193,12 @@ impl Bench {
         let (mut start, mut made) = (0, 0);
         for (&set, list) in sets.iter().zip(&mut self.lists) {
             let end = step.make(vectors, parents, (set, far), [sums, differences], start);
-            *list = [start, end];
-            (start, made) = (end.next_multiple_of(V::SPAN as u32), made + 1);
-            if start as usize >= HANDFUL {
+            *list = [start as u32, end as u32];
+            (start, made) = (end.next_multiple_of(V::SPAN), made + 1);
+            if start >= HANDFUL {
                 break;
             }
         }
-        ([&sums[..start as usize], &differences[..start as usize]], &self.lists[..made])
+        ([&sums[..start], &differences[..start]], &self.lists[..made])
     }
 }

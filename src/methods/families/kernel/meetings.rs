@@ -1,47 +1,42 @@
-//! For each list of a stem, which pairs of free columns to count, and where their counts go.
+//! For each list of a stem, which free columns meet in pairs, and where each pair's count goes.
 //!
-//! On an even board many column sets have no weight. Those sets tend to have the same columns. With
-//! such columns last, each column has to meet only the first few of those before it. A frame's edges,
-//! which never meet, come last of all.
+//! On an even board many column sets have no weight. A column that would make only such sets stays away.
 
 use super::tables::ROW_STEP;
-use super::{Columns, PARTNERS, has_both};
+use super::{COLUMNS, Columns, PARTNERS, Row};
 use crate::board::bits;
 use crate::methods::halves::{HalfSet, Slots};
 
+/// The planes of a column's differences start this far on, or up to fifteen more.
+const DIFFERENCES: usize = 33;
+
 #[derive(Default)]
 pub struct Meetings {
-    /// For each list, by the rank of its column set: where its meetings and its pairs start.
-    starts: Vec<[u32; 2]>,
-    meetings: Vec<Meeting>,
+    /// For each list, by the rank of its column set.
+    lists: Vec<Meeting>,
     pairs: Vec<Pair>,
 }
 
-/// A free column, and how many of the list's first free columns it meets.
-#[derive(Clone, Copy)]
+/// The free columns of one list. Each has a *place*, and makes a pair with all before it.
 pub(super) struct Meeting {
-    pub column: u8,
-    pub others: u8,
+    /// Where each one's planes start, four bits for each direction, which spares the hot loop a check.
+    columns: [u8; COLUMNS],
+    len: u8,
+    pairs: u8,
+    first_pair: u32,
 }
 
 impl Meeting {
-    /// Meetings that have every wanted pair of the `free` columns once, fewest others first.
-    ///
-    /// A meeting leaves its column's cells in the place after its others. So each of the first few
-    /// columns, which later ones meet, meets all before it, and is the last to have that many others.
-    fn all(free: &[u8], is_wanted: impl Fn(u8, u8) -> bool) -> Vec<Meeting> {
-        let least = |(place, &column): (usize, &u8)| {
-            let last = free[..place].iter().rposition(|&other| is_wanted(column, other));
-            Meeting { column, others: last.map_or(0, |last| last as u8 + 1) }
-        };
-        let mut all: Vec<_> = free.iter().enumerate().map(least).collect();
-        let met = all.iter().map(|meeting| meeting.others).max().unwrap_or(0);
-        all.drain(..usize::from(met));
-        all.retain(|meeting| meeting.others > 0);
-        all.extend((0..met).zip(free).map(|(others, &column)| Meeting { column, others }));
-        // The sort is stable, so those stay last among their size.
-        all.sort_by_key(|meeting| meeting.others);
-        all
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len.into()
+    }
+
+    /// The two planes of a column's top square.
+    #[inline(always)]
+    pub fn first_planes(&self, place: usize) -> [usize; 2] {
+        let both = usize::from(self.columns[place]);
+        [both % 16, DIFFERENCES + both / 16]
     }
 }
 
@@ -54,69 +49,44 @@ pub(super) struct Pair {
 }
 
 impl Meetings {
-    /// `sets` are the column sets by cell, of at least two among `width`. The first are `wanted`.
-    pub fn new((width, edges): (usize, Columns), sets: &[Columns], wanted: usize) -> Self {
+    /// `sets` are the column sets by cell, of at least two among `width`. The first are `wanted`. The
+    /// last two rows have the parity of the `top` one.
+    pub fn new(width: usize, Row(top): Row, sets: &[Columns], wanted: usize) -> Self {
         let as_key = |columns: Columns| HalfSet(columns as u16);
         let cells = Slots::new(width, &sets.iter().copied().map(as_key).collect::<Vec<_>>());
-        let mut order: Vec<u8> = (0..width as u8).collect();
-        order.sort_by_cached_key(|column| {
-            let unwanted = sets[wanted..].iter().filter(|&set| set >> column & 1 == 1);
-            (edges >> column & 1, unwanted.count())
-        });
-
-        let (mut starts, mut meetings, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut lists, mut pairs) = (Vec::new(), Vec::new());
         for HalfSet(taken) in HalfSet::all(width, bits(sets[0]).count() - 2) {
-            starts.push([meetings.len() as u32, pairs.len() as u32]);
-            let is_free = |&column: &u8| {
-                taken >> column & 1 == 0 && !has_both(Columns::from(taken) | 1 << column, edges)
-            };
-            let free: Vec<_> = order.iter().copied().filter(is_free).collect();
-            let cell = |a: u8, b: u8| cells.of(HalfSet(taken | 1 << a | 1 << b)).index();
-            for Meeting { column, others } in Meeting::all(&free, |a, b| cell(a, b) < wanted) {
-                pairs.extend(free[..usize::from(others)].iter().map(|&other| {
+            // A frame's two edges make no set. Their count goes to the row after the last cell's.
+            let cell =
+                |a: u8, b: u8| cells.of(HalfSet(taken | 1 << a | 1 << b)).index().min(sets.len());
+            let free = (0..width as u8).filter(|&column| taken >> column & 1 == 0);
+            let is_wanted = |&a: &u8| free.clone().any(|b| cell(a, b) < wanted);
+            let free: Vec<_> = free.clone().filter(is_wanted).collect();
+
+            let (mut columns, first_pair) = ([0; _], pairs.len());
+            for (place, &column) in free.iter().enumerate() {
+                let [sum, difference] = top.map(|diagonal| diagonal as u8 + column);
+                assert!(sum < 16 && difference < 31, "a column's planes start among sixteen");
+                columns[place] = sum + 16 * (63 - DIFFERENCES as u8 - difference);
+                pairs.extend(free[..place].iter().map(|&other| {
                     Pair {
                         row: u16::try_from(cell(column, other) * PARTNERS / ROW_STEP)
                             .expect("a table has that row"),
-                        gap: column.abs_diff(other) * PARTNERS as u8,
+                        gap: (column - other) * PARTNERS as u8,
                     }
                 }));
-                meetings.push(Meeting { column, others });
             }
+            let (len, pairs) = (free.len() as u8, (pairs.len() - first_pair) as u8);
+            lists.push(Meeting { columns, len, pairs, first_pair: first_pair as u32 });
         }
-        starts.push([meetings.len() as u32, pairs.len() as u32]);
-        Meetings { starts, meetings, pairs }
+        Meetings { lists, pairs }
     }
 
-    /// A list's meetings, and the pairs from its first one on.
+    /// A list's meeting and its pairs, unless it has none.
     #[inline(always)]
-    pub(super) fn of_list(&self, rank: usize) -> (&[Meeting], &[Pair]) {
-        let ([start, first_pair], [end, _]) = (self.starts[rank], self.starts[rank + 1]);
-        (&self.meetings[start as usize..end as usize], &self.pairs[first_pair as usize..])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_wanted_pair_meets_once_while_its_cells_are_in_place() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..500 {
-            let (free, density) = (Vec::from_iter(0..rng.u8(..=16)), rng.f64());
-            let pairs = free.iter().flat_map(|&a| (0..a).map(move |b| [a, b]));
-            let wanted: Vec<_> = pairs.filter(|_| rng.f64() < density * density).collect();
-            let (mut places, mut met) = ([None; 16], Vec::new());
-            for Meeting { column, others } in Meeting::all(&free, |a, b| wanted.contains(&[a, b])) {
-                for other in 0..others {
-                    assert_eq!(places[usize::from(other)], Some(other), "{wanted:?}");
-                    met.push([column, other]);
-                }
-                places[usize::from(others)] = Some(column);
-            }
-            met.retain(|pair| wanted.contains(pair));
-            met.sort();
-            assert_eq!(met, wanted);
-        }
+    pub(super) fn of_list(&self, rank: usize) -> Option<(&Meeting, &[Pair])> {
+        let meeting = &self.lists[rank];
+        let pairs = &self.pairs[meeting.first_pair as usize..][..meeting.pairs.into()];
+        (!pairs.is_empty()).then_some((meeting, pairs))
     }
 }

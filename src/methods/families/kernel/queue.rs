@@ -18,7 +18,7 @@ impl Queue {
 
     /// Adds a segment. `write` has room for `most` placements, and returns how many it wrote.
     #[inline(always)]
-    pub fn push(&mut self, most: usize, write: impl FnOnce([&mut [u32]; 2]) -> u32) {
+    pub fn push(&mut self, most: usize, write: impl FnOnce([&mut [u32]; 2]) -> usize) {
         let start = self.written + 1;
         if 2 * (start + most) > self.words.len() {
             self.grow(start + most);
@@ -26,19 +26,19 @@ impl Queue {
         let half = self.words.len() / 2;
         let (sums, differences) = self.words.split_at_mut(half);
         let len = write([&mut sums[start..][..most], &mut differences[start..][..most]]);
-        sums[start - 1] = len;
-        self.written = start + len as usize;
+        sums[start - 1] = len as u32;
+        self.written = start + len;
     }
 
     /// The next segment's length, and its words with anything after them.
     #[inline(always)]
-    pub fn pop(&mut self) -> (u32, Placements<'_>) {
+    pub fn pop(&mut self) -> (usize, Placements<'_>) {
         let (len, start) = (self.words[self.read] as usize, self.read + 1);
         // An empty queue starts again at its front, which is still cached.
         let empty = start + len == self.written;
         self.read = std::hint::select_unpredictable(empty, 0, start + len);
         self.written = std::hint::select_unpredictable(empty, 0, self.written);
-        (len as u32, [&self.words[start..], &self.words[self.words.len() / 2 + start..]])
+        (len, [&self.words[start..], &self.words[self.words.len() / 2 + start..]])
     }
 
     #[cold]

@@ -1,60 +1,37 @@
 //! The adding of one row to lists.
 
-use super::level::{Bundle, PADDING, Places, load, store};
+use super::level::{PADDING, Places, load, store};
 use super::queue::Queue;
 use super::{COLUMNS, Columns, Row, has_both};
 use crate::board::bits;
 use crate::methods::halves::HalfSet;
-use crate::simd::Vectors;
+use crate::simd::{Bundle, Sieve, Vectors};
 
 /// Its columns are counted among those of the growth.
 #[derive(Default)]
 pub struct Step {
     pub row: Row,
     edges: Columns,
-    /// For each column: the square's two diagonals, and the selector of its bit.
-    squares: [[u32; COLUMNS]; 3],
+    /// For each column, it keeps the placements that leave its square free, and adds its diagonals.
+    squares: [Sieve; COLUMNS],
     pub queues: [Queue; COLUMNS],
     /// No segment in the queues is longer. It is 0 only if they are unused.
     pub longest_sent: usize,
 }
 
-/// Appends to `out`, from `end` on, the placements of a list that leave a square free, with the bits
-/// of `add`. Returns the new end. This is the hot loop.
-#[inline(always)]
-fn sift<V: Vectors>(
-    vectors: V,
-    list: &[Bundle<V>],
-    (selector, add): (u32, [u32; 2]),
-    [sums, differences]: [&mut [u32]; 2],
-    mut end: u32,
-) -> u32 {
-    for Bundle { words, free } in list {
-        let room = end as usize..end as usize + V::SPAN;
-        end += vectors.sift(
-            words,
-            (*free, selector),
-            add,
-            [&mut sums[room.clone()], &mut differences[room]],
-        );
-    }
-    end
-}
-
 impl Step {
-    pub fn begin<V: Vectors>(&mut self, row: Row, columns: Columns, edges: Columns) {
+    pub fn begin(&mut self, row: Row, columns: Columns, edges: Columns) {
         if std::mem::take(&mut self.longest_sent) > 0 {
             self.queues.iter_mut().for_each(Queue::clear);
         }
         (self.row, self.edges) = (row, edges);
         for (index, column) in bits(columns).enumerate() {
-            let square = [1 << row.0[0] << column, 1 << row.0[1] << column, V::selector(column)];
-            [self.squares[0][index], self.squares[1][index], self.squares[2][index]] = square;
+            self.squares[index] =
+                Sieve { bit: column as u32, add: row.0.map(|first| 1 << first << column) };
         }
     }
 
     /// Queues what each far one of `columns` leaves of the lists of `sets` with the `far` columns.
-    /// The reader adds the queen.
     #[inline(always)]
     pub fn send<V: Vectors>(
         &mut self,
@@ -73,11 +50,11 @@ impl Step {
             let most = (list.len() + 1) * V::SPAN;
             self.longest_sent = self.longest_sent.max(most);
             for column in bits(columns).map(|column| column % COLUMNS) {
-                let square = (self.squares[2][column], [0; 2]);
+                let square = &self.squares[column];
                 self.queues[column].push(
                     most,
                     #[inline(always)]
-                    |out| sift(vectors, list, square, out, 0),
+                    |out| vectors.sift(list, square, out, 0),
                 );
             }
         }
@@ -92,23 +69,17 @@ impl Step {
         (parents, places): (&[Bundle<V>], &Places),
         (near, far): (HalfSet, Columns),
         [sums, differences]: [&mut [u32]; 2],
-        mut end: u32,
-    ) -> u32 {
+        mut end: usize,
+    ) -> usize {
         if has_both(Columns::from(near.0) | far, self.edges) {
             return end;
         }
-        let [sum, difference, selector] = &self.squares;
         for column in bits(far).map(|column| column % COLUMNS) {
             let (len, words) = self.queues[column].pop();
             let mut at = 0;
-            while at < len as usize {
-                store::<V>(load(vectors, words[0], at), sum[column], sums, end as usize + at);
-                store::<V>(
-                    load(vectors, words[1], at),
-                    difference[column],
-                    differences,
-                    end as usize + at,
-                );
+            while at < len {
+                store::<V>(load(vectors, words[0], at), sums, end + at);
+                store::<V>(load(vectors, words[1], at), differences, end + at);
                 at += V::SPAN;
             }
             end += len;
@@ -118,11 +89,10 @@ impl Step {
             let (column, bit) =
                 (columns.trailing_zeros() as usize % COLUMNS, columns & columns.wrapping_neg());
             let list = &parents[places.range(near ^ HalfSet(bit as u16))];
-            let square = (selector[column], [sum[column], difference[column]]);
-            end = sift(vectors, list, square, [sums, differences], end);
+            end = vectors.sift(list, &self.squares[column], [sums, differences], end);
             columns ^= bit;
         }
-        let padding = end as usize..end as usize + V::SPAN;
+        let padding = end..end + V::SPAN;
         sums[padding.clone()].fill(PADDING);
         differences[padding].fill(PADDING);
         end
