@@ -137,7 +137,11 @@ impl Method {
 
     /// The version of the plan that a new count of `board` takes.
     pub(crate) fn plan_for(self, board: &Board) -> u32 {
-        if self == Method::Bitmask { bitmask::plan_for(board) } else { self.newest_plan() }
+        match self {
+            Method::Bitmask => bitmask::plan_for(board),
+            Method::Families => families::Version::of(board) as u32,
+            _ => self.newest_plan(),
+        }
     }
 
     /// The method on `board`, by one version of its plan.

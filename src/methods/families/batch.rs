@@ -1,4 +1,4 @@
-//! A unit's tasks: one tile for each of its column sets and each of black's clans.
+//! A unit's tasks: one tile for each of its column sets, or each slide of them, and each of black's clans.
 
 use std::sync::Arc;
 
@@ -18,6 +18,7 @@ pub struct Tiles<'a> {
     id: UnitId,
     unit: &'a Unit,
     class: &'a Class,
+    slides: Vec<&'a [HalfSet]>,
     blacks: Arc<[Clan]>,
     slots: usize,
     backend: Backend,
@@ -27,29 +28,31 @@ impl<'a> Tiles<'a> {
     pub fn new(method: &'a Families, id: UnitId, backend: Backend) -> Self {
         let (unit, class, whites) = method.plan.unit(id);
         let [_, slots] = class.open_wanted(class.highest(whites));
-        Tiles { method, id, unit, class, blacks: method.black_clans(unit, slots), slots, backend }
+        let slides = class.slides.among(class.fixed_of(unit)).collect();
+        Tiles {
+            method,
+            id,
+            unit,
+            class,
+            slides,
+            blacks: method.black_clans(unit, slots),
+            slots,
+            backend,
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.unit.fixed.len() * self.blacks.len()
-    }
-
-    /// A task's clans, and black's fixed columns.
-    fn lines(&self, index: usize) -> ([&Clan; 2], HalfSet) {
-        let Tiles { unit, class, .. } = *self;
-        let fixed = class.fixed[usize::from(unit.fixed.start) + index / self.blacks.len()];
-        ([&self.blacks[index % self.blacks.len()], &class.clans[usize::from(unit.clan)]], fixed)
+        self.slides.len() * self.blacks.len()
     }
 
     pub fn tile<'b>(&'b self, index: usize, stop: &'b Stop) -> Tile<'b> {
         let Tiles { method, unit, class, slots, backend, .. } = *self;
-        let (clans, fixed) = self.lines(index);
         Tile {
             frame: &method.plan.frame,
             class,
             layout: method.layout(unit),
-            clans,
-            fixed,
+            clans: [&self.blacks[index % self.blacks.len()], &class.clans[usize::from(unit.clan)]],
+            fixed: self.slides[index / self.blacks.len()],
             slots,
             root: &method.root,
             backend,
@@ -68,6 +71,6 @@ impl Batch for Tiles<'_> {
 
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
         let tile = self.tile(task, stop);
-        self.method.scratch.lend(|scratch| Ok(tile.count(&tile.rows(), scratch)?.value))
+        self.method.scratch.lend(|scratch| Ok(tile.count(&tile.rows(), scratch)?.value()))
     }
 }

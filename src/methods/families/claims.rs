@@ -36,7 +36,7 @@ impl Split for Families {
         let wanted = &class.open[..class.open_wanted(class.highest(clan))[1]];
         let in_view = |view: View| wanted.iter().filter(move |deal| deal.view == view);
         let on_board = |deal: &Deal| frame.on_board(open, deal.sets[Black], deal.view);
-        let fixed = &class.fixed[unit.fixed.start.into()..unit.fixed.end.into()];
+        let fixed = class.fixed_of(unit);
         let distinct = |&set: &HalfSet| {
             (0..views / usize::from(class.repeats(set))).map(move |view| (set, view))
         };
@@ -91,8 +91,7 @@ impl Split for Families {
                 let of_clan = units.partition_point(|unit| place(unit).is_lt())
                     ..units.partition_point(|unit| place(unit).is_le());
                 let has_columns = |&unit: &usize| {
-                    let mut fixed = units[unit].fixed.clone();
-                    fixed.any(|at| columns.contains(&class.fixed[usize::from(at)]))
+                    class.fixed_of(&units[unit]).iter().any(|set| columns.contains(set))
                 };
                 found.extend(of_clan.filter(has_columns).map(UnitId));
             }
@@ -113,8 +112,9 @@ impl Split for Families {
 
     fn piece(&self, unit: UnitId, pair: Pair, backend: Backend, stop: &Stop) -> Work<u128> {
         let tiles = Tiles::new(self, unit, backend);
-        let value = |(index, rows)| {
-            Ok(self.scratch.lend(|scratch| tiles.tile(index, stop).count(&rows, scratch))?.value)
+        let value = |(index, board, rows): (usize, usize, Rows)| {
+            Ok(self.scratch.lend(|scratch| tiles.tile(index, stop).count(&rows, scratch))?.values
+                [board])
         };
         self.tasks_with(unit, pair).into_iter().map(value).sum()
     }
@@ -127,15 +127,16 @@ impl Families {
         frame.views().map(|view| frame.halves(lines, view)[keyed]).collect()
     }
 
-    /// The tasks that count a [`piece`](Split::piece), each with only that piece's rows.
-    pub(super) fn tasks_with(&self, unit: UnitId, pair: Pair) -> Vec<(usize, Rows)> {
+    /// The tasks that count a [`piece`](Split::piece), each with the piece's board of its slide, and only
+    /// the piece's rows.
+    pub(super) fn tasks_with(&self, unit: UnitId, pair: Pair) -> Vec<(usize, usize, Rows)> {
         let (frame, keyed) = (&self.plan.frame, self.plan.unit(unit).1.keyed);
         let (tiles, stop) = (Tiles::new(self, unit, Backend::Portable), Stop::default());
         let (columns, mut found) = (self.keyed_views(pair.columns, keyed), Vec::new());
         for view in frame.views() {
             let own = frame.halves(pair.rows, view);
             for (index, tile) in (0..tiles.len()).map(|index| (index, tiles.tile(index, &stop))) {
-                if columns.contains(&tile.fixed)
+                if let Some(board) = tile.fixed.iter().position(|set| columns.contains(set))
                     && tile.clans[Black].partners().any(|set| set == own[!keyed])
                 {
                     let mut rows = tile.rows();
@@ -143,7 +144,7 @@ impl Families {
                         .retain(|(_, deal)| (deal.view, deal.sets[Black]) == (view, own[!keyed]));
                     rows.keyed.retain(|&(_, set)| set == own[keyed]);
                     if !rows.deals.is_empty() && !rows.keyed.is_empty() {
-                        found.push((index, rows));
+                        found.push((index, board, rows));
                     }
                 }
             }

@@ -1,13 +1,16 @@
 //! One colour's counts on a task's lines, by the kernel.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use super::kernel::{
-    self, Columns, Ends, FillTables, Grow, Growth, Handful, KernelScratch, Meetings, Row, Table,
+    self, Columns, Ends, FillTables, Grow, Growth, Handful, KernelScratch, Reach, Row, Table,
 };
-use super::layout::Layout;
-use super::plan::class::Class;
+use super::plan::class::{Class, Deal};
 use super::plan::covering::{Clan, Family};
 use super::plan::frame::Frame;
 use super::plan::model::times;
+use super::shape::Shape;
 use crate::board::low_bits;
 use crate::methods::halves::{Colour, HalfSet, Parity};
 use crate::simd::Backend;
@@ -29,24 +32,20 @@ pub struct ColourScratch {
     base: [Vec<u32>; 2],
     /// For each family of a clan.
     pub tables: Vec<Table>,
-    /// Each colour's last ones.
-    meetings: [KeptMeetings; 2],
-}
-
-#[derive(Default)]
-struct KeptMeetings {
-    meetings: Meetings,
-    /// Black's queens, which name the class, and the slots that are wanted.
-    made_for: Option<([usize; 2], usize)>,
+    /// By colour and number of boards.
+    shapes: HashMap<(Colour, usize), Arc<Shape>>,
+    /// Black's queens, which name the class of those, and the slots that are wanted.
+    shaped_for: ([usize; 2], usize),
 }
 
 /// A colour's clan on one set of fixed columns. Its own half sets are given, not black's.
 pub struct OneColour<'a> {
     pub frame: &'a Frame,
     pub class: &'a Class,
-    pub layout: &'a Layout,
     pub colour: Colour,
     pub fixed: HalfSet,
+    /// Those of a slide on which it has these fixed columns. The columns are numbered as on the first.
+    pub boards: usize,
     pub clan: &'a Clan,
     pub root: &'a [u32],
     pub backend: Backend,
@@ -58,19 +57,21 @@ pub struct Prepared {
     trunk: Vec<Row>,
     tips: Vec<Row>,
     ends: Vec<Ends>,
+    pub shape: Arc<Shape>,
 }
 
 impl OneColour<'_> {
     /// Gets ready for tables of the first `wanted` slots. The clan must have ends.
     pub fn prepare(&self, wanted: usize, scratch: &mut ColourScratch) -> Prepared {
         let (open, Clan { trunk, families }) = (!self.class.keyed, self.clan);
-        let KeptMeetings { meetings, made_for } = &mut scratch.meetings[self.colour];
-        let key = Some((self.class.black, wanted));
-        if std::mem::replace(made_for, key) != key {
-            let cells = self.layout.cells_wanted(self.colour, wanted);
-            let top = Row::new(self.colour.across(open) as usize, open);
-            *meetings = Meetings::new(self.width(), top, &self.open_columns(), cells);
+        let ColourScratch { shapes, shaped_for, .. } = scratch;
+        if std::mem::replace(shaped_for, (self.class.black, wanted)) != *shaped_for {
+            shapes.clear();
         }
+        let shape = shapes.entry((self.colour, self.boards)).or_insert_with(|| {
+            let top = Row::new(self.colour.across(open) as usize, open);
+            Shape::new(&self.open_columns(), wanted, [self.boards, self.width()], top).into()
+        });
 
         let ends = |Family { stem, partners }: &Family| {
             let lines = &self.frame.geometry.lines[self.colour.across(open)];
@@ -85,23 +86,22 @@ impl OneColour<'_> {
             trunk: self.rows(open, *trunk),
             tips: tips.collect(),
             ends: families.iter().map(ends).collect(),
+            shape: Arc::clone(shape),
         }
     }
 
     /// Makes each family's table for `base_rows`, in `scratch`.
     pub fn fill_tables(
         &self,
-        Prepared { trunk, tips, ends }: &Prepared,
+        Prepared { trunk, tips, ends, shape }: &Prepared,
         base_rows: HalfSet,
         scratch: &mut ColourScratch,
     ) -> Work<()> {
         self.list_base(base_rows, scratch)?;
-        let ColourScratch { kernel: scratch, base, tables, meetings } = scratch;
+        let ColourScratch { kernel: scratch, base, tables, .. } = scratch;
         tables.resize_with(tables.len().max(ends.len()), Table::default);
-        tables[..ends.len()]
-            .iter_mut()
-            .for_each(|table| table.rows(self.layout.sets[self.colour].len()).fill([0; _]));
-        let meetings = &meetings[self.colour].meetings;
+        tables[..ends.len()].iter_mut().for_each(|table| table.rows(shape.rows).fill([0; _]));
+        let meetings = &shape.meetings;
         self.growths(base, base_rows, self.clan.trunk, trunk, tips).try_for_each(|growth| {
             self.backend.run(FillTables { growth, ends, meetings, tables, scratch })
         })
@@ -130,11 +130,8 @@ impl OneColour<'_> {
             };
             self.backend.run(Grow { growth, visit, scratch })?;
         }
-        let (columns, cells) = (self.open_columns(), &self.layout.cells[self.colour]);
-        let rank = |&cell: &u16| {
-            ranked.partition_point(|set| Columns::from(set.0) < columns[usize::from(cell)])
-        };
-        Ok(cells[..self.class.open.len()].iter().map(|cell| by_rank[rank(cell)]).collect())
+        let rank = |columns| ranked.partition_point(|set| Columns::from(set.0) < columns);
+        Ok(self.open_columns().into_iter().map(|columns| by_rank[rank(columns)]).collect())
     }
 
     fn list_base(&self, base_rows: HalfSet, scratch: &mut ColourScratch) -> Work<()> {
@@ -147,8 +144,16 @@ impl OneColour<'_> {
         let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
         let columns = kernel::columns(&self.frame.geometry, keyed, self.fixed);
         let stop = self.stop;
-        let growth =
-            Growth { roots, trunk, tips, columns, edges: 0, far: 0, look_ahead: false, stop };
+        let growth = Growth {
+            roots,
+            trunk,
+            tips,
+            columns,
+            reach: Reach::ANY,
+            far: 0,
+            look_ahead: false,
+            stop,
+        };
         self.backend.run(Grow { growth, visit, scratch })
     }
 
@@ -170,6 +175,8 @@ impl OneColour<'_> {
         let placements = lines.iter().fold(model.placements, |count, &(parity, set)| {
             times(count, model.factor(parity, set))
         });
+        // Each further board adds about half as many.
+        let placements = placements * (self.boards as u64 + 1) / 2;
         let portions = 1 + placements / PORTION;
         let far = (placements / portions / STAGE)
             .checked_ilog2()
@@ -183,7 +190,7 @@ impl OneColour<'_> {
             trunk,
             tips,
             columns,
-            edges: self.edges(),
+            reach: Reach(self.width() + 1 - self.boards - usize::from(self.frame.has_edges())),
             far,
             look_ahead: 2 * (self.fixed.len() + self.clan.families[0].partners[0].len())
                 >= self.frame.size + LOOK_AHEAD_EXCESS,
@@ -197,17 +204,15 @@ impl OneColour<'_> {
         set.centre_first().map(|bit| Row::new(lines[bit], columns)).collect()
     }
 
+    /// The open columns of all its boards.
     fn width(&self) -> usize {
-        self.frame.geometry.width(!self.class.keyed)
+        self.frame.geometry.width(!self.class.keyed) + self.boards - 1
     }
 
-    fn edges(&self) -> Columns {
-        kernel::columns(&self.frame.geometry, !self.class.keyed, self.frame.edges)
-    }
-
-    /// By cell.
+    /// By slot.
     fn open_columns(&self) -> Vec<Columns> {
-        let columns = |&set| kernel::columns(&self.frame.geometry, !self.class.keyed, set);
-        self.layout.sets[self.colour].iter().map(columns).collect()
+        let (geometry, open) = (&self.frame.geometry, !self.class.keyed);
+        let columns = |deal: &Deal| kernel::columns(geometry, open, deal.sets[self.colour]);
+        self.class.open.iter().map(columns).collect()
     }
 }

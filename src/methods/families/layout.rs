@@ -3,7 +3,6 @@
 //! In a frame, two deals give a colour the same lines unless it takes an edge. They then share a cell
 //! of its tables.
 
-use super::kernel::padded;
 use super::plan::FamilyPlan;
 use super::plan::class::{Class, Deal};
 use crate::methods::halves::{Black, Colour, HalfSet, Slot, Slots, White};
@@ -11,7 +10,7 @@ use crate::methods::halves::{Black, Colour, HalfSet, Slot, Slots, White};
 pub struct Layout {
     /// Each colour's sets of open lines, by cell. The first slots have the first cells.
     pub sets: [Vec<HalfSet>; 2],
-    /// For each colour and slot, the cell. Zeros fill it up to a [`padded`] length.
+    /// For each colour and slot, the cell.
     pub cells: [Vec<u16>; 2],
     /// For each view, the slots of black's sets.
     slots: [Slots; 2],
@@ -34,9 +33,7 @@ impl Layout {
                     Slot::at(sets[colour].len() - 1).0
                 })
             };
-            let mut cells: Vec<_> = class.open.iter().map(cell).collect();
-            cells.resize(padded(cells.len()), 0);
-            cells
+            class.open.iter().map(cell).collect()
         });
         let mut slots = [(); 2].map(|()| Slots::new(width, &[]));
         for (slot, deal) in class.open.iter().enumerate() {

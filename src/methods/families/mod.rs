@@ -16,6 +16,7 @@ mod plan;
 mod pool;
 mod probe;
 mod regroup;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -36,6 +37,7 @@ use crate::{Board, Error};
 use batch::Tiles;
 use layout::Layout;
 use plan::FamilyPlan;
+pub(super) use plan::Version;
 use plan::class::Class;
 use plan::covering::{Clan, MOST_PARTNERS};
 use plan::units::{Part, Unit};
@@ -48,7 +50,10 @@ pub(super) const METHOD: Definition = Definition {
     summary: "by colour too; sixteen row sets share their lists",
     max_size: MAX_SIZE,
     takes_restricted: false,
-    kind: Kind::Fast(&[|board| Box::new(Families::new(board))]),
+    kind: Kind::Fast(&[
+        |board| Box::new(Families::new(board, Version::Plain)),
+        |board| Box::new(Families::new(board, Version::Sliding)),
+    ]),
 };
 
 /// On an even board a unit wants only the first deals. Black has a covering for this many
@@ -80,8 +85,8 @@ pub(crate) struct Families {
 }
 
 impl Families {
-    pub fn new(board: &Board) -> Self {
-        let plan = FamilyPlan::new(board);
+    pub fn new(board: &Board, version: Version) -> Self {
+        let plan = FamilyPlan::new(board, version);
         Families {
             layouts: Layout::all(&plan),
             plan,
@@ -127,7 +132,10 @@ impl Families {
         // The outermost lines make lists about a hundred times as long as the usual ones.
         let longest = classes().flat_map(|class| &class.models).map(|model| 100 * model.placements);
         let placements = longest.max().unwrap_or(0).min(colour::PORTION);
-        FIXED_BYTES + (slots * (entries + MEETING_BYTES)) as u64 + PLACEMENT_BYTES * placements
+        let boards = classes().map(|class| class.slides.longest()).max().unwrap_or(1);
+        FIXED_BYTES
+            + (boards * slots * (entries + MEETING_BYTES)) as u64
+            + PLACEMENT_BYTES * placements
     }
 
     fn all_strata(&self) -> &[Stratum] {

@@ -101,7 +101,7 @@ fn probe_unit(
     let count = method.scratch.lend(|scratch| tile.count(&some, scratch))?;
     let [black, white, products] = count.times.map(|time| time.as_secs_f64());
     Ok(Probe {
-        count: tiles * blacks * whites * count.value as f64,
+        count: tiles * blacks * whites * count.value() as f64,
         seconds: tiles * (whites * black + blacks * white + blacks * whites * products),
         list_seconds: 0.0,
     })

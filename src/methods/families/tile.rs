@@ -1,4 +1,4 @@
-//! One task: a clan of each colour, on one set of fixed columns.
+//! One task: a clan of each colour, on one set of fixed columns, or on a slide of them.
 //!
 //! Each of white's partners fixes black's keyed rows, and so gives tables over all black's partners.
 //! A deal of the open rows does the same for white. A row set's value is the dot product of its
@@ -8,11 +8,12 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::colour::{ColourScratch, OneColour, Prepared};
-use super::kernel::{Dot, Transpose, padded};
+use super::kernel::{Dot, MOST_LINES, Transpose, padded};
 use super::layout::Layout;
 use super::plan::class::{Class, Deal};
 use super::plan::covering::Clan;
 use super::plan::frame::Frame;
+use super::plan::slides::staying;
 use crate::methods::halves::{Black, Colour, HalfSet, White};
 use crate::simd::{Aligned, Backend};
 use crate::stop::{Stop, Work};
@@ -21,7 +22,8 @@ use crate::stop::{Stop, Work};
 #[derive(Default)]
 pub struct Scratch {
     colour: ColourScratch,
-    /// Each partner's entries side by side: black's for all white partners, and white's for one.
+    /// Each partner's entries side by side, board after board: black's for all white partners, and
+    /// white's for one.
     entries: [Aligned<u16>; 2],
 }
 
@@ -32,8 +34,8 @@ pub struct Tile<'a> {
     pub layout: &'a Layout,
     /// Black's open rows and white's keyed rows.
     pub clans: [&'a Clan; 2],
-    /// Black's fixed columns.
-    pub fixed: HalfSet,
+    /// Black's fixed columns on each board of a slide.
+    pub fixed: &'a [HalfSet],
     /// The slots that any of white's partners wants.
     pub slots: usize,
     pub root: &'a [u32],
@@ -57,11 +59,16 @@ impl Rows {
     }
 }
 
-/// A share of a unit's value, and the time of black's tables, of white's, and of the products.
-#[derive(Default)]
+/// Each board's share of a unit's value, and the time of black's tables, of white's, and of the products.
 pub struct TileCount {
-    pub value: u128,
+    pub values: Vec<u128>,
     pub times: [Duration; 3],
+}
+
+impl TileCount {
+    pub fn value(&self) -> u128 {
+        self.values.iter().sum()
+    }
 }
 
 impl Tile<'_> {
@@ -73,7 +80,8 @@ impl Tile<'_> {
         for (place, black) in clans[Black].partners().enumerate() {
             deals.extend(layout.slots_of(black).map(|slot| (place, class.open[slot])));
         }
-        let counts = |keyed, deal| class.weights(keyed, deal, fixed) != [0; 2];
+        let counts =
+            |keyed, deal| fixed.iter().any(|&fixed| class.weights(keyed, deal, fixed) != [0; 2]);
         // The last partners have the highest keys, so they are the likeliest to count.
         deals.retain(|&(_, deal)| keyed.iter().rev().any(|&(_, keyed)| counts(keyed, deal)));
         keyed.retain(|&(_, keyed)| deals.iter().any(|&(_, deal)| counts(keyed, deal)));
@@ -83,49 +91,50 @@ impl Tile<'_> {
 
     /// The value of the row sets that pair some deals with some keyed rows.
     pub fn count(&self, rows: &Rows, scratch: &mut Scratch) -> Work<TileCount> {
-        let mut count = TileCount::default();
+        let (boards, slots) = (self.fixed.len(), padded(self.slots));
+        let mut count = TileCount { values: vec![0; boards], times: Default::default() };
         if !self.clans.iter().all(|clan| clan.has_ends()) {
             let began = Instant::now();
-            for &(_, deal) in &rows.deals {
-                for &(_, keyed) in &rows.keyed {
-                    count.value += self.wide_value(keyed, deal, &mut scratch.colour)?;
+            for (value, &fixed) in count.values.iter_mut().zip(self.fixed) {
+                for &(_, deal) in &rows.deals {
+                    for &(_, keyed) in &rows.keyed {
+                        *value += self.wide_value(keyed, deal, fixed, &mut scratch.colour)?;
+                    }
                 }
             }
             count.times[2] = began.elapsed();
             return Ok(count);
         }
         let Scratch { colour: scratch, entries: [all_black, one_white] } = scratch;
-        let prepared =
-            [Black, White].map(|colour| self.colour(colour).prepare(self.slots, scratch));
-        let (began, slots) = (Instant::now(), padded(self.slots));
-        let lens = self.clans.map(|clan| clan.partners().count() * slots);
+        let prepared = [Black, White].map(|colour| self.prepare(colour, scratch));
+        let (began, partners) = (Instant::now(), self.clans.map(|clan| clan.partners().count()));
+        let lens = partners.map(|partners| boards * partners * slots);
         let (all_black, one_white) =
             (all_black.first(rows.keyed.len() * lens[Black]), one_white.first(lens[White]));
 
-        let mut saturated = Vec::new();
+        let mut blacks = Vec::new();
         for (&(_, keyed), entries) in rows.keyed.iter().zip(all_black.chunks_exact_mut(lens[Black]))
         {
-            saturated.push(self.fill(Black, &prepared[Black], keyed, entries, scratch)?);
+            blacks.push(self.fill(&prepared[Black], keyed, entries, scratch)?);
         }
         count.times[0] = began.elapsed();
 
         for deals in rows.by_white_rows() {
             let (began, base_rows) = (Instant::now(), deals[0].1.sets[White]);
-            let white_saturated =
-                self.fill(White, &prepared[White], base_rows, one_white, scratch)?;
+            let white = self.fill(&prepared[White], base_rows, one_white, scratch)?;
             let filled = Instant::now();
-            for (index, &(white_place, keyed)) in rows.keyed.iter().enumerate() {
-                for &(black_place, deal) in deals {
-                    count.value += if saturated[index][black_place] || white_saturated[white_place]
-                    {
-                        self.wide_value(keyed, deal, scratch)?
-                    } else {
-                        let a = &all_black[index * lens[Black] + black_place * slots..];
-                        let b = &one_white[white_place * slots..];
-                        self.weigh(keyed, deal, |slots| {
-                            self.backend.run(Dot(&a[slots.clone()], &b[slots])).into()
-                        })
-                    };
+            for (board, (value, &fixed)) in count.values.iter_mut().zip(self.fixed).enumerate() {
+                for (&(white_place, keyed), black) in rows.keyed.iter().zip(&blacks) {
+                    for &(black_place, deal) in deals {
+                        let a = black[board * partners[Black] + black_place];
+                        let b = white[board * partners[White] + white_place];
+                        *value += match a.zip(b) {
+                            Some((a, b)) => self.weigh(keyed, deal, fixed, |slots| {
+                                self.backend.run(Dot(&a[slots.clone()], &b[slots])).into()
+                            }),
+                            None => self.wide_value(keyed, deal, fixed, scratch)?,
+                        };
+                    }
                 }
             }
             count.times[1] += filled - began;
@@ -134,10 +143,27 @@ impl Tile<'_> {
         Ok(count)
     }
 
-    pub fn colour(&self, colour: Colour) -> OneColour<'_> {
-        let Tile { frame, class, layout, clans, root, backend, stop, .. } = *self;
-        let fixed = frame.geometry.share(colour, class.keyed, self.fixed);
-        OneColour { frame, class, layout, colour, fixed, clan: clans[colour], root, backend, stop }
+    /// A colour on some `boards`, of which the first has black's `fixed` columns.
+    pub fn colour(&self, colour: Colour, fixed: HalfSet, boards: usize) -> OneColour<'_> {
+        let Tile { frame, class, clans, root, backend, stop, .. } = *self;
+        let fixed = frame.geometry.share(colour, class.keyed, fixed);
+        OneColour { frame, class, colour, fixed, boards, clan: clans[colour], root, backend, stop }
+    }
+
+    /// Parts the slide into boards that share a colour's tables, as far as the kernel has columns.
+    fn prepare(
+        &self,
+        colour: Colour,
+        scratch: &mut ColourScratch,
+    ) -> Vec<(OneColour<'_>, Prepared)> {
+        let most = (MOST_LINES - self.frame.geometry.size) / 2 + 1;
+        let shared = self.fixed.chunk_by(|&fixed, _| staying(fixed) == colour);
+        let prepare = |boards: &[HalfSet]| {
+            let own = self.colour(colour, boards[0], boards.len());
+            let prepared = own.prepare(self.slots, scratch);
+            (own, prepared)
+        };
+        shared.flat_map(|boards| boards.chunks(most)).map(prepare).collect()
     }
 
     /// A colour's rows on the fixed columns, and those on the open ones.
@@ -147,8 +173,14 @@ impl Tile<'_> {
     }
 
     /// A row set's value, from the sums of its products over ranges of slots.
-    fn weigh(&self, keyed: HalfSet, deal: Deal, dot: impl Fn(Range<usize>) -> u128) -> u128 {
-        let Tile { class, fixed, .. } = *self;
+    fn weigh(
+        &self,
+        keyed: HalfSet,
+        deal: Deal,
+        fixed: HalfSet,
+        dot: impl Fn(Range<usize>) -> u128,
+    ) -> u128 {
+        let class = self.class;
         let [whole, any] = class.open_wanted(keyed);
         let ranges = class.weights(keyed, deal, fixed).into_iter().zip([0..whole, whole..any]);
         let wanted = ranges.filter(|(weight, slots)| *weight > 0 && !slots.is_empty());
@@ -156,36 +188,47 @@ impl Tile<'_> {
         class.without_repeats(fixed, sum).expect("equal views have equal sums")
     }
 
-    /// Writes a colour's `entries` for its `base_rows`. Returns which of its partners have one that
-    /// saturated.
-    fn fill(
+    /// Writes a colour's `entries` for its `base_rows`. Returns those of each board and partner, unless
+    /// one of them saturated.
+    fn fill<'e>(
         &self,
-        colour: Colour,
-        prepared: &Prepared,
+        prepared: &[(OneColour, Prepared)],
         base_rows: HalfSet,
-        mut entries: &mut [u16],
+        mut entries: &'e mut [u16],
         scratch: &mut ColourScratch,
-    ) -> Work<Vec<bool>> {
-        self.colour(colour).fill_tables(prepared, base_rows, scratch)?;
-        let (cells, mut saturated) = (&self.layout.cells[colour][..padded(self.slots)], Vec::new());
-        for (family, table) in self.clans[colour].families.iter().zip(&mut scratch.tables) {
-            let (len, table) = (family.partners.len(), table.rows(self.layout.sets[colour].len()));
-            let out = entries
-                .split_off_mut(..len * cells.len())
-                .expect("there is room for every partner");
-            saturated.extend(&self.backend.run(Transpose { table, cells, out })[..len]);
+    ) -> Work<Vec<Option<&'e [u16]>>> {
+        let mut filled = Vec::new();
+        for (colour, prepared) in prepared {
+            colour.fill_tables(prepared, base_rows, scratch)?;
+            for order in &prepared.shape.by_slot {
+                for (family, table) in colour.clan.families.iter().zip(&mut scratch.tables) {
+                    let out = entries
+                        .split_off_mut(..family.partners.len() * order.len())
+                        .expect("there is room for every partner");
+                    let table = table.rows(prepared.shape.rows);
+                    let saturated = self.backend.run(Transpose { table, order, out });
+                    let partners = out.chunks_exact(order.len()).zip(saturated);
+                    filled.extend(partners.map(|(own, saturated)| (!saturated).then_some(own)));
+                }
+            }
         }
-        Ok(saturated)
+        Ok(filled)
     }
 
     /// A row set's value without tables: for a clan without ends, or if 16 bits did not suffice.
-    fn wide_value(&self, keyed: HalfSet, deal: Deal, scratch: &mut ColourScratch) -> Work<u128> {
+    fn wide_value(
+        &self,
+        keyed: HalfSet,
+        deal: Deal,
+        fixed: HalfSet,
+        scratch: &mut ColourScratch,
+    ) -> Work<u128> {
         let mut entries = |colour: Colour| {
             let [base_rows, open_rows] = self.rows_of(colour, keyed, deal);
-            self.colour(colour).wide_entries(base_rows, open_rows, scratch)
+            self.colour(colour, fixed, 1).wide_entries(base_rows, open_rows, scratch)
         };
         let (a, b) = (entries(Black)?, entries(White)?);
-        Ok(self.weigh(keyed, deal, |slots| {
+        Ok(self.weigh(keyed, deal, fixed, |slots| {
             slots.map(|slot| u128::from(a[slot]) * u128::from(b[slot])).sum()
         }))
     }

@@ -7,7 +7,7 @@ use crate::stop::{Stop, Stopped};
 use crate::{Error, Gpu};
 
 /// A task of the CPU's batch of one unit, so that the CPU can recount it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TaskId {
     pub unit: UnitId,
     pub index: usize,

@@ -1,4 +1,4 @@
-//! A task, as the device takes it.
+//! A task, or one board of its slide, as the device takes it.
 
 use super::kernels::PARTNERS;
 use crate::methods::families::Families;
@@ -15,6 +15,8 @@ use crate::stop::Stop;
 
 pub struct Job<'a> {
     pub task: TaskId,
+    /// How many jobs add up to the task.
+    pub boards: usize,
     pub frame: &'a Frame,
     pub class: &'a Class,
     pub layout: &'a Layout,
@@ -32,16 +34,25 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(method: &'a Families, task: TaskId) -> Self {
-        Job::of_rows(method, task, |tile| tile.rows())
+    /// The boards of a slide share no tables here.
+    pub fn all(method: &'a Families, task: TaskId) -> Vec<Self> {
+        let (tiles, stop) = (Tiles::new(method, task.unit, Backend::Portable), Stop::default());
+        let tile = tiles.tile(task.index, &stop);
+        let (boards, rows) = (tile.fixed.len(), tile.rows());
+        let job = |&fixed| Job { boards, ..Job::new(method, task, &tile, fixed, &rows) };
+        tile.fixed.iter().map(job).collect()
     }
 
-    /// The part of a task that has only some of its rows, in families that fit a table.
-    pub fn of_rows(method: &'a Families, task: TaskId, rows: impl FnOnce(&Tile) -> Rows) -> Self {
+    /// The part of a task's `tile` that has some of its rows, in families that fit a table.
+    pub fn new(
+        method: &'a Families,
+        task: TaskId,
+        tile: &Tile,
+        fixed: HalfSet,
+        rows: &Rows,
+    ) -> Self {
         let (frame, (unit, class, _)) = (&method.plan.frame, method.plan.unit(task.unit));
-        let (tiles, stop) = (Tiles::new(method, task.unit, Backend::Portable), Stop::default());
-        let (tile, layout) = (tiles.tile(task.index, &stop), method.layout(unit));
-        let (Tile { fixed, slots, .. }, rows) = (tile, rows(&tile));
+        let (layout, slots) = (method.layout(unit), tile.slots);
         let cells = [Black, White].map(|colour| layout.cells_wanted(colour, slots));
         let clans = [
             only(tile.clans[Black], |place| rows.deals.iter().any(|row| row.0 == place)),
@@ -53,7 +64,7 @@ impl<'a> Job<'a> {
             bases[White].push(group[0].1.sets[White]);
             deals.extend(group.iter().map(|&(_, deal)| (deal, base)));
         }
-        Job { task, frame, class, layout, fixed, slots, cells, clans, bases, deals }
+        Job { task, boards: 1, frame, class, layout, fixed, slots, cells, clans, bases, deals }
     }
 
     /// Where a colour's table begins among the job's. It has one for each of its bases and each of its

@@ -33,7 +33,7 @@ pub struct Levels {
 impl Levels {
     pub fn new(geometry: &Geometry, class: &Class, colour: Colour) -> Self {
         let (keyed, width) = (class.keyed, geometry.width(!class.keyed));
-        let base = geometry.share(colour, keyed, class.fixed[0]).len();
+        let base = geometry.share(colour, keyed, class.fixed[0][0]).len();
         let open = class.open[0].sets[colour].len();
         let [trunk, stem] = if open < 2 { [open; 2] } else { [open.saturating_sub(3), open - 2] };
 

@@ -49,7 +49,7 @@ impl GpuWorkload for Families {
         stop: &Stop,
         work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
     ) -> Result<(), Mishap> {
-        employ(gpu, backend, stop, work, &|task| Job::new(self, task))
+        employ(gpu, backend, stop, work, &|task| Job::all(self, task))
     }
 }
 
@@ -65,12 +65,14 @@ impl GpuWorkload for Laps {
         stop: &Stop,
         work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
     ) -> Result<(), Mishap> {
-        let job =
-            |task: TaskId| Job { task, ..Job::new(&self.method, self.pinned(task.unit).task) };
+        let jobs = |task: TaskId| {
+            let pinned = Job::all(&self.method, self.pinned(task.unit).task);
+            pinned.into_iter().map(|job| Job { task, ..job }).collect()
+        };
         let work = &mut |worker: &mut Worker| {
             work(&mut |tasks, done| worker(&mut self.by_class(tasks), done))
         };
-        employ(gpu, backend, stop, work, &job)
+        employ(gpu, backend, stop, work, &jobs)
     }
 }
 
@@ -93,7 +95,7 @@ fn employ<'j>(
     backend: Backend,
     stop: &Stop,
     work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
-    job: &dyn Fn(TaskId) -> Job<'j>,
+    jobs: &dyn Fn(TaskId) -> Vec<Job<'j>>,
 ) -> Result<(), Mishap> {
     let kept = idle().extract_if(.., |(number, _)| *number == gpu.number).next();
     let mut kernels = match kept {
@@ -101,7 +103,7 @@ fn employ<'j>(
         None => self_test::pass(Kernels::compile(gpu)?, gpu.tuning, backend)?,
     };
     let mut rounds = Rounds::new(&mut kernels, gpu.tuning);
-    let outcome = work(&mut |tasks, done| rounds.count(&mut tasks.map(job), done, stop));
+    let outcome = work(&mut |tasks, done| rounds.count(&mut tasks.flat_map(jobs), done, stop));
     drop(rounds);
     // A driver may crash if the process ends while it is at work.
     if kernels.device.catch_up(0).is_ok() && matches!(outcome, Ok(()) | Err(Mishap::Stopped)) {

@@ -16,7 +16,7 @@ use super::products;
 use super::wave::{Lists, Target, Wave};
 use crate::gpu::{Lost, Reading, Tuning};
 use crate::methods::halves::{Black, Colour, White};
-use crate::run::gpu::{Done, Mishap};
+use crate::run::gpu::{Done, Mishap, TaskId};
 use crate::stop::Stop;
 
 /// Each colour's tables take this share of the memory, and the lists the rest.
@@ -41,6 +41,8 @@ pub struct Rounds<'a> {
     /// For each class that has come up: each colour's cells by set, and both colours' by slot.
     cells: HashMap<ClassName, ([Buffer; 2], Buffer)>,
     pub margins: HashMap<ClassName, [f64; 2]>,
+    /// For each task that has some of its jobs done, their values.
+    begun: HashMap<TaskId, Vec<u128>>,
 }
 
 /// Jobs of one class that the device has been given.
@@ -56,10 +58,11 @@ impl<'a> Rounds<'a> {
         let device = &kernels.device;
         let lists = Lists::new(device, tuning.memory - tuning.memory / TABLES_DIVISOR * 2);
         let tables = [(); 2].map(|()| device.buffer(ENTRY));
-        Rounds { kernels, tuning, lists, tables, cells: HashMap::new(), margins: HashMap::new() }
+        let (cells, margins, begun) = Default::default();
+        Rounds { kernels, tuning, lists, tables, cells, margins, begun }
     }
 
-    /// Shows `done` each job's value once, a round at a time.
+    /// Shows `done` each task's value once, a round at a time.
     pub fn count<'j>(
         &mut self,
         jobs: &mut dyn Iterator<Item = Job<'j>>,
@@ -202,12 +205,17 @@ impl<'a> Rounds<'a> {
         if spoiled != [false; 2] {
             return Ok(jobs);
         }
-        let value = |(job, total): (&Job, u128)| {
-            Some((job.task, job.class.without_repeats(job.fixed, total)?))
-        };
-        let values: Option<Vec<_>> =
-            jobs.iter().zip(products::totals(&results)).map(value).collect();
-        done(&values.ok_or(Mishap::Wrong("gave an odd sum for two equal halves".into()))?);
+        let mut finished = Vec::new();
+        for (job, total) in jobs.iter().zip(products::totals(&results)) {
+            let odd = || Mishap::Wrong("gave an odd sum for two equal halves".into());
+            let values = self.begun.entry(job.task).or_default();
+            values.push(job.class.without_repeats(job.fixed, total).ok_or_else(odd)?);
+            if values.len() == job.boards {
+                finished.push((job.task, values.iter().sum()));
+                self.begun.remove(&job.task);
+            }
+        }
+        done(&finished);
         Ok(Vec::new())
     }
 }

@@ -5,8 +5,8 @@ use super::kernels::Kernels;
 use super::rounds::Rounds;
 use crate::Board;
 use crate::gpu::Tuning;
-use crate::methods::families::Families;
 use crate::methods::families::batch::Tiles;
+use crate::methods::families::{Families, Version};
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::Batch;
 use crate::run::gpu::{Mishap, TaskId};
@@ -22,7 +22,7 @@ const MEMORY: u64 = 4 << 20;
 pub fn pass(mut kernels: Kernels, tuning: Tuning, backend: Backend) -> Result<Kernels, Mishap> {
     let stop = &Stop::default();
     for (size, wide) in TRIALS {
-        let method = &Families::new(&Board::new(size).expect("the board is small"));
+        let method = &Families::new(&Board::new(size).expect("the board is small"), Version::Plain);
         let tiles = |unit| Tiles::new(method, unit, backend);
         // Each class's last unit has the most weights.
         let units = &method.plan.units;
@@ -30,7 +30,7 @@ pub fn pass(mut kernels: Kernels, tuning: Tuning, backend: Backend) -> Result<Ke
             units.get(unit + 1).is_none_or(|next| next.class != units[unit].class)
         };
         let units = method.all_units().into_iter().filter(ends_class);
-        let mut jobs = units.map(|unit| Job::new(method, TaskId { unit, index: 0 }));
+        let mut jobs = units.flat_map(|unit| Job::all(method, TaskId { unit, index: 0 }));
 
         let mut values = Vec::new();
         let mut rounds = Rounds::new(&mut kernels, Tuning { memory: MEMORY, wide, ..tuning });

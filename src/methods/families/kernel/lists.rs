@@ -12,14 +12,14 @@ use std::sync::LazyLock;
 
 use super::level::{self, Level, PADDING, Placements, Places};
 use super::step::Step;
-use super::{COLUMNS, Columns, Row};
+use super::{COLUMNS, Columns, Reach, Row};
 use crate::methods::halves::HalfSet;
 use crate::simd::{Aligned, Bundle, Vectors};
 use crate::stop::{Stop, Work};
 
 /// Lists are handed over once they have this many placements, or are this many, while they are still
 /// in the first-level cache.
-const HANDFUL: usize = 512;
+const HANDFUL: usize = 1024;
 const MOST_LISTS: usize = 64;
 
 /// The sets of `len` among `width` columns, ascending.
@@ -37,8 +37,8 @@ pub struct Growth<'a> {
     pub trunk: &'a [Row],
     pub tips: &'a [Row],
     pub columns: Columns,
-    /// Those of which a placement takes at most one, counted among the `columns`.
-    pub edges: Columns,
+    /// Unless it is any, the `columns` must be the first ones.
+    pub reach: Reach,
     /// How many of the columns are far.
     pub far: usize,
     /// Whether to drop queens that leave a later row no square.
@@ -81,7 +81,7 @@ impl<V: Vectors> Lists<V> {
     /// Without rows, the roots are the one last list.
     #[inline(always)]
     pub fn grow(&mut self, vectors: V, growth: Growth, visit: &mut dyn FnMut(Handful)) -> Work<()> {
-        let Growth { roots, trunk, tips, columns, edges, far, look_ahead, stop } = growth;
+        let Growth { roots, trunk, tips, columns, reach, far, look_ahead, stop } = growth;
         let Lists { levels: [above, below], places, steps, bench } = self;
         let (mut above, mut below, depth) = (above, below, trunk.len());
         steps.resize_with(steps.len().max(depth + tips.len()), Step::default);
@@ -89,7 +89,7 @@ impl<V: Vectors> Lists<V> {
         steps
             .iter_mut()
             .zip(trunk.iter().chain(tips))
-            .for_each(|(step, &row)| step.begin(row, columns, edges));
+            .for_each(|(step, &row)| step.begin(row, columns, reach));
 
         let (handful, near, mut first) =
             (bench.copy(roots, V::SPAN), columns.count_ones() as usize - far, 0);
@@ -140,8 +140,7 @@ impl<V: Vectors> Lists<V> {
                             let next = trunk.get(index + 2..=index + 2).unwrap_or(tips);
                             for &set in sets {
                                 let used = taken | Columns::from(set.0);
-                                let barred = if used & edges == 0 { 0 } else { edges };
-                                let left = (columns & !used & !barred) as u16;
+                                let left = (columns & !used & reach.around(used)) as u16;
                                 for bundle in &mut below.bundles[places.range(set)] {
                                     level::look_ahead(vectors, bundle, row, next, left);
                                 }

@@ -49,18 +49,18 @@ pub(super) struct Pair {
 }
 
 impl Meetings {
-    /// `sets` are the column sets by cell, of at least two among `width`. The first are `wanted`. The
-    /// last two rows have the parity of the `top` one.
-    pub fn new(width: usize, Row(top): Row, sets: &[Columns], wanted: usize) -> Self {
+    /// `sets` has the columns of each row of the table, at least two among `width`, and `wanted` says
+    /// which rows are. The last two rows of the board have the parity of the `top` one.
+    pub fn new(width: usize, Row(top): Row, sets: &[Columns], wanted: &[bool]) -> Self {
         let as_key = |columns: Columns| HalfSet(columns as u16);
-        let cells = Slots::new(width, &sets.iter().copied().map(as_key).collect::<Vec<_>>());
+        let rows = Slots::new(width, &sets.iter().copied().map(as_key).collect::<Vec<_>>());
         let (mut lists, mut pairs) = (Vec::new(), Vec::new());
         for HalfSet(taken) in HalfSet::all(width, bits(sets[0]).count() - 2) {
-            // A frame's two edges make no set. Their count goes to the row after the last cell's.
-            let cell =
-                |a: u8, b: u8| cells.of(HalfSet(taken | 1 << a | 1 << b)).index().min(sets.len());
+            // Columns that lie on no one board make no set. Their count goes to a spare row.
+            let row =
+                |a: u8, b: u8| rows.of(HalfSet(taken | 1 << a | 1 << b)).index().min(sets.len());
             let free = (0..width as u8).filter(|&column| taken >> column & 1 == 0);
-            let is_wanted = |&a: &u8| free.clone().any(|b| cell(a, b) < wanted);
+            let is_wanted = |&a: &u8| free.clone().any(|b| wanted.get(row(a, b)) == Some(&true));
             let free: Vec<_> = free.clone().filter(is_wanted).collect();
 
             let (mut columns, first_pair) = ([0; _], pairs.len());
@@ -70,7 +70,7 @@ impl Meetings {
                 columns[place] = sum + 16 * (63 - DIFFERENCES as u8 - difference);
                 pairs.extend(free[..place].iter().map(|&other| {
                     Pair {
-                        row: u16::try_from(cell(column, other) * PARTNERS / ROW_STEP)
+                        row: u16::try_from(row(column, other) * PARTNERS / ROW_STEP)
                             .expect("a table has that row"),
                         gap: (column - other) * PARTNERS as u8,
                     }

@@ -27,13 +27,30 @@ pub const PARTNERS: usize = 16;
 /// Columns of one parity: bit j is the j-th of them from the left.
 pub type Columns = u32;
 
+/// The most rows or columns of both parities together, whose diagonals of one colour fit in a word.
+pub const MOST_LINES: usize = 31;
+
 /// The most columns of one parity. An index needs no check once it is taken modulo this.
 const COLUMNS: usize = 16;
 
-/// No placement takes two of a frame's `edges`.
-#[inline(always)]
-fn has_both(columns: Columns, edges: Columns) -> bool {
-    (columns & edges).count_ones() > 1
+/// A placement lies within so many neighbouring columns: those of one board, where a table serves several.
+#[derive(Clone, Copy, Default)]
+pub struct Reach(pub usize);
+
+impl Reach {
+    pub const ANY: Reach = Reach(COLUMNS);
+
+    #[inline(always)]
+    fn holds(self, columns: Columns) -> bool {
+        columns.unbounded_shr(columns.trailing_zeros() + self.0 as u32) == 0
+    }
+
+    /// The columns that may join some that it holds.
+    #[inline(always)]
+    fn around(self, columns: Columns) -> Columns {
+        let first = (Columns::BITS - columns.leading_zeros()).saturating_sub(self.0 as u32);
+        !0 << first & !Columns::MAX.unbounded_shl(columns.trailing_zeros() + self.0 as u32)
+    }
 }
 
 pub fn columns(geometry: &Geometry, parity: Parity, set: HalfSet) -> Columns {

@@ -2,7 +2,7 @@
 
 use super::level::{PADDING, Places, load, store};
 use super::queue::Queue;
-use super::{COLUMNS, Columns, Row, has_both};
+use super::{COLUMNS, Columns, Reach, Row};
 use crate::board::bits;
 use crate::methods::halves::HalfSet;
 use crate::simd::{Bundle, Sieve, Vectors};
@@ -11,7 +11,7 @@ use crate::simd::{Bundle, Sieve, Vectors};
 #[derive(Default)]
 pub struct Step {
     pub row: Row,
-    edges: Columns,
+    reach: Reach,
     /// For each column, it keeps the placements that leave its square free, and adds its diagonals.
     squares: [Sieve; COLUMNS],
     pub queues: [Queue; COLUMNS],
@@ -20,11 +20,11 @@ pub struct Step {
 }
 
 impl Step {
-    pub fn begin(&mut self, row: Row, columns: Columns, edges: Columns) {
+    pub fn begin(&mut self, row: Row, columns: Columns, reach: Reach) {
         if std::mem::take(&mut self.longest_sent) > 0 {
             self.queues.iter_mut().for_each(Queue::clear);
         }
-        (self.row, self.edges) = (row, edges);
+        (self.row, self.reach) = (row, reach);
         for (index, column) in bits(columns).enumerate() {
             self.squares[index] =
                 Sieve { bit: column as u32, add: row.0.map(|first| 1 << first << column) };
@@ -42,10 +42,10 @@ impl Step {
     ) {
         for &set in sets {
             let (list, taken) = (&parents[places.range(set)], Columns::from(set.0) | far);
-            if has_both(taken, self.edges) {
+            if !self.reach.holds(taken) {
                 continue;
             }
-            let columns = if taken & self.edges == 0 { columns } else { columns & !self.edges };
+            let columns = columns & self.reach.around(taken);
             // The reader loads whole spans.
             let most = (list.len() + 1) * V::SPAN;
             self.longest_sent = self.longest_sent.max(most);
@@ -71,7 +71,7 @@ impl Step {
         [sums, differences]: [&mut [u32]; 2],
         mut end: usize,
     ) -> usize {
-        if has_both(Columns::from(near.0) | far, self.edges) {
+        if !self.reach.holds(Columns::from(near.0) | far) {
             return end;
         }
         for column in bits(far).map(|column| column % COLUMNS) {

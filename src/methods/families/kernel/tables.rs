@@ -7,17 +7,17 @@ use super::PARTNERS;
 use crate::simd::{Aligned, Kernel, Vectors, unrolled};
 
 /// Rows are found by a 16-bit number of steps of this many entries. A table is long enough for any
-/// such number, which spares the hot loop a check. What lies past its cells is never touched.
+/// such number, which spares the hot loop a check. What lies past its rows is never read.
 pub(super) const ROW_STEP: usize = 4;
 pub(super) type Entries = [u16; (ROW_STEP << 16) + PARTNERS];
 
-/// A family's table: for each cell, a row with each partner's entry. Entries saturate.
+/// A family's table: for each set of columns, a row with each partner's entry. Entries saturate.
 #[derive(Default)]
 pub struct Table(Aligned<u16>);
 
 impl Table {
-    pub fn rows(&mut self, cells: usize) -> &mut [[u16; PARTNERS]] {
-        &mut self.entries().as_chunks_mut().0[..cells]
+    pub fn rows(&mut self, len: usize) -> &mut [[u16; PARTNERS]] {
+        &mut self.entries().as_chunks_mut().0[..len]
     }
 
     pub(super) fn entries(&mut self) -> &mut Entries {
@@ -37,8 +37,8 @@ pub fn padded(slots: usize) -> usize {
 /// each has one that saturated.
 pub struct Transpose<'a> {
     pub table: &'a [[u16; PARTNERS]],
-    /// For each slot.
-    pub cells: &'a [u16],
+    /// The row of each slot.
+    pub order: &'a [u16],
     pub out: &'a mut [u16],
 }
 
@@ -47,12 +47,12 @@ impl Kernel for Transpose<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> [bool; PARTNERS] {
-        let (token, slots) = (vectors.token(), self.cells.len());
+        let (token, slots) = (vectors.token(), self.order.len());
         let mut largest = u16x16::splat(token, 0);
-        for (square, cells) in self.cells.as_chunks::<8>().0.iter().enumerate() {
+        for (square, order) in self.order.as_chunks::<8>().0.iter().enumerate() {
             let mut rows = [&[0; PARTNERS]; 8];
             unrolled!(for slot in 0..(8) {
-                rows[slot] = &self.table[usize::from(cells[slot])];
+                rows[slot] = &self.table[usize::from(order[slot])];
                 largest = largest.max(u16x16::from_slice(token, rows[slot]));
             });
             for first in [0, 8] {

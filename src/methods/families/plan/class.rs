@@ -17,9 +17,12 @@
 //!   counted. A weight is twice the open rows' factor, times the lesser of the columns' factors. It is
 //!   halved if the two views have the same keyed rows, or ones that only swap the colours.
 
+use super::Version;
 use super::covering::{Clan, Covering};
 use super::frame::{Frame, View};
 use super::model::Model;
+use super::slides::Slides;
+use super::units::Unit;
 use crate::methods::halves::{Black, Colour, Even, Geometry, HalfSet, Odd, Parity, White, moments};
 
 /// How the open rows, or the open columns, are dealt to the colours.
@@ -36,9 +39,11 @@ pub struct Class {
     pub keyed: Parity,
     /// White's keyed rows, with one of each set's images, in the order of their keys.
     pub clans: Vec<Clan>,
-    /// The keyed columns that are counted, and the deals, in the order of their keys. The latter
-    /// serve as rows and as columns.
-    pub fixed: Vec<HalfSet>,
+    /// For each clan, the keyed columns that have a weight with it, with one of each set's images. They
+    /// are in the order of their keys, but for the `slides`.
+    pub fixed: Vec<Vec<HalfSet>>,
+    pub slides: Slides,
+    /// In the order of their keys. They serve as rows and as columns.
     pub open: Vec<Deal>,
     pub models: [Model; 2],
     keys: Vec<u16>,
@@ -49,15 +54,15 @@ pub struct Class {
 
 impl Class {
     /// Every class that symmetry and the [`moments`] of the `board` leave, fewest black queens first.
-    pub fn all(board: &Geometry, frame: &Frame) -> Vec<Class> {
+    pub fn all(board: &Geometry, frame: &Frame, version: Version) -> Vec<Class> {
         let (odd_size, width) = (board.size % 2, board.width(Even));
         let most = if odd_size == 1 { width } else { width / 2 };
         let queens = (odd_size..=most).map(|even| [even, even - odd_size]);
         let possible = |&black: &[usize; 2]| !moments::possible(board, black).is_empty();
-        queens.filter(possible).map(|black| Class::new(frame, black)).collect()
+        queens.filter(possible).map(|black| Class::new(frame, black, version)).collect()
     }
 
-    fn new(frame: &Frame, black: [usize; 2]) -> Class {
+    fn new(frame: &Frame, black: [usize; 2], version: Version) -> Class {
         let (Frame { size, geometry, .. }, is_framed) = (frame, frame.has_edges());
         // The even lines of an odd board reach its edges, where last queens multiply a list the most.
         // So the heavier colour gets them, once lists are long enough to be spread over more sets.
@@ -105,8 +110,20 @@ impl Class {
         assert!(sets().all(|set| keys[set.index()] < u16::MAX), "each set is in a family");
         let mut fixed: Vec<_> = sets().filter(|&set| set <= mirror[set.index()]).collect();
         fixed.sort_by_key(|set| keys[set.index()]);
+        let slides = match version {
+            Version::Sliding if size % 2 == 1 => {
+                Slides::new(geometry, keyed, black[keyed], &models)
+            }
+            _ => Slides::default(),
+        };
+        let wanted = |clan: &Clan| {
+            let highest = clan.partners().map(|white| keys[(all - white).index()]).max();
+            let len = fixed.partition_point(|set| Some(keys[set.index()]) <= highest);
+            slides.arrange(&fixed[..len], &mirror)
+        };
+        let fixed = clans.iter().map(wanted).collect();
         let open = deals(frame, !keyed, black[!keyed], &keys);
-        Class { black, keyed, clans, fixed, open, models, keys, mirror, is_framed }
+        Class { black, keyed, clans, fixed, slides, open, models, keys, mirror, is_framed }
     }
 
     fn all_keyed(&self) -> HalfSet {
@@ -124,9 +141,9 @@ impl Class {
         u8::from(key <= highest) + u8::from(key < highest)
     }
 
-    /// How many of the first [`fixed`](Class::fixed) sets have a weight with these keyed rows.
-    pub fn fixed_wanted(&self, keyed_rows: HalfSet) -> usize {
-        self.fixed.partition_point(|set| self.factor(self.keys[set.index()], keyed_rows) > 0)
+    /// Black's fixed column sets in one of the class's units.
+    pub fn fixed_of(&self, Unit { clan, fixed, .. }: &Unit) -> &[HalfSet] {
+        &self.fixed[usize::from(*clan)][fixed.start.into()..fixed.end.into()]
     }
 
     /// How many of the first [`open`](Class::open) deals have the whole weight, and how many any.

@@ -1,9 +1,12 @@
-//! Plan 1 of `families`. Journals freeze everything in this folder. It uses integers only.
+//! The plans of `families`. Journals freeze everything in this folder. It uses integers only.
+//!
+//! Plan 2 is plan 1 with an odd board's fixed column sets in [`slides`].
 
 pub mod class;
 pub mod covering;
 pub mod frame;
 pub mod model;
+pub mod slides;
 pub mod units;
 
 use crate::Board;
@@ -14,6 +17,19 @@ use covering::Clan;
 use frame::Frame;
 use units::Unit;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    Plain = 1,
+    Sliding = 2,
+}
+
+impl Version {
+    /// That of a new count. An even board has no slides, and keeps the plan that every release knows.
+    pub fn of(board: &Board) -> Self {
+        if board.size() % 2 == 1 { Version::Sliding } else { Version::Plain }
+    }
+}
+
 /// An open board's pairs of a row set and a column set, by class and family.
 pub struct FamilyPlan {
     pub frame: Frame,
@@ -22,10 +38,10 @@ pub struct FamilyPlan {
 }
 
 impl FamilyPlan {
-    pub fn new(board: &Board) -> Self {
+    pub fn new(board: &Board, version: Version) -> Self {
         assert!(board.is_open(), "the weights need the board's symmetries");
         let frame = Frame::new(board);
-        let classes = Class::all(&Geometry::new(board), &frame);
+        let classes = Class::all(&Geometry::new(board), &frame, version);
         let units = units::units(&frame, &classes);
         FamilyPlan { frame, classes, units }
     }

@@ -1,7 +1,7 @@
 //! The units: one of white's clans, on a stretch of the fixed column sets, with all open rows.
 //!
 //! A unit takes column sets until it has its share of the cost, so neighbours cost about the same,
-//! and each unit is a block. Where one column set is too much, the open rows are parted by their
+//! and each unit is a block. It ends only where a slide does. Where one column set is too much, the open rows are parted by their
 //! central lines, which leaves black's clans nearly whole.
 
 use std::ops::Range;
@@ -25,7 +25,7 @@ const _: () = assert!(4 << PARTING_LINES <= 256, "the halves of a part fit in a 
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub class: u8,
-    /// Indices into the class's clans and its fixed column sets.
+    /// Indices into the class's clans, and that clan's fixed column sets.
     pub clan: u16,
     pub fixed: Range<u16>,
     pub part: Part,
@@ -54,21 +54,21 @@ impl Part {
 
 /// Ascending by class, clan, column set and part.
 pub fn units(frame: &Frame, classes: &[Class]) -> Vec<Unit> {
-    let costs: Vec<_> = classes.iter().map(|class| Costs::new(frame, class)).collect();
-    let whole = |costs: &Costs| -> u64 {
-        let all = |clan: &ClanCosts| clan.cost(Part::WHOLE, &costs.fixed[..clan.fixed]);
-        costs.clans.iter().map(all).sum()
-    };
-    let share = (costs.iter().map(whole).sum::<u64>() / UNITS).clamp(LEAST_SHARE, GREATEST_SHARE);
+    let costs: Vec<_> = classes.iter().map(|class| ClanCosts::all(frame, class)).collect();
+    let whole = costs.iter().flatten().map(|clan| clan.cost(Part::WHOLE, &clan.fixed));
+    let share = (whole.sum::<u64>() / UNITS).clamp(LEAST_SHARE, GREATEST_SHARE);
 
     let mut units = Vec::new();
-    for (class, Costs { fixed, clans }) in (0..).zip(&costs) {
-        for (clan, costs) in (0..).zip(clans) {
+    for ((class, Class { fixed: sets, slides, .. }), clans) in (0..).zip(classes).zip(&costs) {
+        for ((clan, costs), sets) in (0..).zip(clans).zip(sets) {
+            let fixed = &costs.fixed;
             let cost = |index: usize| costs.cost(Part::WHOLE, &fixed[index..=index]);
             let (mut start, mut sum) = (0, 0);
-            for end in 1..=costs.fixed {
+            for end in 1..=fixed.len() {
                 sum += cost(end - 1);
-                if end < costs.fixed && sum + cost(end) / 2 < share {
+                if end < fixed.len()
+                    && (sum + cost(end) / 2 < share || slides.leads_to(sets[end - 1], sets[end]))
+                {
                     continue;
                 }
                 costs.parts(Part::WHOLE, &fixed[start..end], &mut |part, nanoseconds| {
@@ -87,35 +87,29 @@ pub fn units(frame: &Frame, classes: &[Class]) -> Vec<Unit> {
     units
 }
 
-struct Costs {
+struct ClanCosts {
     /// Each fixed column set's factor, by colour.
     fixed: Vec<[u64; 2]>,
-    clans: Vec<ClanCosts>,
-}
-
-struct ClanCosts {
-    /// How many fixed column sets it has.
-    fixed: usize,
     /// For each part that has open rows, each colour's nanoseconds on columns of the factor 1.
     parts: Vec<Option<[u64; 2]>>,
 }
 
-impl Costs {
-    fn new(frame: &Frame, class: &Class) -> Self {
+impl ClanCosts {
+    /// For each clan.
+    fn all(frame: &Frame, class: &Class) -> Vec<Self> {
         let geometry = &frame.geometry;
         let (keyed, open, [black, white]) = (class.keyed, !class.keyed, &class.models);
         let (all, width) = (geometry.all(keyed), geometry.width(open));
         let factor = |colour: Colour, set| {
             class.models[colour].factor(keyed, geometry.share(colour, keyed, set))
         };
-        let fixed = class.fixed.iter().map(|&set| [Black, White].map(|colour| factor(colour, set)));
+        let factors = |&set: &HalfSet| [Black, White].map(|colour| factor(colour, set));
 
         // For each part: its open rows so far, by black's share of a clan and by white's factor.
         let (lines, mut seen) = (width.min(PARTING_LINES), 0);
         let mut sums = vec![None; 2 << lines];
-        let clan = |clan: &Clan| {
-            let highest = class.highest(clan);
-            let [_, wanted] = class.open_wanted(highest);
+        let clan = |(clan, fixed): (&Clan, &Vec<HalfSet>)| {
+            let [_, wanted] = class.open_wanted(class.highest(clan));
             for deal in &class.open[std::mem::replace(&mut seen, wanted)..wanted] {
                 let set = deal.sets[Black];
                 // Black's clans are the engine's choice. One of two families is usual.
@@ -141,15 +135,13 @@ impl Costs {
                 sum.map(|sum| [times(sum[0], bases), times(tables, sum[1])])
             };
             ClanCosts {
-                fixed: class.fixed_wanted(highest),
+                fixed: fixed.iter().map(factors).collect(),
                 parts: sums.iter().map(costs).collect(),
             }
         };
-        Costs { fixed: fixed.collect(), clans: class.clans.iter().map(clan).collect() }
+        class.clans.iter().zip(&class.fixed).map(clan).collect()
     }
-}
 
-impl ClanCosts {
     fn cost(&self, Part(part): Part, columns: &[[u64; 2]]) -> u64 {
         let [black, white] = self.parts[usize::from(part)].unwrap_or_default();
         columns

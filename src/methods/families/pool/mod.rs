@@ -10,8 +10,8 @@ mod tests;
 use std::fmt;
 use std::sync::atomic::AtomicUsize;
 
-use super::Families;
 use super::batch::Tiles;
+use super::{Families, Version};
 use crate::plan::{Plan, UnitId};
 use crate::run::Resources;
 use crate::run::cpu::{Batch, Schedule, Workload, whole_units};
@@ -59,7 +59,7 @@ impl fmt::Debug for Pool {
 }
 
 fn method() -> Families {
-    Families::new(&Board::new(27).expect("the size is within the limit"))
+    Families::new(&Board::new(27).expect("the size is within the limit"), Version::Plain)
 }
 
 pub(crate) struct Pinned {

@@ -9,7 +9,12 @@ use crate::methods::halves::{HalfSet, Pair};
 use crate::{Simd, published};
 
 fn open(size: usize) -> Families {
-    Families::new(&Board::new(size).unwrap())
+    let board = Board::new(size).unwrap();
+    Families::new(&board, Version::of(&board))
+}
+
+fn without_slides(size: usize) -> Families {
+    Families::new(&Board::new(size).unwrap(), Version::Plain)
 }
 
 fn fastest() -> Backend {

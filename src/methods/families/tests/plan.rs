@@ -25,9 +25,9 @@ fn weighed_solutions(method: &Families) -> Vec<u128> {
 /// Journals record these values, so they may change only with the plan's version.
 #[test]
 fn units_keep_their_values() {
-    let pinned: [&[u128]; 2] = [&[0, 1204, 12996], &[0, 0, 16, 112, 14144, 0, 58392, 1048]];
-    for (size, pinned) in [12, 13].into_iter().zip(pinned) {
-        let method = open(size);
+    let odd: &[u128] = &[0, 0, 16, 112, 14144, 0, 58392, 1048];
+    let pinned = [(open(12), &[0, 1204, 12996][..]), (without_slides(13), odd), (open(13), odd)];
+    for (method, pinned) in pinned {
         let sums = weighed_solutions(&method);
         assert_eq!(values(&method, fastest()), sums);
         assert_eq!(sums, pinned);
@@ -44,7 +44,10 @@ fn digest(FamilyPlan { classes, units, .. }: &FamilyPlan) -> u32 {
             clan.partners().for_each(|set| add(&[set.0]));
             add(&[u16::MAX]);
         }
-        class.fixed.iter().for_each(|set| add(&[set.0]));
+        // Without slides, each clan's sets are the first of the last one's.
+        let last = class.fixed.last().unwrap();
+        let others = class.fixed.iter().filter(|own| !last.starts_with(own));
+        others.chain([last]).flatten().for_each(|set| add(&[set.0]));
         class.open.iter().for_each(|deal| add(&deal.sets.map(|set| set.0)));
     }
     for Unit { class, clan, fixed, part, .. } in units {
@@ -55,10 +58,7 @@ fn digest(FamilyPlan { classes, units, .. }: &FamilyPlan) -> u32 {
 
 #[test]
 fn large_plans_keep_their_units() {
-    let signature = |size| {
-        let method = open(size);
-        (method.units(), digest(&method.plan))
-    };
+    let signature = |method: Families| (method.units(), digest(&method.plan));
     let pinned = [
         (462, 2058655308),
         (13562, 1849444207),
@@ -70,7 +70,10 @@ fn large_plans_keep_their_units() {
         (306841, 1754774678),
         (2027412, 194178503),
     ];
-    assert_eq!([20, 23, 24, 25, 26, 27, 28, 29, 30].map(signature), pinned);
+    assert_eq!([20, 23, 24, 25, 26, 27, 28, 29, 30].map(without_slides).map(signature), pinned);
+    let pinned =
+        [(6145, 2775433919), (17009, 1286075277), (23867, 2282146749), (275732, 266439486)];
+    assert_eq!([23, 25, 27, 29].map(open).map(signature), pinned);
 }
 
 /// Each orbit must be counted exactly as often as it has members, so a class's weights add up to the

@@ -1,8 +1,11 @@
 //! The kernel against plain backtracking.
 
+use std::collections::HashSet;
+
 use super::super::colour::ColourScratch;
 use super::super::plan::class::Deal;
-use super::super::tile::Rows;
+use super::super::plan::slides::staying;
+use super::super::tile::{Rows, Tile};
 use super::*;
 use crate::board::low_bits;
 use crate::methods::halves::{Colour, White, plain};
@@ -67,12 +70,42 @@ fn row_sets_that_share_tables_in_a_large_frame_keep_their_own_values() {
     };
     let mut value = |deals: &[(usize, Deal)]| {
         let rows = Rows { deals: deals.into(), keyed: all.keyed[all.keyed.len() - 1..].into() };
-        tile.count(&rows, scratch).unwrap().value
+        tile.count(&rows, scratch).unwrap().value()
     };
     for deals in [edges, &all.deals.iter().find_map(views).unwrap()] {
         let apart = [value(&deals[..1]), value(&deals[1..])];
         assert!(apart[0] > 0 && apart[1] > 0 && apart[0] != apart[1], "{apart:?}");
         assert_eq!(value(deals), apart[0] + apart[1]);
+    }
+}
+
+/// The longest slides reach the kernel's last column, and have boards that share each colour's tables.
+#[test]
+fn boards_that_share_tables_in_a_slide_keep_their_own_values() {
+    for size in [25, 27, 29] {
+        let (method, stop, scratch) = (open(size), Stop::default(), &mut Scratch::default());
+        let is_main = |unit| method.excess(method.plan.unit(unit).1) <= 3.0;
+        let mut kinds = HashSet::new();
+        for unit in method.all_units().into_iter().filter(|&unit| is_main(unit)) {
+            let (own, class, _) = method.plan.unit(unit);
+            let Some(&[a, b, c, _]) = class.slides.among(class.fixed_of(own)).next() else {
+                continue;
+            };
+            let stays = [a, b, c].map(staying);
+            if stays[0] != stays[1] || kinds.contains(&(own.class, stays)) {
+                continue;
+            }
+            let tiles = Tiles::new(&method, unit, fastest());
+            let tile = tiles.tile(0, &stop);
+            let mut rows = tile.rows();
+            rows.deals.truncate(1);
+            rows.keyed.drain(..rows.keyed.len() - 1);
+            let mut values = |fixed| Tile { fixed, ..tile }.count(&rows, scratch).unwrap().values;
+            let apart: Vec<_> = tile.fixed.chunks(1).flat_map(&mut values).collect();
+            assert_eq!(values(tile.fixed), apart, "n = {size}, {stays:?}");
+            kinds.extend((!apart.contains(&0)).then_some((own.class, stays)));
+        }
+        assert!(kinds.len() >= 4, "n = {size}: {kinds:?}");
     }
 }
 
@@ -99,7 +132,7 @@ fn compare_entries(
         let [base_rows, own] = tile.rows_of(colour, geometry.all(tile.class.keyed) - white, deal);
         let (keyed, model) = (tile.class.keyed, &tile.class.models[colour]);
         let lines = [
-            (keyed, tile.colour(colour).fixed),
+            (keyed, tile.colour(colour, tile.fixed[0], 1).fixed),
             (colour.across(keyed), base_rows),
             (colour.across(!keyed), own),
         ];
@@ -109,13 +142,13 @@ fn compare_entries(
     let (_, tiles, index, own, base_rows) =
         (0..choices).map(draw).max_by_key(|drawn| drawn.0).unwrap();
     let tile = tiles.tile(index, stop);
-    let (one, keyed) = (tile.colour(colour), tile.class.keyed);
+    let (one, keyed) = (tile.colour(colour, tile.fixed[0], 1), tile.class.keyed);
 
     let rows = geometry.on_board(colour.across(keyed), base_rows)
         | geometry.on_board(colour.across(!keyed), own);
     let rows = if colour == Black { rows } else { rows ^ low_bits(geometry.size) };
     let (pair, mut found) =
-        (Pair { rows, columns: geometry.on_board(keyed, tile.fixed) }, vec![0; 1 << 16]);
+        (Pair { rows, columns: geometry.on_board(keyed, tile.fixed[0]) }, vec![0; 1 << 16]);
     let free = geometry.on_board(!keyed, geometry.all(!keyed));
     let fold = |columns: u32| usize::from((columns & free | (columns & free) >> 15) as u16);
     let count = &mut |columns| found[fold(columns)] += 1;
@@ -127,11 +160,12 @@ fn compare_entries(
 
     let scratch = &mut ColourScratch::default();
     assert!(one.wide_entries(base_rows, own, scratch).unwrap() == expected, "{pair:?}");
-    one.fill_tables(&one.prepare(expected.len(), scratch), base_rows, scratch).unwrap();
+    let prepared = one.prepare(expected.len(), scratch);
+    one.fill_tables(&prepared, base_rows, scratch).unwrap();
     let seat = one.clan.partners().position(|set| set == own).unwrap();
-    let (table, cells) = (scratch.tables[0].rows(expected.len()), &tile.layout.cells[colour]);
+    let (table, rows) = (scratch.tables[0].rows(prepared.shape.rows), &prepared.shape.by_slot[0]);
     let entries =
-        cells[..expected.len()].iter().map(|&cell| u64::from(table[usize::from(cell)][seat]));
+        rows[..expected.len()].iter().map(|&row| u64::from(table[usize::from(row)][seat]));
     assert!(entries.eq(expected.iter().copied()), "{pair:?}");
     expected.iter().any(|&entry| entry > 0)
 }

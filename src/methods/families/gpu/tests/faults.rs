@@ -75,7 +75,7 @@ impl GpuWorkload for Faulty {
                     destroy();
                 }
             };
-            rounds.count(&mut tasks.map(|task| Job::new(&self.method, task)), tamper, stop)
+            rounds.count(&mut tasks.flat_map(|task| Job::all(&self.method, task)), tamper, stop)
         });
         self.ended.set();
         outcome

@@ -11,6 +11,7 @@ use fastrand::Rng;
 use super::kernels::*;
 use super::*;
 use crate::gpu::{Kernel, Tuning};
+use crate::methods::families::Version;
 use crate::methods::halves::reference::{self, Split};
 use crate::methods::halves::{Pair, White};
 use crate::plan::Plan;
@@ -22,7 +23,8 @@ fn gpu() -> &'static Gpu {
 }
 
 fn open(size: usize) -> Families {
-    Families::new(&Board::new(size).unwrap())
+    let board = Board::new(size).unwrap();
+    Families::new(&board, Version::of(&board))
 }
 
 fn fastest() -> Backend {
@@ -31,7 +33,7 @@ fn fastest() -> Backend {
 
 fn all_jobs(method: &Families) -> impl Iterator<Item = Job<'_>> {
     let tasks = |unit| (0..method.tasks(unit)).map(move |index| TaskId { unit, index });
-    method.all_units().into_iter().flat_map(tasks).map(|task| Job::new(method, task))
+    method.all_units().into_iter().flat_map(tasks).flat_map(|task| Job::all(method, task))
 }
 
 fn sum<'j>(rounds: &mut Rounds, mut jobs: impl Iterator<Item = Job<'j>>) -> Result<u128, Mishap> {
@@ -101,7 +103,11 @@ fn a_device_without_room_for_any_list_gives_up() {
 /// One row set on one set of fixed columns: its value by the device, and the pair that names it.
 fn piece(method: &Families, rounds: &mut Rounds, unit: UnitId, rng: &mut Rng) -> (u128, Pair) {
     let pair = method.terms(unit).random_pair(rng).unwrap();
-    let job = |(index, rows)| Job::of_rows(method, TaskId { unit, index }, |_| rows);
+    let (tiles, stop) = (Tiles::new(method, unit, Backend::Portable), Stop::default());
+    let job = |(index, board, rows): (_, usize, _)| {
+        let tile = tiles.tile(index, &stop);
+        Job::new(method, TaskId { unit, index }, &tile, tile.fixed[board], &rows)
+    };
     let jobs = method.tasks_with(unit, pair).into_iter().map(job);
     (sum(rounds, jobs).unwrap(), pair)
 }
@@ -227,7 +233,7 @@ fn whole_tasks_of_the_pool_have_their_pinned_values() {
         (crate::Pool::default(), Kernels::compile(gpu()).unwrap());
     let mut rounds = Rounds::new(&mut kernels, gpu().tuning);
     for pinned in (1..4).map(|unit| laps.pinned(UnitId(unit))) {
-        let job = Job::new(&laps.method, pinned.task);
+        let job = Job::all(&laps.method, pinned.task).remove(0);
         assert_eq!(sum(&mut rounds, [job].into_iter()).ok(), Some(pinned.value));
     }
 }

@@ -1,0 +1,95 @@
+//! Plan 2's order of an odd board's fixed column sets, in which neighbours share tables.
+//!
+//! Move the board two columns to the right. It loses its first keyed column and gains a last one, which
+//! goes to the same colour. The other colour keeps its fixed columns where they were. A count depends
+//! only on the distances between lines, so one table with one more open column serves that colour on
+//! both boards, for about three quarters of the time of two. A *slide* is a few such boards in a row.
+
+use std::cmp::Reverse;
+
+use super::model::Model;
+use crate::methods::halves::{Black, Colour, Geometry, HalfSet, Parity, White};
+
+/// The most boards in a slide. A task keeps black's tables for all of them.
+const LONGEST: usize = 4;
+
+/// The colour whose columns stay when black's `fixed` ones move on to the next board.
+pub fn staying(fixed: HalfSet) -> Colour {
+    // The first keyed line is the outermost, and comes before its mirror image.
+    if fixed & HalfSet::only(0) == HalfSet::EMPTY { Black } else { White }
+}
+
+/// By default no set leads to another.
+#[derive(Default)]
+pub struct Slides {
+    /// For each half set of black's, that of the next board.
+    next: Vec<HalfSet>,
+    /// The sets of one class, first those whose next board saves the most.
+    best_first: Vec<HalfSet>,
+}
+
+impl Slides {
+    /// Black has `len` of the `keyed` columns.
+    pub fn new(geometry: &Geometry, keyed: Parity, len: usize, models: &[Model; 2]) -> Self {
+        let (lines, mut next) = (&geometry.lines[keyed], vec![HalfSet::EMPTY]);
+        for line in lines {
+            let moved = (line + 2 * lines.len() - 2) % (2 * lines.len());
+            let moved: HalfSet =
+                lines.iter().position(|&other| other == moved).into_iter().collect();
+            next.extend(next.clone().into_iter().map(|set| set | moved));
+        }
+        let mut best_first: Vec<_> = HalfSet::all(lines.len(), len).collect();
+        best_first.sort_by_cached_key(|&set| {
+            let (colour, model) = (staying(set), &models[staying(set)]);
+            Reverse(model.placements * model.factor(keyed, geometry.share(colour, keyed, set)))
+        });
+        Slides { next, best_first }
+    }
+
+    pub fn longest(&self) -> usize {
+        if self.next.is_empty() { 1 } else { LONGEST }
+    }
+
+    /// Parts some arranged sets into their slides.
+    pub fn among<'a>(&'a self, sets: &'a [HalfSet]) -> impl Iterator<Item = &'a [HalfSet]> {
+        sets.chunk_by(|&set, &next| self.leads_to(set, next)).flat_map(|all| all.chunks(LONGEST))
+    }
+
+    pub fn leads_to(&self, set: HalfSet, next: HalfSet) -> bool {
+        self.next.get(set.index()) == Some(&next)
+    }
+
+    /// Each of `sets` or its `mirror` image, in slides. Those follow the order of their earliest sets.
+    pub fn arrange(&self, sets: &[HalfSet], mirror: &[HalfSet]) -> Vec<HalfSet> {
+        let turn = |slide: &mut Vec<HalfSet>| {
+            slide.reverse();
+            slide.iter_mut().for_each(|set| *set = mirror[set.index()]);
+        };
+        let mut slides: Vec<_> = sets.iter().map(|&set| vec![set]).collect();
+        let mut homes = vec![None; mirror.len()];
+        let settle = |homes: &mut [_], set: HalfSet, home: usize| {
+            (homes[set.index()], homes[mirror[set.index()].index()]) = (Some(home), Some(home));
+        };
+        (0..).zip(sets).for_each(|(home, &set)| settle(&mut homes, set, home));
+        for &set in &self.best_first {
+            let next = self.next[set.index()];
+            let Some((a, b)) = homes[set.index()].zip(homes[next.index()]) else { continue };
+            let Ok([before, after]) = slides.get_disjoint_mut([a, b]) else { continue };
+            if before.last() != Some(&set) {
+                turn(before);
+            }
+            if after[0] != next {
+                turn(after);
+            }
+            if before.last() == Some(&set)
+                && after[0] == next
+                && before.len() + after.len() <= LONGEST
+            {
+                let joined = [std::mem::take(before), std::mem::take(after)].concat();
+                joined.iter().for_each(|&set| settle(&mut homes, set, a.min(b)));
+                slides[a.min(b)] = joined;
+            }
+        }
+        slides.concat()
+    }
+}
