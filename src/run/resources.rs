@@ -27,6 +27,9 @@ pub(crate) struct Resources {
 impl Resources {
     /// Without the threads that would crowd the cores.
     pub(super) fn within_cores(self) -> Self {
+        if self.threads <= HARMLESS_THREADS {
+            return self;
+        }
         let most = HARMLESS_THREADS.max(THREADS_FOR_A_CORE * usable_cores());
         Resources { threads: self.threads.min(most), ..self }
     }

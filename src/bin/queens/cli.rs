@@ -36,7 +36,7 @@ pub struct Cli {
 /// Reads the command line. Help and the version are printed here, and end the program.
 pub fn parse() -> Result<Command, Failure> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    if words.get(1).is_some_and(|first| !stands_alone(first) && !is_mistyped_command(first)) {
+    if words.get(1).is_some_and(implies_count) {
         words.insert(1, "count".into());
     }
     let refuse = |error: clap::Error| match error.kind() {
@@ -59,6 +59,12 @@ fn lack_of_engines(options: &ArgMatches) -> Option<String> {
     lacks.then(|| {
         format!("the thread count must be from 1 to {MAX_THREADS}; --threads 0 needs --gpu")
     })
+}
+
+/// A number is told first, since the other tests take longer than a small board does.
+fn implies_count(first: &OsString) -> bool {
+    first.to_str().is_some_and(|word| word.parse::<u64>().is_ok())
+        || !stands_alone(first) && !is_mistyped_command(first)
 }
 
 /// Whether `word` means something without `count` before it.

@@ -116,8 +116,8 @@ impl Args {
         let interrupt =
             if self.journal.is_some() { Interrupt::catch()? } else { Interrupt::default() };
         let counter = |advice| {
-            let counter = self.run.counter(board.clone()).cancel_on(interrupt.flag());
-            counter.on_progress(self.reporter(advice))
+            let counter = self.run.counter(board.clone()).on_progress(self.reporter(advice));
+            if self.journal.is_some() { counter.cancel_on(interrupt.flag()) } else { counter }
         };
         let alone = |count| (count, Vec::new());
         let outcome = match (&self.journal, self.symmetric) {
