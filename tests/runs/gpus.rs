@@ -49,6 +49,13 @@ mod on_a_device {
         journal.lines().filter(|line| line.starts_with("unit ") && line.contains(" gpu=0 ")).count()
     }
 
+    /// With so little memory a round has one board of a slide, and most rounds finish no task.
+    #[test]
+    fn a_task_may_take_several_rounds() {
+        let tuning = [("QUEENS_GPU_TUNING", "memory=4000")];
+        assert_eq!(with(&Folder::new(), &tuning, &format!("13 {ALONE}")).result(), "73712");
+    }
+
     #[test]
     fn devices_are_listed_and_all_leaves_out_software() {
         let gpu = first_gpu();

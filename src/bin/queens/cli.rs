@@ -61,7 +61,7 @@ fn lack_of_engines(options: &ArgMatches) -> Option<String> {
     })
 }
 
-/// A number is told first, since the other tests take longer than a small board does.
+/// Checks for a number first, since the other tests take longer than a small board does.
 fn implies_count(first: &OsString) -> bool {
     first.to_str().is_some_and(|word| word.parse::<u64>().is_ok())
         || !stands_alone(first) && !is_mistyped_command(first)

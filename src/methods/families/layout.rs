@@ -1,7 +1,7 @@
 //! Where a class's deals are found. A deal's *slot* is its place among them.
 //!
-//! In a frame, two deals give a colour the same lines unless it takes an edge. They then share a cell
-//! of its tables.
+//! In a frame, two deals give a colour the same lines unless it takes an edge. They then share a *cell*:
+//! one partner in black's covering, and one place in a GPU's tables.
 
 use super::plan::FamilyPlan;
 use super::plan::class::{Class, Deal};

@@ -131,8 +131,8 @@ impl Families {
         let entries = (MOST_PARTNERS + 2) * MOST_PARTNERS * size_of::<u16>() * 9 / 8;
         // The outermost lines make lists about a hundred times as long as the usual ones.
         let longest = classes().flat_map(|class| &class.models).map(|model| 100 * model.placements);
-        let placements = longest.max().unwrap_or(0).min(colour::PORTION);
         let boards = classes().map(|class| class.slides.longest()).max().unwrap_or(1);
+        let placements = (longest.max().unwrap_or(0) * boards as u64).min(colour::PORTION);
         FIXED_BYTES
             + (boards * slots * (entries + MEETING_BYTES)) as u64
             + PLACEMENT_BYTES * placements

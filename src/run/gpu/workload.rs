@@ -24,7 +24,7 @@ pub(crate) enum Mishap {
     Wrong(String),
 }
 
-/// Takes tasks that have finished together, with their values.
+/// Takes one task or more that have finished together, with their values.
 pub(crate) type Done<'a> = dyn FnMut(&[(TaskId, u128)]) + 'a;
 
 /// Computes each of some tasks once, in any order. It takes no more of them ahead than keep it busy.

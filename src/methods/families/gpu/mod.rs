@@ -1,8 +1,9 @@
 //! The method on a GPU. It computes the CPU's tasks, many at a time.
 //!
-//! A *round* is as many tasks as the device has room for tables. Each colour's tables are filled in
+//! A *job* is a task, or one board of its slide.
+//! A *round* is as many jobs as the device has room for tables. Each colour's tables are filled in
 //! *waves*, as many at a time as there is room for lists, with one dispatch for each row and one for
-//! the last two. A last dispatch multiplies the tables, and only the tasks' totals come back.
+//! the last two. A last dispatch multiplies the tables, and only the jobs' totals come back.
 
 mod growth;
 mod job;

@@ -1,4 +1,4 @@
-//! The last dispatch of a round, which multiplies its tables into a total for each task.
+//! The last dispatch of a round, which multiplies its tables into a total for each job.
 
 use wgpu::{Buffer, CommandEncoder};
 
@@ -75,7 +75,7 @@ fn row_sets(jobs: &[Job]) -> Vec<RowSet> {
                 }
             }
         }
-        assert!(u32::try_from(weight).is_ok(), "a task's total fits in three words");
+        assert!(u32::try_from(weight).is_ok(), "a job's total fits in three words");
         first = [Black, White].map(|colour| first[colour] + job.entries(colour));
     }
     row_sets

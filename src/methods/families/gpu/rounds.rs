@@ -215,7 +215,9 @@ impl<'a> Rounds<'a> {
                 self.begun.remove(&job.task);
             }
         }
-        done(&finished);
+        if !finished.is_empty() {
+            done(&finished);
+        }
         Ok(Vec::new())
     }
 }

@@ -135,10 +135,3 @@ pub fn load<V: Vectors>(vectors: V, words: &[u32], at: usize) -> Span<V> {
     let (low, high) = words[at..at + V::SPAN].split_at(V::SPAN / 2);
     [V::u32s::from_slice(vectors.token(), low), V::u32s::from_slice(vectors.token(), high)]
 }
-
-#[inline(always)]
-pub fn store<V: Vectors>([low, high]: Span<V>, words: &mut [u32], at: usize) {
-    let words = &mut words[at..at + V::SPAN];
-    low.store_slice(&mut words[..V::SPAN / 2]);
-    high.store_slice(&mut words[V::SPAN / 2..]);
-}

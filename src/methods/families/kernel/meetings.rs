@@ -10,7 +10,6 @@ use crate::methods::halves::{HalfSet, Slots};
 /// The planes of a column's differences start this far on, or up to fifteen more.
 const DIFFERENCES: usize = 33;
 
-#[derive(Default)]
 pub struct Meetings {
     /// For each list, by the rank of its column set.
     lists: Vec<Meeting>,

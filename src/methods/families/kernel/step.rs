@@ -1,6 +1,6 @@
 //! The adding of one row to lists.
 
-use super::level::{PADDING, Places, load, store};
+use super::level::{PADDING, Places};
 use super::queue::Queue;
 use super::{COLUMNS, Columns, Reach, Row};
 use crate::board::bits;
@@ -76,11 +76,9 @@ impl Step {
         }
         for column in bits(far).map(|column| column % COLUMNS) {
             let (len, words) = self.queues[column].pop();
-            let mut at = 0;
-            while at < len {
-                store::<V>(load(vectors, words[0], at), sums, end + at);
-                store::<V>(load(vectors, words[1], at), differences, end + at);
-                at += V::SPAN;
+            for at in (0..len).step_by(V::SPAN) {
+                sums[end + at..][..V::SPAN].copy_from_slice(&words[0][at..][..V::SPAN]);
+                differences[end + at..][..V::SPAN].copy_from_slice(&words[1][at..][..V::SPAN]);
             }
             end += len;
         }

@@ -7,7 +7,7 @@ use super::PARTNERS;
 use crate::simd::{Aligned, Kernel, Vectors, unrolled};
 
 /// Rows are found by a 16-bit number of steps of this many entries. A table is long enough for any
-/// such number, which spares the hot loop a check. What lies past its rows is never read.
+/// such number, which spares the hot loop a check. Past its rows, only one spare is ever touched.
 pub(super) const ROW_STEP: usize = 4;
 pub(super) type Entries = [u16; (ROW_STEP << 16) + PARTNERS];
 

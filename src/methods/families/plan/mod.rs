@@ -1,4 +1,4 @@
-//! The plans of `families`. Journals freeze everything in this folder. It uses integers only.
+//! The plans of `families`. Journals freeze all that decides their units. They use integers only.
 //!
 //! Plan 2 is plan 1 with an odd board's fixed column sets in [`slides`].
 
@@ -24,7 +24,7 @@ pub enum Version {
 }
 
 impl Version {
-    /// That of a new count. An even board has no slides, and keeps the plan that every release knows.
+    /// That of a new count. An even board has no slides.
     pub fn of(board: &Board) -> Self {
         if board.size() % 2 == 1 { Version::Sliding } else { Version::Plain }
     }

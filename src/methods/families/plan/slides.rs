@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use super::model::Model;
 use crate::methods::halves::{Black, Colour, Geometry, HalfSet, Parity, White};
 
-/// The most boards in a slide. A task keeps black's tables for all of them.
+/// The most boards in a slide, which is frozen with the plan. A task keeps black's tables for all of them.
 const LONGEST: usize = 4;
 
 /// The colour whose columns stay when black's `fixed` ones move on to the next board.
@@ -75,6 +75,7 @@ impl Slides {
             let next = self.next[set.index()];
             let Some((a, b)) = homes[set.index()].zip(homes[next.index()]) else { continue };
             let Ok([before, after]) = slides.get_disjoint_mut([a, b]) else { continue };
+            // A slide stays turned even if it is then not joined, which is harmless, but frozen too.
             if before.last() != Some(&set) {
                 turn(before);
             }

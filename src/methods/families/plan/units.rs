@@ -1,8 +1,8 @@
 //! The units: one of white's clans, on a stretch of the fixed column sets, with all open rows.
 //!
 //! A unit takes column sets until it has its share of the cost, so neighbours cost about the same,
-//! and each unit is a block. It ends only where a slide does. Where one column set is too much, the open rows are parted by their
-//! central lines, which leaves black's clans nearly whole.
+//! and each unit is a block. It ends only where a slide does. Where one column set or slide is too
+//! much, the open rows are parted by their central lines, which leaves black's clans nearly whole.
 
 use std::ops::Range;
 

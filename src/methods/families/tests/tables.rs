@@ -192,6 +192,23 @@ fn each_colours_entries_match_plain_backtracking_in_the_most_unequal_classes() {
     }
 }
 
+#[test]
+fn entries_that_saturate_are_counted_again_on_each_board_of_a_slide() {
+    let (mut method, stop) = (open(13), Stop::default());
+    let values = |method: &Families| {
+        let tiles = Tiles::new(method, UnitId(method.units() - 2), fastest());
+        let tiles = (0..tiles.len()).map(|index| tiles.tile(index, &stop));
+        let tile = tiles.max_by_key(|tile| tile.fixed.len()).unwrap();
+        let mut rows = tile.rows();
+        rows.deals.truncate(4);
+        tile.count(&rows, &mut Scratch::default()).unwrap().values
+    };
+    let plain = values(&method);
+    assert!(plain[1..].iter().any(|&value| value > 0 && value != plain[0]), "{plain:?}");
+    method.root = vec![0; 1 << 16];
+    assert_eq!(values(&method), Vec::from_iter(plain.iter().map(|value| value << 32)));
+}
+
 /// The empty placement is repeated, which multiplies every entry. With 2¹⁶ copies all but the zeros
 /// pass their limit, and one that wrapped would be 0. With fewer, often only one colour's do.
 #[test]
