@@ -24,7 +24,7 @@ pub(super) const METHOD: Definition = Definition {
 const COLOUR_SPLIT_PAYS_FROM: usize = 14;
 
 /// Below this size the lists of families are too short to fill their vectors. At it and the next, they
-/// win with AVX2, and are about level with AVX-512.
+/// win with AVX2, and were about level when last timed with AVX-512.
 const FAMILIES_PAY_FROM: usize = 22;
 
 /// Where the methods are level, a table entry takes as long as this many steps of backtracking.

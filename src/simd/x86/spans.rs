@@ -133,7 +133,7 @@ impl Spans for Ymm {
         squares.to_bytes()
     }
 
-    /// The room is checked once, since a check for each bundle costs a twentieth of a count.
+    /// The room is checked once, since a check for each bundle costs about 4% of a count.
     #[inline(always)]
     #[allow(unsafe_code)]
     fn sift(
