@@ -8,7 +8,6 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::Deadline;
 use super::engine::{Desk, Engine, Finished, Report, run};
 use super::queue::Queue;
-use super::resources::thread_pool;
 use crate::Error;
 use crate::plan::UnitId;
 use crate::stop::{Stop, Work};
@@ -19,6 +18,10 @@ pub(super) struct Calls<F> {
 }
 
 impl<T: Send, F: Fn(UnitId, &Stop) -> Work<T> + Sync> Engine<T> for Calls<F> {
+    fn threads(&self) -> usize {
+        self.threads
+    }
+
     fn work(&self, desk: &Desk<T>) -> Result<(), Error> {
         let units = std::iter::from_fn(|| desk.take(1).pop());
         let call = |unit| {
@@ -30,7 +33,7 @@ impl<T: Send, F: Fn(UnitId, &Stop) -> Work<T> + Sync> Engine<T> for Calls<F> {
                 Ok(())
             })
         };
-        thread_pool(self.threads)?.install(|| units.par_bridge().try_for_each(call));
+        units.par_bridge().try_for_each(call);
         Ok(())
     }
 }

@@ -3,11 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use super::gpu::Mishap;
 use super::queue::Queue;
+use super::resources::thread_pool;
 use crate::plan::UnitId;
 use crate::stop::Stop;
 use crate::{Error, Gpu};
@@ -17,6 +17,11 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// Something that computes units, each to a `T`.
 pub(super) trait Engine<T>: Sync {
+    /// The size of the rayon pool in which it works.
+    fn threads(&self) -> usize {
+        1
+    }
+
     /// Takes units from `desk` until there are no more, and reports each one's result there.
     fn work(&self, desk: &Desk<T>) -> Result<(), Error>;
 }
@@ -97,17 +102,10 @@ pub(super) fn run<T: Send>(
 ) -> Result<(), Error> {
     let (queue, stop, (reports, inbox)) = (&queue, &Stop::default(), channel());
     let mut cancelled = false;
-    thread::scope(|scope| {
-        // Also stops the engines if `observe` panics.
-        let _guard = StopOnDrop(stop);
-        for (number, engine) in engines.iter().enumerate() {
-            let desk = Desk { queue, engine: number, stop, reports: reports.clone() };
-            let work = move || desk.attempt(|| engine.work(&desk));
-            let started = thread::Builder::new().spawn_scoped(scope, work);
-            started.map_err(|cause| Error::ThreadStart { threads: 1, cause: cause.to_string() })?;
-        }
-        drop(reports);
-
+    let desk = |engine| Desk { queue, engine, stop, reports: reports.clone() };
+    let desks: Vec<_> = (0..engines.len()).map(desk).collect();
+    drop(reports);
+    beside(&mut engines.iter().copied().zip(desks), &mut || {
         let mut next_tick = Instant::now();
         loop {
             if Instant::now() >= next_tick {
@@ -139,6 +137,20 @@ pub(super) fn run<T: Send>(
         Some(_) if cancelled => Err(Error::Cancelled),
         Some(unit) => Err(Error::Fault(format!("unit {unit} never came in"))),
     }
+}
+
+/// Runs `watch` on this thread, while each of `engines` works in its pool.
+fn beside<'a, 'q: 'a, T: Send + 'a>(
+    engines: &mut impl Iterator<Item = (&'a dyn Engine<T>, Desk<'a, 'q, T>)>,
+    watch: &mut impl FnMut() -> Result<(), Error>,
+) -> Result<(), Error> {
+    let Some((engine, desk)) = engines.next() else { return watch() };
+    thread_pool(engine.threads())?.in_place_scope(|scope| {
+        // Also stops the engines if `watch` panics.
+        let _guard = StopOnDrop(desk.stop);
+        scope.spawn(move |_| _ = desk.attempt(|| engine.work(&desk)));
+        beside(engines, watch)
+    })
 }
 
 struct StopOnDrop<'a>(&'a Stop);

@@ -35,7 +35,7 @@ impl Resources {
     }
 
     /// Beyond a limit on addresses an allocation ends the process, so not even the caller's
-    /// settings may pass it. Threads get up to half of the room, and one more starts them.
+    /// settings may pass it. Threads get up to half of the room, and the caller's counts too.
     pub(super) fn within_address_space(self) -> Self {
         let Some(room) = address_space() else { return self };
         let threads = (room / 2 / THREAD_ADDRESSES).clamp(1, self.threads as u64);

@@ -6,7 +6,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use queens::MAX_THREADS;
 
-use crate::commands::Command;
+use crate::commands::{Command, CountAlone};
 use crate::failure::Failure;
 use crate::gpus;
 
@@ -36,7 +36,11 @@ pub struct Cli {
 /// Reads the command line. Help and the version are printed here, and end the program.
 pub fn parse() -> Result<Command, Failure> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    if words.get(1).is_some_and(implies_count) {
+    // To define all commands takes longer than to count a small board.
+    let is_size = |word: &OsString| word.to_str().is_some_and(|word| word.parse::<u64>().is_ok());
+    let is_short = words.get(1).is_some_and(is_size);
+    let command = if is_short { CountAlone::command() } else { Cli::command() };
+    if is_short || words.get(1).is_some_and(implies_count) {
         words.insert(1, "count".into());
     }
     let refuse = |error: clap::Error| match error.kind() {
@@ -45,7 +49,7 @@ pub fn parse() -> Result<Command, Failure> {
         | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
         _ => Failure::usage(one_line(&error)),
     };
-    let matches = Cli::command().try_get_matches_from(words).map_err(refuse)?;
+    let matches = command.try_get_matches_from(words).map_err(refuse)?;
     let engines = |(_, options)| lack_of_engines(options).or_else(|| gpus::refusal(options));
     if let Some(refusal) = matches.subcommand().and_then(engines) {
         return Err(Failure::usage(refusal));
@@ -61,10 +65,8 @@ fn lack_of_engines(options: &ArgMatches) -> Option<String> {
     })
 }
 
-/// Checks for a number first, since the other tests take longer than a small board does.
 fn implies_count(first: &OsString) -> bool {
-    first.to_str().is_some_and(|word| word.parse::<u64>().is_ok())
-        || !stands_alone(first) && !is_mistyped_command(first)
+    !stands_alone(first) && !is_mistyped_command(first)
 }
 
 /// Whether `word` means something without `count` before it.

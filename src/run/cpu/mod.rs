@@ -14,7 +14,6 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::Resources;
 use super::engine::{Desk, Engine, Report};
-use super::resources::thread_pool;
 use crate::Error;
 use crate::plan::UnitId;
 use crate::simd::Backend;
@@ -54,6 +53,10 @@ impl<'a> CpuEngine<'a> {
 }
 
 impl Engine<u128> for CpuEngine<'_> {
+    fn threads(&self) -> usize {
+        self.schedule.threads
+    }
+
     fn work(&self, desk: &Desk<u128>) -> Result<(), Error> {
         let tally = Mutex::new(Tally::default());
         let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
@@ -70,8 +73,7 @@ impl Engine<u128> for CpuEngine<'_> {
             Ok(())
         };
         let jobs = Jobs::new(self, desk.queue, desk.engine, |tasks| tally().expect(tasks));
-        let pool = thread_pool(self.schedule.threads)?;
-        pool.install(|| jobs.par_bridge().try_for_each(|job| desk.attempt(|| run(job))));
+        jobs.par_bridge().try_for_each(|job| desk.attempt(|| run(job)));
         Ok(())
     }
 }
