@@ -130,7 +130,8 @@ impl<'a> Counter<'a> {
         Counter { on_progress: Box::new(report), ..self }
     }
 
-    /// Ends the run with [`Error::Cancelled`] within moments of `flag` being set.
+    /// Ends the run with [`Error::Cancelled`] within moments of `flag` being set. While it plans the
+    /// tasks of a large board, that may take a second or two.
     ///
     /// ```
     /// use std::sync::Arc;

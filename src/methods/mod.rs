@@ -139,7 +139,6 @@ impl Method {
     pub(crate) fn plan_for(self, board: &Board) -> u32 {
         match self {
             Method::Bitmask => bitmask::plan_for(board),
-            Method::Families => families::Version::of(board) as u32,
             _ => self.newest_plan(),
         }
     }

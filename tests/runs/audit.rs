@@ -204,7 +204,7 @@ fn a_report_has_what_a_referee_needs_and_repeats_itself() {
     let maker =
         format!("| {} | {} |", env!("CARGO_PKG_VERSION"), Simd::available().next().unwrap());
     let digest = format!("{:x}", Sha256::digest(sorted));
-    for part in ["open 12 × 12", "no difference", "| 14200 |", "families, plan 1", &maker, &digest]
+    for part in ["open 12 × 12", "no difference", "| 14200 |", "families, plan 3", &maker, &digest]
     {
         assert!(page.contains(part), "no `{part}` in {page}");
     }

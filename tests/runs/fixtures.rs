@@ -7,7 +7,7 @@
 use crate::{Folder, first_lines, records, resealed};
 
 /// The journal, its board and its count.
-const FIXTURES: [(&str, &str, &str); 9] = [
+const FIXTURES: [(&str, &str, &str); 11] = [
     (include_str!("fixtures/bitmask-11.journal"), "11", "2680"),
     (include_str!("fixtures/bitmask-8-queen.journal"), "8 --queen 1,4", "18"),
     (include_str!("fixtures/colour-split-15.journal"), "15", "2279184"),
@@ -15,6 +15,8 @@ const FIXTURES: [(&str, &str, &str); 9] = [
     (include_str!("fixtures/families-16.journal"), "16", "14772512"),
     (include_str!("fixtures/families-17.journal"), "17", "95815104"),
     (include_str!("fixtures/families-17-plan-2.journal"), "17", "95815104"),
+    (include_str!("fixtures/families-16-plan-3.journal"), "16", "14772512"),
+    (include_str!("fixtures/families-17-plan-3.journal"), "17", "95815104"),
     (include_str!("fixtures/bitmask-17-plan-1.journal"), SIX_QUEENS, "10"),
     (include_str!("fixtures/bitmask-17-plan-2.journal"), FOUR_QUEENS, "1967"),
 ];
@@ -36,12 +38,10 @@ fn old_journals_merge_and_follow_the_documented_checksum() {
 }
 
 #[test]
-fn a_new_count_by_families_takes_plan_2_on_odd_boards_alone() {
-    for (size, plan) in [(8, 1), (9, 2)] {
-        let folder = Folder::new();
-        folder.run(&format!("{size} --method families --journal q")).result();
-        assert!(folder.read("q").contains(&format!(" plan={plan} ")), "n = {size}");
-    }
+fn a_new_count_by_families_takes_plan_3() {
+    let folder = Folder::new();
+    folder.run("8 --method families --journal q").result();
+    assert!(folder.read("q").contains(" plan=3 "));
 }
 
 #[test]

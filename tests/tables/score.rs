@@ -13,7 +13,7 @@ fn a_score_has_its_figures_and_reads_back_as_it_is_saved() {
     let number = |key: &str| score[key].as_f64().unwrap();
     assert_close(number("score") * number("projected_seconds"), 1e9);
     assert_close(number("score") / number("single_thread_score"), number("ratio"));
-    assert!(score["version"] == 1 && score["threads"] == 3 && score["pace_fell"].is_null());
+    assert!(score["version"] == 2 && score["threads"] == 3 && score["pace_fell"].is_null());
     assert_eq!(score["program_version"], score["machine"]["version"]);
 
     // As PowerShell saves it, after a formatter.

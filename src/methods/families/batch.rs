@@ -1,7 +1,5 @@
 //! A unit's tasks: one tile for each of its column sets, or each slide of them, and each of black's clans.
 
-use std::sync::Arc;
-
 use super::Families;
 use super::plan::class::Class;
 use super::plan::covering::Clan;
@@ -19,7 +17,7 @@ pub struct Tiles<'a> {
     unit: &'a Unit,
     class: &'a Class,
     slides: Vec<&'a [HalfSet]>,
-    blacks: Arc<[Clan]>,
+    blacks: Vec<&'a Clan>,
     slots: usize,
     backend: Backend,
 }
@@ -35,7 +33,7 @@ impl<'a> Tiles<'a> {
             unit,
             class,
             slides,
-            blacks: method.black_clans(unit, slots),
+            blacks: method.plan.black_clans(unit),
             slots,
             backend,
         }
@@ -51,7 +49,7 @@ impl<'a> Tiles<'a> {
             frame: &method.plan.frame,
             class,
             layout: method.layout(unit),
-            clans: [&self.blacks[index % self.blacks.len()], &class.clans[usize::from(unit.clan)]],
+            clans: [self.blacks[index % self.blacks.len()], &class.clans[usize::from(unit.clan)]],
             fixed: self.slides[index / self.blacks.len()],
             slots,
             root: &method.root,

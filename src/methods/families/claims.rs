@@ -36,7 +36,7 @@ impl Split for Families {
         let wanted = &class.open[..class.open_wanted(class.highest(clan))[1]];
         let in_view = |view: View| wanted.iter().filter(move |deal| deal.view == view);
         let on_board = |deal: &Deal| frame.on_board(open, deal.sets[Black], deal.view);
-        let fixed = class.fixed_of(unit);
+        let (fixed, in_part) = (class.fixed_of(unit), self.plan.in_part(unit));
         let distinct = |&set: &HalfSet| {
             (0..views / usize::from(class.repeats(set))).map(move |view| (set, view))
         };
@@ -44,9 +44,8 @@ impl Split for Families {
 
         let (mut keyed_rows, mut open_rows, mut terms) = (Vec::new(), Vec::new(), Vec::new());
         for view in frame.views() {
-            let in_part =
-                |deal: &Deal| unit.part.holds(deal.sets[Black], frame.geometry.width(open));
-            let deals: Vec<_> = in_view(view).copied().filter(in_part).collect();
+            let is_inside = |deal: &Deal| in_part[deal.sets[Black].index()];
+            let deals: Vec<_> = in_view(view).copied().filter(is_inside).collect();
             for rows in clan.partners().map(|white| all - white) {
                 let (index, first) = (keyed_rows.len(), open_rows.len());
                 keyed_rows.push(frame.on_board(keyed, rows, view));

@@ -8,8 +8,8 @@ use super::kernel::{
 };
 use super::plan::class::{Class, Deal};
 use super::plan::covering::{Clan, Family};
+use super::plan::factors::times;
 use super::plan::frame::Frame;
-use super::plan::model::times;
 use super::shape::Shape;
 use crate::board::low_bits;
 use crate::methods::halves::{Colour, HalfSet, Parity};

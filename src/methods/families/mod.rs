@@ -15,19 +15,17 @@ mod layout;
 mod plan;
 mod pool;
 mod probe;
-mod regroup;
 mod shape;
 #[cfg(test)]
 mod tests;
 mod tile;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use fastrand::Rng;
 
 use super::definition::{Definition, Kind};
-use super::halves::{Black, MAX_SIZE};
+use super::halves::MAX_SIZE;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Lender, Schedule, Workload};
 use crate::run::{Probe, Probes, Resources};
@@ -36,11 +34,10 @@ use crate::stop::{Stop, Work};
 use crate::{Board, Error};
 use batch::Tiles;
 use layout::Layout;
-use plan::FamilyPlan;
-pub(super) use plan::Version;
 use plan::class::Class;
-use plan::covering::{Clan, MOST_PARTNERS};
-use plan::units::{Part, Unit};
+use plan::covering::MOST_PARTNERS;
+use plan::units::Unit;
+use plan::{FamilyPlan, Version};
 pub use pool::Pool;
 use probe::Stratum;
 use tile::Scratch;
@@ -53,24 +50,15 @@ pub(super) const METHOD: Definition = Definition {
     kind: Kind::Fast(&[
         |board| Box::new(Families::new(board, Version::Plain)),
         |board| Box::new(Families::new(board, Version::Sliding)),
+        |board| Box::new(Families::new(board, Version::Dealt)),
     ]),
 };
-
-/// On an even board a unit wants only the first deals. Black has a covering for this many
-/// numbers of them, so that its families stay full.
-const BANDS: usize = 12;
 
 /// A thread's memory: whatever the board, for the meetings of a slot, and for each placement of a
 /// portion, in all the queues that keep their largest size.
 const FIXED_BYTES: u64 = 3_000_000;
 const MEETING_BYTES: usize = 400;
 const PLACEMENT_BYTES: u64 = 96;
-
-/// A class, how many of its deals, and which part of their rows.
-type OpenRows = (u8, usize, Part);
-
-/// They are made when they are first needed. A run hands out no task meanwhile.
-type LateClans = OnceLock<Arc<[Clan]>>;
 
 pub(crate) struct Families {
     plan: FamilyPlan,
@@ -79,20 +67,18 @@ pub(crate) struct Families {
     board: Board,
     /// The empty placement, from which all others grow. A test may repeat it to inflate every entry.
     root: Vec<u32>,
-    black_clans: Mutex<HashMap<OpenRows, Arc<LateClans>>>,
     strata: OnceLock<Vec<Stratum>>,
     scratch: Lender<Scratch>,
 }
 
 impl Families {
-    pub fn new(board: &Board, version: Version) -> Self {
+    fn new(board: &Board, version: Version) -> Self {
         let plan = FamilyPlan::new(board, version);
         Families {
             layouts: Layout::all(&plan),
             plan,
             board: board.clone(),
             root: vec![0],
-            black_clans: Mutex::default(),
             strata: OnceLock::new(),
             scratch: Lender::default(),
         }
@@ -107,22 +93,6 @@ impl Families {
         (2 * (class.black[0] + class.black[1])).abs_diff(self.plan.frame.size) as f64
     }
 
-    /// Clans that cover at least those of the first `wanted` deals' rows that are in a unit's part.
-    fn black_clans(&self, unit: &Unit, wanted: usize) -> Arc<[Clan]> {
-        let class = &self.plan.classes[usize::from(unit.class)];
-        let (open, band) = (!class.keyed, (wanted * BANDS).div_ceil(class.open.len()));
-        let (wanted, frame) = (band * class.open.len() / BANDS, &self.plan.frame);
-        let cover = || {
-            let (layout, width) = (self.layout(unit), frame.geometry.width(open));
-            let mut sets = layout.sets[Black][..layout.cells_wanted(Black, wanted)].to_vec();
-            sets.retain(|&set| unit.part.holds(set, width));
-            regroup::clans(&class.models[Black], open, (width, frame.edges), &sets).into()
-        };
-        let all = || self.black_clans.lock().unwrap_or_else(PoisonError::into_inner);
-        let own = Arc::clone(all().entry((unit.class, wanted, unit.part)).or_default());
-        Arc::clone(own.get_or_init(cover))
-    }
-
     /// The most that a thread's entries, tables, meetings, lists and queues take.
     fn thread_bytes(&self) -> u64 {
         let classes = || self.plan.classes.iter();
@@ -131,7 +101,7 @@ impl Families {
         let entries = (MOST_PARTNERS + 2) * MOST_PARTNERS * size_of::<u16>() * 9 / 8;
         // The outermost lines make lists about a hundred times as long as the usual ones.
         let longest = classes().flat_map(|class| &class.models).map(|model| 100 * model.placements);
-        let boards = classes().map(|class| class.slides.longest()).max().unwrap_or(1);
+        let boards = classes().map(|class| class.slides.longest).max().unwrap_or(1);
         let placements = (longest.max().unwrap_or(0) * boards as u64).min(colour::PORTION);
         FIXED_BYTES
             + (boards * slots * (entries + MEETING_BYTES)) as u64
@@ -150,13 +120,8 @@ impl Plan for Families {
         self.plan.units.len()
     }
 
-    /// The plan's model falls short where the colours are unequal. By probes of every class at n = 22 to
-    /// 30, the real time over the model's grows e-fold with each eight queens between the colours,
-    /// and is near 1 at three.
     fn cost(&self, unit: UnitId) -> f64 {
-        let unit = &self.plan.units[unit.0];
-        let excess = self.excess(&self.plan.classes[usize::from(unit.class)]);
-        1e-9 * unit.nanoseconds as f64 * ((excess - 3.0) / 8.0).exp()
+        1e-9 * self.plan.units[unit.0].nanoseconds as f64
     }
 }
 

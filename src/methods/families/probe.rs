@@ -40,7 +40,7 @@ impl Stratum {
         let sizes = |id: usize| {
             let unit = &all[id];
             let entries = entries[usize::from(unit.clan)] as f64 * unit.fixed.len() as f64;
-            [method.cost(UnitId(id)), entries / f64::from(1 << unit.part.lines())]
+            [method.cost(UnitId(id)), entries / f64::from(unit.part.in_whole())]
         };
         let [time, entries] =
             units.clone().map(sizes).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);

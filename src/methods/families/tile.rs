@@ -115,13 +115,17 @@ impl Tile<'_> {
         let mut blacks = Vec::new();
         for (&(_, keyed), entries) in rows.keyed.iter().zip(all_black.chunks_exact_mut(lens[Black]))
         {
-            blacks.push(self.fill(&prepared[Black], keyed, entries, scratch)?);
+            // A board may have a higher key than these rows, although another of its slide has not.
+            let counts = |&fixed: &HalfSet| {
+                rows.deals.iter().any(|&(_, deal)| self.class.weights(keyed, deal, fixed) != [0; 2])
+            };
+            blacks.push(self.fill(&prepared[Black], keyed, counts, entries, scratch)?);
         }
         count.times[0] = began.elapsed();
 
         for deals in rows.by_white_rows() {
             let (began, base_rows) = (Instant::now(), deals[0].1.sets[White]);
-            let white = self.fill(&prepared[White], base_rows, one_white, scratch)?;
+            let white = self.fill(&prepared[White], base_rows, |_| true, one_white, scratch)?;
             let filled = Instant::now();
             for (board, (value, &fixed)) in count.values.iter_mut().zip(self.fixed).enumerate() {
                 for (&(white_place, keyed), black) in rows.keyed.iter().zip(&blacks) {
@@ -189,16 +193,23 @@ impl Tile<'_> {
     }
 
     /// Writes a colour's `entries` for its `base_rows`. Returns those of each board and partner, unless
-    /// one of them saturated.
+    /// one of them saturated. They may be empty on a board that is not `wanted`.
     fn fill<'e>(
         &self,
         prepared: &[(OneColour, Prepared)],
         base_rows: HalfSet,
+        wanted: impl Fn(&HalfSet) -> bool,
         mut entries: &'e mut [u16],
         scratch: &mut ColourScratch,
     ) -> Work<Vec<Option<&'e [u16]>>> {
-        let mut filled = Vec::new();
+        let (mut filled, mut first) = (Vec::new(), 0);
         for (colour, prepared) in prepared {
+            let boards = &self.fixed[first..][..colour.boards];
+            first += boards.len();
+            if !boards.iter().any(&wanted) {
+                filled.resize(first * colour.clan.partners().count(), Some(&[][..]));
+                continue;
+            }
             colour.fill_tables(prepared, base_rows, scratch)?;
             for order in &prepared.shape.by_slot {
                 for (family, table) in colour.clan.families.iter().zip(&mut scratch.tables) {

@@ -63,10 +63,14 @@ impl Geometry {
 
     /// On an odd board, the mirror image of every half set of one parity.
     pub fn mirror_images(&self, parity: Parity) -> Vec<HalfSet> {
+        self.images(parity, |line| self.size - 1 - line)
+    }
+
+    /// What every half set of one parity becomes when each line is `moved`.
+    pub fn images(&self, parity: Parity, moved: impl Fn(usize) -> usize) -> Vec<HalfSet> {
         let (lines, mut images) = (&self.lines[parity], vec![HalfSet::EMPTY]);
-        for line in lines {
-            let image: HalfSet =
-                lines.iter().position(|other| line + other + 1 == self.size).into_iter().collect();
+        for &line in lines {
+            let image = half_of(1 << moved(line), lines);
             images.extend(images.clone().into_iter().map(|set| set | image));
         }
         images

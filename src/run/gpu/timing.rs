@@ -3,7 +3,7 @@
 //! One task is far too little to keep a card busy. So a *pass* gives it many, evenly spaced among all
 //! tasks from a random start, and each pass's time scales up to one estimate.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -31,10 +31,15 @@ pub(crate) fn time_on_gpus(
         return Ok(Vec::new());
     }
     let workload = on_gpu(workload)?;
-    let (began, gpus, mut ends) = (Instant::now(), gpus.iter().collect::<Vec<_>>(), vec![0]);
+    let (gpus, mut ends) = (gpus.iter().collect::<Vec<_>>(), vec![0]);
     for unit in workload.all_units() {
+        // The tasks of all units take seconds to plan.
+        if cancel.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Error::Cancelled);
+        }
         ends.push(ends[unit.0] + workload.tasks(unit) as u64);
     }
+    let began = Instant::now();
     let outcomes = call_each((0..gpus.len()).map(UnitId), gpus.len(), cancel, |place, stop| {
         let (gpu, mut seconds) = (gpus[place.0], Vec::new());
         let outcome = workload.employ(gpu, backend, stop, &mut |worker| {

@@ -8,7 +8,7 @@ use super::kernels::{GROW_GROUP, MOST_STEPS, SHEAF};
 use super::levels::Levels;
 use crate::gpu::Lost;
 use crate::methods::families::plan::covering::Clan;
-use crate::methods::families::plan::model::ONE;
+use crate::methods::families::plan::factors::ONE;
 use crate::methods::halves::HalfSet;
 
 const MOST_PORTIONS: f64 = 4096.0;

@@ -53,7 +53,7 @@ impl<'a> Job<'a> {
     ) -> Self {
         let (frame, (unit, class, _)) = (&method.plan.frame, method.plan.unit(task.unit));
         let (layout, slots) = (method.layout(unit), tile.slots);
-        let cells = [Black, White].map(|colour| layout.cells_wanted(colour, slots));
+        let cells = [Black, White].map(|colour| layout.cells.wanted(colour, slots));
         let clans = [
             only(tile.clans[Black], |place| rows.deals.iter().any(|row| row.0 == place)),
             only(tile.clans[White], |place| rows.keyed.iter().any(|row| row.0 == place)),

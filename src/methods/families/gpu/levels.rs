@@ -2,6 +2,8 @@
 
 use crate::methods::families::layout::Layout;
 use crate::methods::families::plan::class::Class;
+use crate::methods::families::plan::factors::ONE;
+use crate::methods::families::plan::model;
 use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
 
 /// Portions part the placements of this many queens, which are numerous enough to part evenly.
@@ -37,7 +39,8 @@ impl Levels {
         let open = class.open[0].sets[colour].len();
         let [trunk, stem] = if open < 2 { [open; 2] } else { [open.saturating_sub(3), open - 2] };
 
-        let mut all = vec![Level { columns: keyed, set_len: 0, lists: 1, placements: 1.0 }];
+        let placements = model::root(class.models[colour].version) as f64 / ONE as f64;
+        let mut all = vec![Level { columns: keyed, set_len: 0, lists: 1, placements }];
         for (columns, width, rows) in [(keyed, base, base), (!keyed, width, stem)] {
             let mut lists = 1;
             for set_len in 1..=rows {
@@ -69,7 +72,7 @@ pub fn in_order(geometry: &Geometry, parity: Parity, set: HalfSet) -> HalfSet {
 /// For each of a colour's sets of `open` columns, [`in_order`], its cell.
 pub fn cells(geometry: &Geometry, open: Parity, layout: &Layout, colour: Colour) -> Vec<u32> {
     let mut cells = vec![u32::MAX; 1 << geometry.width(open)];
-    for (cell, &set) in (0..).zip(&layout.sets[colour]) {
+    for (cell, &set) in (0..).zip(&layout.cells.sets[colour]) {
         cells[in_order(geometry, open, set).index()] = cell;
     }
     cells

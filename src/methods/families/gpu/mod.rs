@@ -5,6 +5,7 @@
 //! *waves*, as many at a time as there is room for lists, with one dispatch for each row and one for
 //! the last two. A last dispatch multiplies the tables, and only the jobs' totals come back.
 
+mod cells;
 mod growth;
 mod job;
 mod kernels;
@@ -27,6 +28,7 @@ use crate::plan::{Plan, UnitId};
 use crate::run::gpu::{GpuWorkload, Mishap, TaskId, Worker};
 use crate::simd::Backend;
 use crate::stop::Stop;
+pub use cells::Cells;
 use job::Job;
 use kernels::Kernels;
 use rounds::Rounds;

@@ -2,10 +2,10 @@
 
 use wgpu::{Buffer, CommandEncoder};
 
+use super::Cells;
 use super::job::Job;
 use super::kernels::{Kernels, PRODUCTS_GROUP, SLOTS_PER_INVOCATION};
 use crate::gpu::word;
-use crate::methods::families::layout::Layout;
 use crate::methods::families::plan::class::Deal;
 use crate::methods::halves::{Black, Colour, HalfSet, White};
 
@@ -27,7 +27,7 @@ pub fn totals(results: &[u32]) -> impl Iterator<Item = u128> {
 }
 
 /// The shader's array of this name.
-pub fn cells(Layout { cells: [black, white], .. }: &Layout) -> Vec<u32> {
+pub fn cells(Cells { by_slot: [black, white], .. }: &Cells) -> Vec<u32> {
     black.iter().zip(white).map(|(&low, &high)| u32::from(low) | u32::from(high) << 16).collect()
 }
 

@@ -108,7 +108,7 @@ impl<'a> Rounds<'a> {
     fn launch<'j>(&mut self, jobs: Vec<Job<'j>>, stop: &Stop) -> Result<Round<'j>, Mishap> {
         let (Job { frame, class, layout, .. }, device) = (&jobs[0], &self.kernels.device);
         let upload = |colour| device.upload(&cells(&frame.geometry, !class.keyed, layout, colour));
-        let both = || ([Black, White].map(upload), device.upload(&products::cells(layout)));
+        let both = || ([Black, White].map(upload), device.upload(&products::cells(&layout.cells)));
         let by_slot = self.cells.entry(class.black).or_insert_with(both).1.clone();
         let margins = *self.margins.entry(class.black).or_insert([self.tuning.margin; 2]);
         let results = device.upload(&vec![0u32; products::result_words(jobs.len())]);

@@ -22,7 +22,7 @@ const MEMORY: u64 = 4 << 20;
 pub fn pass(mut kernels: Kernels, tuning: Tuning, backend: Backend) -> Result<Kernels, Mishap> {
     let stop = &Stop::default();
     for (size, wide) in TRIALS {
-        let method = &Families::new(&Board::new(size).expect("the board is small"), Version::Plain);
+        let method = &Families::new(&Board::new(size).expect("the board is small"), Version::Dealt);
         let tiles = |unit| Tiles::new(method, unit, backend);
         // Each class's last unit has the most weights.
         let units = &method.plan.units;

@@ -75,12 +75,8 @@ impl Class {
             if colour == Black { black[parity] } else { white }
         };
         let models = [Black, White].map(|colour| {
-            Model::new(
-                geometry,
-                queens(colour, keyed),
-                queens(colour, !keyed),
-                geometry.width(!keyed),
-            )
+            let queens = [queens(colour, keyed), queens(colour, !keyed)];
+            Model::new(version, geometry, queens, geometry.width(!keyed))
         });
         let mirror = geometry.mirror_images(keyed);
         let swap = if is_framed && 2 * black[keyed] == width { all } else { HalfSet::EMPTY };
@@ -110,12 +106,7 @@ impl Class {
         assert!(sets().all(|set| keys[set.index()] < u16::MAX), "each set is in a family");
         let mut fixed: Vec<_> = sets().filter(|&set| set <= mirror[set.index()]).collect();
         fixed.sort_by_key(|set| keys[set.index()]);
-        let slides = match version {
-            Version::Sliding if size % 2 == 1 => {
-                Slides::new(geometry, keyed, black[keyed], &models)
-            }
-            _ => Slides::default(),
-        };
+        let slides = Slides::new(version, frame, keyed, black[keyed], &models);
         let wanted = |clan: &Clan| {
             let highest = clan.partners().map(|white| keys[(all - white).index()]).max();
             let len = fixed.partition_point(|set| Some(keys[set.index()]) <= highest);

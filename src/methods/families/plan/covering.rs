@@ -7,7 +7,7 @@ use super::model::Model;
 use crate::methods::halves::{HalfSet, Parity};
 
 /// The most partners in a family, and the most families in a clan.
-const PARTNERS: usize = 16;
+pub const PARTNERS: usize = 16;
 pub const FAMILIES: usize = 4;
 pub const MOST_PARTNERS: usize = FAMILIES * PARTNERS;
 

@@ -1,33 +1,35 @@
 //! The plans of `families`. Journals freeze all that decides their units. They use integers only.
 //!
-//! Plan 2 is plan 1 with an odd board's fixed column sets in [`slides`].
+//! - Plan 2 is plan 1 with an odd board's fixed column sets in [`slides`].
+//! - Plan 3 has better [`factors`] too, and longer slides where their tables are small. It parts its long
+//!   [`units`] by black's clans, so all that decides those is frozen as well: the costs, and the search.
 
+mod black_clans;
 pub mod class;
 pub mod covering;
+pub mod factors;
 pub mod frame;
 pub mod model;
+mod regroup;
 pub mod slides;
 pub mod units;
+
+use std::sync::OnceLock;
 
 use crate::Board;
 use crate::methods::halves::Geometry;
 use crate::plan::UnitId;
+use black_clans::Coverings;
 use class::Class;
 use covering::Clan;
 use frame::Frame;
 use units::Unit;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub enum Version {
     Plain = 1,
     Sliding = 2,
-}
-
-impl Version {
-    /// That of a new count. An even board has no slides.
-    pub fn of(board: &Board) -> Self {
-        if board.size() % 2 == 1 { Version::Sliding } else { Version::Plain }
-    }
+    Dealt = 3,
 }
 
 /// An open board's pairs of a row set and a column set, by class and family.
@@ -35,6 +37,7 @@ pub struct FamilyPlan {
     pub frame: Frame,
     pub classes: Vec<Class>,
     pub units: Vec<Unit>,
+    pub coverings: OnceLock<Coverings>,
 }
 
 impl FamilyPlan {
@@ -42,8 +45,8 @@ impl FamilyPlan {
         assert!(board.is_open(), "the weights need the board's symmetries");
         let frame = Frame::new(board);
         let classes = Class::all(&Geometry::new(board), &frame, version);
-        let units = units::units(&frame, &classes);
-        FamilyPlan { frame, classes, units }
+        let units = units::units(&frame, &classes, version);
+        FamilyPlan { frame, classes, units, coverings: OnceLock::new() }
     }
 
     /// A unit, with its class and white's clan.

@@ -1,4 +1,4 @@
-//! Plan 2's order of an odd board's fixed column sets, in which neighbours share tables.
+//! The order, from plan 2 on, of an odd board's fixed column sets, in which neighbours share tables.
 //!
 //! Move the board two columns to the right. It loses its first keyed column and gains a last one, which
 //! goes to the same colour. The other colour keeps its fixed columns where they were. A count depends
@@ -7,11 +7,10 @@
 
 use std::cmp::Reverse;
 
+use super::Version;
+use super::frame::Frame;
 use super::model::Model;
-use crate::methods::halves::{Black, Colour, Geometry, HalfSet, Parity, White};
-
-/// The most boards in a slide, which is frozen with the plan. A task keeps black's tables for all of them.
-const LONGEST: usize = 4;
+use crate::methods::halves::{Black, Colour, HalfSet, Parity, White};
 
 /// The colour whose columns stay when black's `fixed` ones move on to the next board.
 pub fn staying(fixed: HalfSet) -> Colour {
@@ -19,9 +18,9 @@ pub fn staying(fixed: HalfSet) -> Colour {
     if fixed & HalfSet::only(0) == HalfSet::EMPTY { Black } else { White }
 }
 
-/// By default no set leads to another.
-#[derive(Default)]
 pub struct Slides {
+    /// The most boards in one. A task keeps black's tables for all of them.
+    pub longest: usize,
     /// For each half set of black's, that of the next board.
     next: Vec<HalfSet>,
     /// The sets of one class, first those whose next board saves the most.
@@ -30,29 +29,33 @@ pub struct Slides {
 
 impl Slides {
     /// Black has `len` of the `keyed` columns.
-    pub fn new(geometry: &Geometry, keyed: Parity, len: usize, models: &[Model; 2]) -> Self {
-        let (lines, mut next) = (&geometry.lines[keyed], vec![HalfSet::EMPTY]);
-        for line in lines {
-            let moved = (line + 2 * lines.len() - 2) % (2 * lines.len());
-            let moved: HalfSet =
-                lines.iter().position(|&other| other == moved).into_iter().collect();
-            next.extend(next.clone().into_iter().map(|set| set | moved));
+    pub fn new(
+        version: Version,
+        frame: &Frame,
+        keyed: Parity,
+        len: usize,
+        models: &[Model; 2],
+    ) -> Self {
+        let Frame { size, geometry, .. } = frame;
+        if version == Version::Plain || size % 2 == 0 {
+            return Slides { longest: 1, next: Vec::new(), best_first: Vec::new() };
         }
-        let mut best_first: Vec<_> = HalfSet::all(lines.len(), len).collect();
+        // The tables of so many boards fit in 400 MB.
+        let longest = if version == Version::Dealt { (33 - size).min(8) } else { 4 };
+        let width = geometry.width(keyed);
+        let next = geometry.images(keyed, |line| (line + 2 * width - 2) % (2 * width));
+        let mut best_first: Vec<_> = HalfSet::all(width, len).collect();
         best_first.sort_by_cached_key(|&set| {
             let (colour, model) = (staying(set), &models[staying(set)]);
             Reverse(model.placements * model.factor(keyed, geometry.share(colour, keyed, set)))
         });
-        Slides { next, best_first }
-    }
-
-    pub fn longest(&self) -> usize {
-        if self.next.is_empty() { 1 } else { LONGEST }
+        Slides { longest, next, best_first }
     }
 
     /// Parts some arranged sets into their slides.
     pub fn among<'a>(&'a self, sets: &'a [HalfSet]) -> impl Iterator<Item = &'a [HalfSet]> {
-        sets.chunk_by(|&set, &next| self.leads_to(set, next)).flat_map(|all| all.chunks(LONGEST))
+        sets.chunk_by(|&set, &next| self.leads_to(set, next))
+            .flat_map(|all| all.chunks(self.longest))
     }
 
     pub fn leads_to(&self, set: HalfSet, next: HalfSet) -> bool {
@@ -61,6 +64,9 @@ impl Slides {
 
     /// Each of `sets` or its `mirror` image, in slides. Those follow the order of their earliest sets.
     pub fn arrange(&self, sets: &[HalfSet], mirror: &[HalfSet]) -> Vec<HalfSet> {
+        if self.longest == 1 {
+            return sets.to_vec();
+        }
         let turn = |slide: &mut Vec<HalfSet>| {
             slide.reverse();
             slide.iter_mut().for_each(|set| *set = mirror[set.index()]);
@@ -84,7 +90,7 @@ impl Slides {
             }
             if before.last() == Some(&set)
                 && after[0] == next
-                && before.len() + after.len() <= LONGEST
+                && before.len() + after.len() <= self.longest
             {
                 let joined = [std::mem::take(before), std::mem::take(after)].concat();
                 joined.iter().for_each(|&set| settle(&mut homes, set, a.min(b)));

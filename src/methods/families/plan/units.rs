@@ -2,14 +2,19 @@
 //!
 //! A unit takes column sets until it has its share of the cost, so neighbours cost about the same,
 //! and each unit is a block. It ends only where a slide does. Where one column set or slide is too
-//! much, the open rows are parted by their central lines, which leaves black's clans nearly whole.
+//! much, black's clans are dealt to several units in turn.
+//!
+//! Plans 1 and 2 part the open rows by their central lines instead. No family can then span two parts, and
+//! each of those lines adds a tenth to black's time where black is the heavier colour.
 
 use std::ops::Range;
 
+use super::Version;
 use super::class::Class;
-use super::covering::Clan;
+use super::covering::{Clan, MOST_PARTNERS};
+use super::factors::times;
 use super::frame::Frame;
-use super::model::times;
+use super::model::inner;
 use crate::methods::halves::{Black, Colour, HalfSet, White};
 
 /// A count has about this many units, within the bounds on that share's nanoseconds.
@@ -17,7 +22,7 @@ const UNITS: u64 = 1 << 15;
 const LEAST_SHARE: u64 = 20_000_000;
 const GREATEST_SHARE: u64 = 40_000_000_000;
 
-/// A unit that takes longer is parted, by up to this many lines.
+/// In plans 1 and 2, a unit that takes longer is parted by up to this many lines.
 const LONGEST: u64 = 2 * GREATEST_SHARE;
 const PARTING_LINES: usize = 6;
 const _: () = assert!(4 << PARTING_LINES <= 256, "the halves of a part fit in a byte");
@@ -32,37 +37,64 @@ pub struct Unit {
     pub nanoseconds: u64,
 }
 
-/// The half sets whose highest bits are those after the leading 1 of this number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Part(pub u8);
+/// Which of the open rows a unit has.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    Lines(Lines),
+    /// Those of every `step`-th of black's clans.
+    Clans {
+        first: u8,
+        step: u8,
+    },
+}
 
 impl Part {
-    pub const WHOLE: Part = Part(1);
+    pub const WHOLE: Part = Part::Lines(Lines::ANY);
 
-    pub fn lines(self) -> usize {
+    pub fn lines(self) -> Lines {
+        if let Part::Lines(lines) = self { lines } else { Lines::ANY }
+    }
+
+    /// About how many such parts make a whole.
+    pub fn in_whole(self) -> u8 {
+        match self {
+            Part::Lines(lines) => 1 << lines.len(),
+            Part::Clans { step, .. } => step,
+        }
+    }
+}
+
+/// The half sets whose highest bits are those after the leading 1 of this number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lines(pub u8);
+
+impl Lines {
+    const ANY: Lines = Lines(1);
+
+    fn len(self) -> usize {
         self.0.ilog2() as usize
     }
 
-    fn of(set: HalfSet, width: usize, lines: usize) -> Part {
-        Part(((1 << width | u32::from(set.0)) >> (width - lines)) as u8)
+    fn of(set: HalfSet, width: usize, len: usize) -> Lines {
+        Lines(((1 << width | u32::from(set.0)) >> (width - len)) as u8)
     }
 
-    pub fn holds(self, set: HalfSet, width: usize) -> bool {
-        Part::of(set, width, self.lines()) == self
+    pub fn hold(self, set: HalfSet, width: usize) -> bool {
+        Lines::of(set, width, self.len()) == self
     }
 }
 
 /// Ascending by class, clan, column set and part.
-pub fn units(frame: &Frame, classes: &[Class]) -> Vec<Unit> {
+pub fn units(frame: &Frame, classes: &[Class], version: Version) -> Vec<Unit> {
     let costs: Vec<_> = classes.iter().map(|class| ClanCosts::all(frame, class)).collect();
-    let whole = costs.iter().flatten().map(|clan| clan.cost(Part::WHOLE, &clan.fixed));
+    let whole = costs.iter().flatten().map(|clan| clan.cost(Lines::ANY, &clan.fixed));
     let share = (whole.sum::<u64>() / UNITS).clamp(LEAST_SHARE, GREATEST_SHARE);
 
     let mut units = Vec::new();
     for ((class, Class { fixed: sets, slides, .. }), clans) in (0..).zip(classes).zip(&costs) {
         for ((clan, costs), sets) in (0..).zip(clans).zip(sets) {
             let fixed = &costs.fixed;
-            let cost = |index: usize| costs.cost(Part::WHOLE, &fixed[index..=index]);
+            let cost = |index: usize| costs.cost(Lines::ANY, &fixed[index..=index]);
             let (mut start, mut sum) = (0, 0);
             for end in 1..=fixed.len() {
                 sum += cost(end - 1);
@@ -71,15 +103,15 @@ pub fn units(frame: &Frame, classes: &[Class]) -> Vec<Unit> {
                 {
                     continue;
                 }
-                costs.parts(Part::WHOLE, &fixed[start..end], &mut |part, nanoseconds| {
-                    units.push(Unit {
-                        class,
-                        clan,
-                        fixed: start as u16..end as u16,
-                        part,
-                        nanoseconds,
-                    });
-                });
+                let unit = &mut |part, nanoseconds| {
+                    let fixed = start as u16..end as u16;
+                    units.push(Unit { class, clan, fixed, part, nanoseconds });
+                };
+                if version < Version::Dealt {
+                    costs.by_lines(Lines::ANY, &fixed[start..end], unit);
+                } else {
+                    costs.by_clans(sum, unit);
+                }
                 (start, sum) = (end, 0);
             }
         }
@@ -90,7 +122,9 @@ pub fn units(frame: &Frame, classes: &[Class]) -> Vec<Unit> {
 struct ClanCosts {
     /// Each fixed column set's factor, by colour.
     fixed: Vec<[u64; 2]>,
-    /// For each part that has open rows, each colour's nanoseconds on columns of the factor 1.
+    /// The deals that are wanted.
+    deals: usize,
+    /// For all [`Lines`] that have open rows, each colour's nanoseconds on columns of the factor 1.
     parts: Vec<Option<[u64; 2]>>,
 }
 
@@ -112,15 +146,14 @@ impl ClanCosts {
             let [_, wanted] = class.open_wanted(class.highest(clan));
             for deal in &class.open[std::mem::replace(&mut seen, wanted)..wanted] {
                 let set = deal.sets[Black];
-                // Black's clans are the engine's choice. One of two families is usual.
-                let trunk: HalfSet = set.centre_first().take(set.len().saturating_sub(3)).collect();
-                let stem = set.centre_first().take(set.len().saturating_sub(2)).collect();
+                // Black's clans are not yet known. One of two families is usual.
+                let (trunk, stem) = (inner(set, 3), inner(set, 2));
                 let share =
                     (black.trunk_cost(open, trunk) / 2 + black.family_cost(open, trunk, stem)) / 8;
                 let own =
                     |colour: Colour, cost| cost >> u8::from(frame.is_shared(deal.sets[colour]));
                 let added = [own(Black, share), own(White, white.factor(open, deal.sets[White]))];
-                for Part(part) in (0..=lines).map(|lines| Part::of(set, width, lines)) {
+                for Lines(part) in (0..=lines).map(|lines| Lines::of(set, width, lines)) {
                     let sum = sums[usize::from(part)].get_or_insert([0; 2]);
                     *sum = [sum[0] + added[0], sum[1] + added[1]];
                 }
@@ -136,13 +169,14 @@ impl ClanCosts {
             };
             ClanCosts {
                 fixed: fixed.iter().map(factors).collect(),
+                deals: wanted,
                 parts: sums.iter().map(costs).collect(),
             }
         };
         class.clans.iter().zip(&class.fixed).map(clan).collect()
     }
 
-    fn cost(&self, Part(part): Part, columns: &[[u64; 2]]) -> u64 {
+    fn cost(&self, Lines(part): Lines, columns: &[[u64; 2]]) -> u64 {
         let [black, white] = self.parts[usize::from(part)].unwrap_or_default();
         columns
             .iter()
@@ -151,12 +185,23 @@ impl ClanCosts {
     }
 
     /// Shows `unit` the pieces of `part` that have open rows, each with its cost.
-    fn parts(&self, part: Part, columns: &[[u64; 2]], unit: &mut impl FnMut(Part, u64)) {
+    fn by_lines(&self, part: Lines, columns: &[[u64; 2]], unit: &mut impl FnMut(Part, u64)) {
         let (cost, halves) = (self.cost(part, columns), [2 * part.0, 2 * part.0 + 1]);
         if cost > LONGEST && usize::from(halves[0]) < self.parts.len() {
-            halves.into_iter().for_each(|half| self.parts(Part(half), columns, unit));
+            halves.into_iter().for_each(|half| self.by_lines(Lines(half), columns, unit));
         } else if self.parts[usize::from(part.0)].is_some() {
-            unit(part, cost);
+            unit(Part::Lines(part), cost);
+        }
+    }
+
+    /// Shows `unit` equal parts of a `cost`, none of which is without a clan.
+    fn by_clans(&self, cost: u64, unit: &mut impl FnMut(Part, u64)) {
+        // Two deals may share a partner.
+        let fewest_clans = self.deals.div_ceil(2 * MOST_PARTNERS) as u64;
+        let parts = ((cost + GREATEST_SHARE / 2) / GREATEST_SHARE).min(fewest_clans);
+        match parts.try_into().expect("a class has fewer than 2¹⁴ deals") {
+            0 | 1 => unit(Part::WHOLE, cost),
+            step => (0..step).for_each(|first| unit(Part::Clans { first, step }, cost / parts)),
         }
     }
 }

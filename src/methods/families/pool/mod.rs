@@ -25,7 +25,7 @@ pub struct Pool(pub(crate) Laps);
 
 impl Pool {
     /// Scores can be compared only if this is the same.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// The board that the tasks are of.
     pub fn board(&self) -> &Board {
@@ -59,7 +59,7 @@ impl fmt::Debug for Pool {
 }
 
 fn method() -> Families {
-    Families::new(&Board::new(27).expect("the size is within the limit"), Version::Plain)
+    Families::new(&Board::new(27).expect("the size is within the limit"), Version::Dealt)
 }
 
 pub(crate) struct Pinned {

@@ -56,8 +56,8 @@ fn a_set_that_the_covering_loses_or_doubles_is_found() {
 fn a_unit_that_runs_without_some_of_its_row_sets_is_found() {
     let lose_partners = |method: &mut Families| {
         method.all_units().into_iter().for_each(|unit| drop(Tiles::new(method, unit, fastest())));
-        for clans in method.black_clans.get_mut().unwrap().values_mut() {
-            let clans = Arc::get_mut(Arc::get_mut(clans).unwrap().get_mut().unwrap()).unwrap();
+        for late in method.plan.coverings.get_mut().unwrap().values_mut() {
+            let clans = late.clans.get_mut().unwrap();
             let families = clans.iter_mut().flat_map(|clan| &mut clan.families);
             families.for_each(|family| family.partners.truncate(1));
         }

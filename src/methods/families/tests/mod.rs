@@ -9,12 +9,11 @@ use crate::methods::halves::{HalfSet, Pair};
 use crate::{Simd, published};
 
 fn open(size: usize) -> Families {
-    let board = Board::new(size).unwrap();
-    Families::new(&board, Version::of(&board))
+    by_plan(size, Version::Dealt)
 }
 
-fn without_slides(size: usize) -> Families {
-    Families::new(&Board::new(size).unwrap(), Version::Plain)
+fn by_plan(size: usize, version: Version) -> Families {
+    Families::new(&Board::new(size).unwrap(), version)
 }
 
 fn fastest() -> Backend {

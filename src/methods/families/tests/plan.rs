@@ -1,5 +1,9 @@
 //! What journals freeze.
 
+use std::collections::HashSet;
+
+use super::super::plan::covering::Clan;
+use super::super::plan::units::{Lines, Part};
 use super::*;
 use crate::journal::ShardSizes;
 use crate::run::{Event, Runner};
@@ -25,8 +29,15 @@ fn weighed_solutions(method: &Families) -> Vec<u128> {
 /// Journals record these values, so they may change only with the plan's version.
 #[test]
 fn units_keep_their_values() {
-    let odd: &[u128] = &[0, 0, 16, 112, 14144, 0, 58392, 1048];
-    let pinned = [(open(12), &[0, 1204, 12996][..]), (without_slides(13), odd), (open(13), odd)];
+    let (even, odd): (&[u128], &[u128]) =
+        (&[0, 1204, 12996], &[0, 0, 16, 112, 14144, 0, 58392, 1048]);
+    let pinned = [
+        (by_plan(12, Version::Plain), even),
+        (by_plan(13, Version::Plain), odd),
+        (by_plan(13, Version::Sliding), odd),
+        (open(12), even),
+        (open(13), &[0, 16, 40, 14216, 0, 58392, 1048]),
+    ];
     for (method, pinned) in pinned {
         let sums = weighed_solutions(&method);
         assert_eq!(values(&method, fastest()), sums);
@@ -35,7 +46,7 @@ fn units_keep_their_values() {
 }
 
 /// The units, and the order of all the sets that they name.
-fn digest(FamilyPlan { classes, units, .. }: &FamilyPlan) -> u32 {
+fn digest(plan @ FamilyPlan { classes, units, .. }: &FamilyPlan) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     let mut add = |numbers: &[u16]| numbers.iter().for_each(|n| hasher.update(&n.to_le_bytes()));
     for class in classes {
@@ -50,15 +61,28 @@ fn digest(FamilyPlan { classes, units, .. }: &FamilyPlan) -> u32 {
         others.chain([last]).flatten().for_each(|set| add(&[set.0]));
         class.open.iter().for_each(|deal| add(&deal.sets.map(|set| set.0)));
     }
-    for Unit { class, clan, fixed, part, .. } in units {
-        add(&[u16::from(*class), *clan, fixed.start, fixed.end, part.0.into()]);
+    let mut seen = HashSet::new();
+    for unit @ Unit { class, clan, fixed, part, .. } in units {
+        add(&[u16::from(*class), *clan, fixed.start, fixed.end, part.lines().0.into()]);
+        let &Part::Clans { first, step } = part else { continue };
+        add(&[first.into(), step.into()]);
+        if first + 1 == step && seen.insert((class, clan, step)) {
+            assert!(!plan.black_clans(unit).is_empty(), "even the last part has a task");
+            let sets = plan.black_clans(unit).into_iter().flat_map(Clan::partners);
+            sets.for_each(|set| add(&[set.0]));
+        }
     }
     hasher.finalize()
 }
 
 #[test]
 fn large_plans_keep_their_units() {
-    let signature = |method: Families| (method.units(), digest(&method.plan));
+    let signature = |version| {
+        move |size| {
+            let method = by_plan(size, version);
+            (method.units(), digest(&method.plan))
+        }
+    };
     let pinned = [
         (462, 2058655308),
         (13562, 1849444207),
@@ -70,10 +94,21 @@ fn large_plans_keep_their_units() {
         (306841, 1754774678),
         (2027412, 194178503),
     ];
-    assert_eq!([20, 23, 24, 25, 26, 27, 28, 29, 30].map(without_slides).map(signature), pinned);
+    assert_eq!([20, 23, 24, 25, 26, 27, 28, 29, 30].map(signature(Version::Plain)), pinned);
     let pinned =
         [(6145, 2775433919), (17009, 1286075277), (23867, 2282146749), (275732, 266439486)];
-    assert_eq!([23, 25, 27, 29].map(open).map(signature), pinned);
+    assert_eq!([23, 25, 27, 29].map(signature(Version::Sliding)), pinned);
+    let pinned = [
+        (4241, 196051358),
+        (8934, 2483753469),
+        (10808, 4107519461),
+        (21696, 2430010110),
+        (21668, 55171184),
+        (72062, 2038590787),
+        (374190, 3963659639),
+        (2547091, 4107393701),
+    ];
+    assert_eq!([23, 24, 25, 26, 27, 28, 29, 30].map(signature(Version::Dealt)), pinned);
 }
 
 /// Each orbit must be counted exactly as often as it has members, so a class's weights add up to the
@@ -103,14 +138,19 @@ fn weights_account_for_every_pair() {
 /// Only the largest boards part their units, so here a small one is made to.
 #[test]
 fn the_parts_of_a_unit_count_their_own_terms_and_no_others() {
-    for (size, class) in [(12, 1), (13, 3)] {
+    let by_lines = &[2, 6, 7].map(|lines| Part::Lines(Lines(lines)))[..];
+    let by_clans = &[0, 1].map(|first| Part::Clans { first, step: 2 })[..];
+    for (size, class, parts) in
+        [(12, 1, by_lines), (13, 3, by_lines), (12, 1, by_clans), (13, 3, by_clans)]
+    {
         let mut method = open(size);
-        let parted = |unit: &Unit| [2, 6, 7].map(|part| Unit { part: Part(part), ..unit.clone() });
-        let units = method.plan.units.iter().filter(|unit| unit.class == class).flat_map(parted);
+        let parted = |unit: Unit| parts.iter().map(move |&part| Unit { part, ..unit.clone() });
+        let units =
+            method.plan.units.into_iter().filter(|unit| unit.class == class).flat_map(parted);
         method.plan.units = units.collect();
         let sums = weighed_solutions(&method);
         assert_eq!(values(&method, fastest()), sums);
-        assert!(sums.iter().filter(|&&sum| sum > 0).count() >= 3, "{sums:?}");
+        assert!(sums.iter().filter(|&&sum| sum > 0).count() >= parts.len(), "{sums:?}");
     }
 }
 
@@ -130,8 +170,7 @@ fn shards_are_even_by_the_model_and_units_short() {
         let method = open(size);
         let (units, blocks) = (method.all_units(), method.blocks());
         assert!(blocks.len() >= 10_000, "n = {size}: a round gives each shard a block");
-        assert!(method.plan.units.iter().all(|unit| unit.nanoseconds <= 80_000_000_000), "{size}");
-        assert!(size < 30 || units.iter().all(|&unit| method.cost(unit) <= 360.0));
+        assert!(units.iter().all(|&unit| method.cost(unit) <= 100.0), "n = {size}");
 
         // Shards of ten hours on the slowest core measured, a Zen 3, which takes up to 1.6 times the cost.
         let count = (1.6 * method.total_cost(&units) / 36_000.0) as usize;

@@ -8,7 +8,7 @@ use super::super::plan::slides::staying;
 use super::super::tile::{Rows, Tile};
 use super::*;
 use crate::board::low_bits;
-use crate::methods::halves::{Colour, White, plain};
+use crate::methods::halves::{Black, Colour, White, plain};
 
 #[test]
 fn every_back_end_gives_the_published_counts() {
@@ -17,6 +17,16 @@ fn every_back_end_gives_the_published_counts() {
             let total = values(&open(size), backend).iter().sum();
             assert_eq!(Some(total), published::solutions(size), "n = {size}, {backend:?}");
         }
+    }
+}
+
+#[test]
+fn the_older_plans_give_the_published_counts() {
+    for (size, version) in
+        (0..=13).flat_map(|size| [(size, Version::Plain), (size, Version::Sliding)])
+    {
+        let total = values(&by_plan(size, version), fastest()).iter().sum();
+        assert_eq!(Some(total), published::solutions(size), "n = {size}, {version:?}");
     }
 }
 
@@ -88,7 +98,7 @@ fn boards_that_share_tables_in_a_slide_keep_their_own_values() {
         let mut kinds = HashSet::new();
         for unit in method.all_units().into_iter().filter(|&unit| is_main(unit)) {
             let (own, class, _) = method.plan.unit(unit);
-            let Some(&[a, b, c, _]) = class.slides.among(class.fixed_of(own)).next() else {
+            let Some(&[a, b, c, _, ..]) = class.slides.among(class.fixed_of(own)).next() else {
                 continue;
             };
             let stays = [a, b, c].map(staying);
@@ -106,6 +116,30 @@ fn boards_that_share_tables_in_a_slide_keep_their_own_values() {
             kinds.extend((!apart.contains(&0)).then_some((own.class, stays)));
         }
         assert!(kinds.len() >= 4, "n = {size}: {kinds:?}");
+    }
+}
+
+/// A table's boards go as far as the kernel's last column.
+#[test]
+fn the_most_boards_that_share_a_table_keep_their_own_values() {
+    for (size, boards) in [(21, 6), (23, 5)] {
+        let (method, stop, scratch) = (open(size), Stop::default(), &mut Scratch::default());
+        let mut with_solutions = 0;
+        for unit in method.all_units() {
+            let tiles = Tiles::new(&method, unit, fastest());
+            let tile = tiles.tile(tiles.len() - 1, &stop);
+            let shared = |colour| tile.fixed.chunk_by(move |&fixed, _| staying(fixed) == colour);
+            let mut shared = [Black, White].into_iter().flat_map(shared);
+            if with_solutions < 3 && shared.any(|run| run.len() >= boards) {
+                let rows = tile.rows();
+                let mut values =
+                    |fixed| Tile { fixed, ..tile }.count(&rows, scratch).unwrap().values;
+                let apart: Vec<_> = tile.fixed.chunks(1).flat_map(&mut values).collect();
+                assert_eq!(values(tile.fixed), apart, "n = {size}");
+                with_solutions += usize::from(apart.iter().any(|&value| value > 0));
+            }
+        }
+        assert!(with_solutions > 0, "n = {size}");
     }
 }
 

@@ -24,7 +24,7 @@ fn gpu() -> &'static Gpu {
 
 fn open(size: usize) -> Families {
     let board = Board::new(size).unwrap();
-    Families::new(&board, Version::of(&board))
+    Families::new(&board, Version::Dealt)
 }
 
 fn fastest() -> Backend {

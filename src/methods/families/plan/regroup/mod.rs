@@ -1,45 +1,51 @@
-//! Black's clans. They decide no unit's value, so they may be tuned.
+//! The search for black's clans. Plan 3 parts its units by them, and a score numbers its tasks by them.
 //!
 //! A family costs as much as its stem's lists are long, whatever its size, and a greedy covering ends
 //! with many small ones. Annealing fills them: a random family closes or takes another stem, and that
-//! stands unless it raises the cost by more than a falling allowance. On the way a set may wait
-//! without a family, at a price.
+//! stands unless it raises the cost by more than a falling allowance.
+//!
+//! On the way a set may wait without a family, at a price that rises while it waits. So the sets that
+//! are hard to seat choose the stems, and the others take the seats that are left.
 //!
 //! In a frame, two sets that differ only in their edge leave white the same rows. They sit together, so
 //! that one task has both and makes white's tables once.
-//!
-//! The tasks of a score are numbered by these clans, so they must be the same on every machine, and a
-//! change to them needs a new pool.
 
 mod seating;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::kernel::PARTNERS;
-use super::plan::covering::{Clan, Covering, FAMILIES, Family};
-use super::plan::model::Model;
+use super::covering::{Clan, Covering, FAMILIES, Family, PARTNERS};
+use super::frame::Frame;
+use super::model::{Model, inner};
 use crate::methods::halves::{HalfSet, Parity};
 use seating::Seating;
 
-/// The changes that are tried for each set. Small boards, which have less to gain, get fewer.
-const MOST_TRIES: usize = 20;
+/// After each round the allowance falls, and prices rise.
+const ROUNDS: u64 = 2000;
 
-/// A waiting set's price, in times its share of a full family on its best stem.
-const PRICE: i64 = 10;
+/// A set's first price is this many times its share of a full family on its best stem. It rises by a part
+/// of that share.
+const PRICE: i64 = 4;
+const RISE_DIVISOR: i64 = 10;
 
-/// The mean allowance at the start, in times a set's mean share of the greedy covering's cost.
-const ALLOWANCE: i64 = 3;
+/// The mean allowance at the start is this part of the cost of the family that changes.
+const ALLOWANCE_DIVISOR: i64 = 5;
 
-/// Covers `all`, which are of one size and among `width` lines, with at most one of the `edges` each.
+/// One family may open for each so many of the greedy covering's.
+const FAMILIES_FOR_A_SPARE: usize = 10;
+
+/// Covers `all`, which are of one size and have at most one edge each, in a search of so many `steps`.
 pub fn clans(
+    frame: &Frame,
     model: &Model,
     parity: Parity,
-    (width, edges): (usize, HalfSet),
-    all: &[HalfSet],
+    all: BTreeSet<HalfSet>,
+    steps: u64,
 ) -> Vec<Clan> {
+    let (width, edges) = (frame.geometry.width(parity), frame.edges);
     // Sets that sit together go by the name of the one with the first edge. Without a stem they cannot.
     let mut together = BTreeMap::<_, Vec<_>>::new();
-    for &set in all {
+    for &set in &all {
         let name = if set - edges == set || set.len() < 2 {
             set
         } else {
@@ -53,11 +59,14 @@ pub fn clans(
 
     let rows = Rows { model, parity, width, edges, seats: &seats };
     let mut clans = rows.greedy(sets);
-    if sets.first().is_some_and(|set| set.len() > 2) {
+    if steps >= ROUNDS && sets.first().is_some_and(|set| set.len() > 2) {
         let mut search = Search::new(rows, sets, &clans);
-        let tries = (sets.len() * MOST_TRIES.min((1 << width) / 256)) as i64;
-        let allowance = ALLOWANCE * rows.cost(&clans) / sets.len() as i64;
-        (0..tries).rev().for_each(|left| search.try_a_change(allowance * left / tries));
+        for round in 1..=ROUNDS {
+            while search.seating.steps < round * steps / ROUNDS {
+                search.try_a_change(ROUNDS - round);
+            }
+            search.seating.raise_prices();
+        }
         clans = std::cmp::min_by_key(clans, search.clans(), |clans| rows.cost(clans));
     }
 
@@ -66,12 +75,10 @@ pub fn clans(
             family.partners.iter().flat_map(|name| &together[name]).copied().collect();
     }
 
-    // No journal or plan would show a set that was lost or doubled here.
-    let (mut covered, mut wanted): (Vec<_>, _) =
-        (clans.iter().flat_map(Clan::partners).collect(), all.to_vec());
+    // No journal would show a set that was lost or doubled here.
+    let mut covered: Vec<_> = clans.iter().flat_map(Clan::partners).collect();
     covered.sort_unstable();
-    wanted.sort_unstable();
-    assert!(covered == wanted, "each of black's row sets is in exactly one family");
+    assert!(covered.iter().eq(&all), "each of black's row sets is in exactly one family");
     clans
 }
 
@@ -112,11 +119,6 @@ impl Rows<'_> {
     }
 }
 
-/// A set without its outermost lines, which would make the longest lists.
-fn inner(set: HalfSet, dropped: usize) -> HalfSet {
-    set.bits().skip(dropped).collect()
-}
-
 struct Search<'a> {
     rows: Rows<'a>,
     seating: Seating<'a>,
@@ -128,14 +130,15 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(rows: Rows<'a>, sets: &[HalfSet], clans: &[Clan]) -> Self {
-        let (mut prices, mut on_trunk) = (vec![0; 1 << rows.width], vec![0; 1 << rows.width]);
+        let (mut prices, mut on_trunk) = (vec![[0; 2]; 1 << rows.width], vec![0; 1 << rows.width]);
         for &set in sets {
             let cost = rows.family_cost(inner(set, 3), inner(set, 2), 0);
-            prices[set.index()] =
-                PRICE * i64::from(rows.seats[set.index()]) * cost / PARTNERS as i64;
+            let share = i64::from(rows.seats[set.index()]) * cost / PARTNERS as i64;
+            prices[set.index()] = [PRICE * share, share / RISE_DIVISOR];
         }
-        let trunks: Vec<_> =
+        let mut trunks: Vec<_> =
             clans.iter().flat_map(|clan| vec![clan.trunk; clan.families.len()]).collect();
+        trunks.resize(trunks.len() + trunks.len() / FAMILIES_FOR_A_SPARE, HalfSet::EMPTY);
         let mut seating = Seating::new(rows.seats, trunks.len(), sets, prices);
         for (index, family) in clans.iter().flat_map(|clan| &clan.families).enumerate() {
             on_trunk[trunks[index].index()] += 1;
@@ -145,10 +148,14 @@ impl<'a> Search<'a> {
         Search { rows, seating, trunks, on_trunk, random: 0 }
     }
 
-    fn try_a_change(&mut self, allowance: i64) {
+    fn try_a_change(&mut self, rounds_left: u64) {
+        self.seating.steps += 1;
         let family = self.below(self.trunks.len());
         let (old, new) = (self.seating.stems[family], self.propose(family));
-        let limit = allowance * self.below(256) as i64 / 128;
+        if new == old {
+            return;
+        }
+        let heat = self.below(2 * rounds_left as usize) as i64;
         let Search { rows, seating, trunks, on_trunk, .. } = self;
 
         on_trunk[trunks[family].index()] -= usize::from(old.is_some());
@@ -158,15 +165,10 @@ impl<'a> Search<'a> {
             trunks.map(|trunk| (on(trunk, stem), trunk)).min()
         };
         let (cost, trunk) = new.and_then(best_trunk).unwrap_or_default();
-        let slack = limit + old.map_or(0, |stem| on(trunks[family], stem)) - cost;
-        if seating.least_rise(family, new) < slack {
-            let debt = seating.debt;
-            seating.change(family, new);
-            if seating.debt - debt < slack {
-                trunks[family] = trunk;
-            } else {
-                seating.undo(family, old);
-            }
+        let old_cost = old.map_or(0, |stem| on(trunks[family], stem));
+        let allowance = cost.max(old_cost) * heat / (ALLOWANCE_DIVISOR * ROUNDS as i64);
+        if seating.change(family, new, allowance + old_cost - cost) {
+            trunks[family] = trunk;
         }
         on_trunk[trunks[family].index()] += usize::from(seating.stems[family].is_some());
     }

@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::methods::families::kernel::PARTNERS;
-use crate::methods::families::plan::covering::supersets;
+use crate::methods::families::plan::covering::{PARTNERS, supersets};
 use crate::methods::halves::HalfSet;
 
 /// The most families that are asked to pass a partner on, to make room for one set.
@@ -17,20 +16,24 @@ pub struct Seating<'a> {
     taken: Vec<u8>,
     pub stems: Vec<Option<HalfSet>>,
     pub partners: Vec<Vec<HalfSet>>,
-    /// The sets that are in no family, and the sum of their prices.
+    /// The sets that are in no family.
     pub waiting: Vec<HalfSet>,
-    pub debt: i64,
-    /// For each half set: the price of leaving it waiting, its family, and those that could take it.
-    prices: Vec<i64>,
+    /// For each half set: the price of leaving it waiting and how fast that rises, its family, and those
+    /// that could take it.
+    prices: Vec<[i64; 2]>,
     owners: Vec<Option<usize>>,
     takers: Vec<Vec<usize>>,
     /// The sets that have moved since the last change began, and from where.
     moves: Vec<(HalfSet, Option<usize>)>,
+    /// The work so far: a step for each change that was tried, and for each family that a search asked.
+    pub steps: u64,
+    /// For each family, the step at which the last search that asked it began.
+    asked: Vec<u64>,
 }
 
 impl<'a> Seating<'a> {
     /// All `families` are closed, and all `sets` wait.
-    pub fn new(seats: &'a [u8], families: usize, sets: &[HalfSet], prices: Vec<i64>) -> Self {
+    pub fn new(seats: &'a [u8], families: usize, sets: &[HalfSet], prices: Vec<[i64; 2]>) -> Self {
         let width = seats.len().ilog2() as usize;
         Seating {
             width,
@@ -39,42 +42,55 @@ impl<'a> Seating<'a> {
             stems: vec![None; families],
             partners: vec![Vec::new(); families],
             waiting: sets.to_vec(),
-            debt: sets.iter().map(|set| prices[set.index()]).sum(),
             prices,
             owners: vec![None; 1 << width],
             takers: vec![Vec::new(); 1 << width],
             moves: Vec::new(),
+            steps: 0,
+            asked: vec![0; families],
         }
     }
 
-    /// A [`change`](Seating::change) raises the debt by at least this, which is quick to find.
-    pub fn least_rise(&self, family: usize, stem: Option<HalfSet>) -> i64 {
-        let is_stranded =
-            |&&set: &&HalfSet| !fits(set, stem) && self.takers[set.index()].len() == 1;
-        let price = |set: &HalfSet| self.prices[set.index()];
-        let stranded = self.partners[family].iter().filter(is_stranded);
-        let saved = self.waiting.iter().filter(|&&set| fits(set, stem));
-        stranded.map(price).sum::<i64>() - saved.map(price).sum::<i64>()
+    fn price(&self, set: HalfSet) -> i64 {
+        self.prices[set.index()][0]
     }
 
-    /// Gives a family another stem, and seats its partners and the waiting sets that fit that.
-    pub fn change(&mut self, family: usize, stem: Option<HalfSet>) {
+    pub fn raise_prices(&mut self) {
+        for set in &self.waiting {
+            let [price, rise] = &mut self.prices[set.index()];
+            *price += *rise;
+        }
+    }
+
+    /// Gives a family another stem, and seats the waiting sets that fit that and the partners that do not.
+    /// Returns whether the waiting sets' prices rose by less than `limit`, and else changes nothing.
+    pub fn change(&mut self, family: usize, stem: Option<HalfSet>, limit: i64) -> bool {
+        let joining = self.waiting.iter().copied().filter(|&set| fits(set, stem));
+        let leaving = self.partners[family].iter().copied().filter(|&set| !fits(set, stem));
+        let stranded = leaving.clone().filter(|set| self.takers[set.index()].len() == 1);
+        let mut slack = limit + joining.clone().map(|set| self.price(set)).sum::<i64>();
+        if slack <= stranded.map(|set| self.price(set)).sum() {
+            return false;
+        }
+        let (old, mut sets) = (self.stems[family], joining.chain(leaving).collect::<Vec<_>>());
         self.moves.clear();
         self.set_stem(family, stem);
-        let mut sets = self.partners[family].clone();
+        // Those that are sure to fail come first, and then the dearest, which ends a bad change soon.
+        sets.sort_unstable_by_key(|&set| {
+            (!self.takers[set.index()].is_empty(), Reverse(self.price(set)), set)
+        });
         sets.iter().for_each(|&set| self.seat(set, None));
-        sets.retain(|&set| !fits(set, stem));
-        sets.extend(self.waiting.iter().filter(|&&set| fits(set, stem)));
-        sets.sort_by_key(|set| Reverse(self.prices[set.index()]));
-        sets.into_iter().for_each(|set| self.find_seat(set));
-    }
-
-    /// Takes back the last change, before which the family had this stem.
-    pub fn undo(&mut self, family: usize, stem: Option<HalfSet>) {
-        for (set, owner) in std::mem::take(&mut self.moves).into_iter().rev() {
-            self.seat(set, owner);
+        let stands = sets.into_iter().all(|set| {
+            slack -= if self.find_seat(set) { 0 } else { self.price(set) };
+            slack > 0
+        });
+        if !stands {
+            for (set, owner) in std::mem::take(&mut self.moves).into_iter().rev() {
+                self.seat(set, owner);
+            }
+            self.set_stem(family, old);
         }
-        self.set_stem(family, stem);
+        stands
     }
 
     pub fn set_stem(&mut self, family: usize, stem: Option<HalfSet>) {
@@ -89,9 +105,10 @@ impl<'a> Seating<'a> {
 
     pub fn seat(&mut self, set: HalfSet, owner: Option<usize>) {
         let old = std::mem::replace(&mut self.owners[set.index()], owner);
+        if old == owner {
+            return;
+        }
         self.moves.push((set, old));
-        self.debt +=
-            self.prices[set.index()] * (i64::from(owner.is_none()) - i64::from(old.is_none()));
         old.into_iter().for_each(|family| self.taken[family] -= self.seats[set.index()]);
         owner.into_iter().for_each(|family| self.taken[family] += self.seats[set.index()]);
         let list = self.list(old);
@@ -104,8 +121,9 @@ impl<'a> Seating<'a> {
     }
 
     /// Searches breadth first for a chain of families, of which the first takes `set`, each passes a
-    /// partner on to the next, and the last has room.
-    fn find_seat(&mut self, set: HalfSet) {
+    /// partner on to the next, and the last has room. Returns whether there is one.
+    fn find_seat(&mut self, set: HalfSet) -> bool {
+        let began = self.steps;
         // A family, the set that would join it, and the link of the family that would give that up.
         let mut links: Vec<(usize, HalfSet, Option<usize>)> = Vec::with_capacity(REACH + 1);
         let lack = |family: usize, set: HalfSet| {
@@ -113,11 +131,12 @@ impl<'a> Seating<'a> {
         };
         let (mut sets, mut giver, mut needed) = (std::slice::from_ref(&set), None, 0);
         'search: loop {
+            self.steps += 1;
             for &set in sets.iter().filter(|set| self.seats[set.index()] >= needed) {
                 for &taker in &self.takers[set.index()] {
                     let has_room = lack(taker, set) == 0;
-                    if (has_room || links.len() < REACH) && links.iter().all(|link| link.0 != taker)
-                    {
+                    if (has_room || links.len() < REACH) && self.asked[taker] != began {
+                        self.asked[taker] = began;
                         links.push((taker, set, giver));
                         if has_room {
                             break 'search;
@@ -126,12 +145,13 @@ impl<'a> Seating<'a> {
                 }
             }
             let next = giver.map_or(0, |link| link + 1);
-            let Some(&(family, joiner, _)) = links.get(next) else { return };
+            let Some(&(family, joiner, _)) = links.get(next) else { return false };
             (sets, giver, needed) = (&self.partners[family], Some(next), lack(family, joiner));
         }
         for &(family, set, _) in std::iter::successors(links.last(), |link| links.get(link.2?)) {
             self.seat(set, Some(family));
         }
+        true
     }
 }
 

@@ -1,0 +1,35 @@
+//! The places in a class's tables. In a frame, two deals give a colour the same lines unless it takes an
+//! edge. They then share a *cell*.
+
+use crate::methods::families::plan::class::{Class, Deal};
+use crate::methods::halves::{Black, Colour, HalfSet, Slot, White};
+
+pub struct Cells {
+    /// Each colour's sets of open lines, by cell. The first slots have the first cells.
+    pub sets: [Vec<HalfSet>; 2],
+    /// For each colour and slot, the cell.
+    pub by_slot: [Vec<u16>; 2],
+}
+
+impl Cells {
+    /// There are `width` open lines.
+    pub fn new(class: &Class, width: usize) -> Self {
+        let mut sets = [Vec::new(), Vec::new()];
+        let by_slot = [Black, White].map(|colour| {
+            let mut known = vec![None; 1 << width];
+            let cell = |deal: &Deal| {
+                *known[deal.sets[colour].index()].get_or_insert_with(|| {
+                    sets[colour].push(deal.sets[colour]);
+                    Slot::at(sets[colour].len() - 1).0
+                })
+            };
+            class.open.iter().map(cell).collect()
+        });
+        Cells { sets, by_slot }
+    }
+
+    /// How many of a colour's first cells serve the first `slots`.
+    pub fn wanted(&self, colour: Colour, slots: usize) -> usize {
+        self.by_slot[colour][..slots].iter().copied().max().map_or(0, |last| usize::from(last) + 1)
+    }
+}
