@@ -20,7 +20,7 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     let wrapper = folder.path().join("wrapper");
     fs::write(&wrapper, WRAPPER).unwrap();
     fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
-    let other = r#"{"version": 1, "score": 12345.6, "single_thread_score": 1000, "threads": 16,
+    let other = r#"{"version": 2, "score": 12345.6, "single_thread_score": 1000, "threads": 16,
         "program_version": "9.9", "spread": 0.031, "seconds": 60,
         "projected_seconds": 81000, "simd": "neon", "gpus": [{"name": "Card"}], "machine": {"cpu": "A|<b>"}}"#;
     fs::create_dir_all(folder.path().join("my results/others")).unwrap();
