@@ -233,8 +233,8 @@ fn whole_tasks_of_the_pool_have_their_pinned_values() {
         (crate::Pool::default(), Kernels::compile(gpu()).unwrap());
     let mut rounds = Rounds::new(&mut kernels, gpu().tuning);
     for pinned in (1..4).map(|unit| laps.pinned(UnitId(unit))) {
-        let job = Job::all(&laps.method, pinned.task).remove(0);
-        assert_eq!(sum(&mut rounds, [job].into_iter()).ok(), Some(pinned.value));
+        let jobs = Job::all(&laps.method, pinned.task);
+        assert_eq!(sum(&mut rounds, jobs.into_iter()).ok(), Some(pinned.value));
     }
 }
 
