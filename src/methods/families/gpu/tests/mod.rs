@@ -232,7 +232,11 @@ fn whole_tasks_of_the_pool_have_their_pinned_values() {
     let (crate::Pool(laps), mut kernels) =
         (crate::Pool::default(), Kernels::compile(gpu()).unwrap());
     let mut rounds = Rounds::new(&mut kernels, gpu().tuning);
-    for pinned in (1..4).map(|unit| laps.pinned(UnitId(unit))) {
+    // A software device takes minutes for a usual task, so these are the shortest slides with solutions.
+    let mut all: Vec<_> = laps.all_units().into_iter().map(|unit| laps.pinned(unit)).collect();
+    all.sort_by(|a, b| a.worth.total_cmp(&b.worth));
+    all.retain(|pinned| pinned.value > 0 && Job::all(&laps.method, pinned.task).len() > 1);
+    for pinned in &all[..3] {
         let jobs = Job::all(&laps.method, pinned.task);
         assert_eq!(sum(&mut rounds, jobs.into_iter()).ok(), Some(pinned.value));
     }
