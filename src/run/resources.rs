@@ -53,7 +53,7 @@ pub fn default_threads() -> usize {
 
 /// Only the standard library sees the quota of a control group above the process's own.
 fn usable_cores() -> usize {
-    num_cpus::get().min(available_parallelism().map_or(usize::MAX, usize::from))
+    available_parallelism().map_or_else(|_| num_cpus::get(), usize::from)
 }
 
 /// Checks the caller's settings, and fills in the machine's for those left out.
