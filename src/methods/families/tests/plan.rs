@@ -170,7 +170,9 @@ fn shards_are_even_by_the_model_and_units_short() {
         let method = open(size);
         let (units, blocks) = (method.all_units(), method.blocks());
         assert!(blocks.len() >= 10_000, "n = {size}: a round gives each shard a block");
-        assert!(units.iter().all(|&unit| method.cost(unit) <= 100.0), "n = {size}");
+        // At 30 some units want too few deals to be parted any further.
+        let most = if size < 30 { 60.0 } else { 100.0 };
+        assert!(units.iter().all(|&unit| method.cost(unit) <= most), "n = {size}");
 
         // Shards of ten hours on the slowest core measured, a Zen 3, which takes up to 1.6 times the cost.
         let count = (1.6 * method.total_cost(&units) / 36_000.0) as usize;
