@@ -80,8 +80,7 @@ impl Tile<'_> {
         for (place, black) in clans[Black].partners().enumerate() {
             deals.extend(layout.slots_of(black).map(|slot| (place, class.open[slot])));
         }
-        let counts =
-            |keyed, deal| fixed.iter().any(|&fixed| class.weights(keyed, deal, fixed) != [0; 2]);
+        let counts = |keyed, deal| fixed.iter().any(|&fixed| class.counts(keyed, deal, fixed));
         // The last partners have the highest keys, so they are the likeliest to count.
         deals.retain(|&(_, deal)| keyed.iter().rev().any(|&(_, keyed)| counts(keyed, deal)));
         keyed.retain(|&(_, keyed)| deals.iter().any(|&(_, deal)| counts(keyed, deal)));
@@ -117,7 +116,7 @@ impl Tile<'_> {
         {
             // A board may have a higher key than these rows, although another of its slide has not.
             let counts = |&fixed: &HalfSet| {
-                rows.deals.iter().any(|&(_, deal)| self.class.weights(keyed, deal, fixed) != [0; 2])
+                rows.deals.iter().any(|&(_, deal)| self.class.counts(keyed, deal, fixed))
             };
             blacks.push(self.fill(&prepared[Black], keyed, counts, entries, scratch)?);
         }

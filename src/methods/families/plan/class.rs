@@ -158,6 +158,11 @@ impl Class {
         [rows * factor, rows * factor.min(1)]
     }
 
+    /// Whether a pair has a weight with any open columns.
+    pub fn counts(&self, keyed_rows: HalfSet, open_rows: Deal, fixed: HalfSet) -> bool {
+        self.weights(keyed_rows, open_rows, fixed) != [0; 2]
+    }
+
     /// How many views give the board the same fixed columns, which count only once.
     pub fn repeats(&self, fixed: HalfSet) -> u8 {
         1 + u8::from(self.is_framed && self.mirror[fixed.index()] == fixed)
