@@ -15,6 +15,7 @@ if [[ ${1:-} != --inside ]]; then
 fi
 
 script=$(dirname "$0")/../scripts/slurm.sh
+fixtures=$(dirname "$0")/runs/fixtures
 queens=$2
 work=$3
 folder="$work/q19 100%"
@@ -149,13 +150,15 @@ echo "A finished folder gives its count, but not for another board."
 [[ $(submit) == 4968057848 ]] || fail "the count was not printed"
 expect_refusal 'use another folder' submit 18
 
-echo "A folder keeps its method, even if only its journals name it."
+echo "A folder keeps its method and its plan, even if only its journals name them."
 folder=$work/old
 mkdir "$folder"
-echo "4 shards of '14'" >"$folder/request"
-"$queens" 14 --method bitmask --shard 2/4 --journal "$folder/shard-2.journal"
-submit 14
-expect_count 365596
+echo "4 shards of '16'" >"$folder/request"
+head -n 1 "$fixtures/families-16.journal" >"$folder/shard-2.journal"
+"$queens" 16 --shard 2/4 --journal "$folder/shard-2.journal"
+printf queens-jour >"$folder/shard-3.journal"
+submit 16
+expect_count 14772512
 
 echo "More shards than an array holds take turns, and the merge asks for no resources of theirs."
 folder=$work/picture

@@ -83,6 +83,12 @@ impl Records {
         self.header.method
     }
 
+    /// Whether a new journal of this board and method would take another plan, and so not merge with
+    /// these. One that starts with the first line of one of these takes their plan.
+    pub fn has_earlier_plan(&self) -> bool {
+        self.header.version != self.method().plan_for(self.board())
+    }
+
     /// How many units the whole count has.
     pub fn units(&self) -> usize {
         self.header.units

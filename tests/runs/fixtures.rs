@@ -45,6 +45,27 @@ fn a_new_count_by_families_takes_plan_3() {
 }
 
 #[test]
+fn shards_of_an_earlier_plan_are_told_how_to_finish() {
+    for (journal, board, count) in [FIXTURES[5], FIXTURES[6], FIXTURES[9]] {
+        let folder = Folder::new();
+        folder.write("old", &journal[..journal.find("sitting shard=3/3").unwrap()]);
+        let method = folder.run("merge old --json").json()["method"].as_str().unwrap().to_owned();
+        let advice = format!("with --method {method}, and give a new journal the first line");
+        folder.run("merge old").assert_fails(1, &format!("rerun shard 3/3 {advice}"));
+
+        let rerun = format!("{board} --method {method} --shard 3/3 --journal new");
+        folder.run(&rerun).result();
+        assert!(!folder.run("merge new").stderr.contains("first line"));
+        let mending = format!("set aside new, and rerun what is then missing {advice}");
+        folder.run("merge new old").assert_fails(2, &mending);
+
+        folder.write("new", first_lines(journal, 1));
+        folder.run(&rerun).result();
+        assert_eq!(folder.run("merge new old").result(), count);
+    }
+}
+
+#[test]
 fn each_shard_still_has_the_same_units_and_values() {
     let shards = |journal: &str| {
         let mut shards: Vec<_> = journal.split("sitting ").skip(1).map(records).collect();

@@ -1,9 +1,10 @@
 //! Opens journals for the commands, and tells the user of their troubles.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use queens::Error;
 use queens::journal::{Journal, JournalError, Records, Warning};
-use queens::{Error, Method};
 
 use crate::failure::{Failure, note};
 use crate::human;
@@ -31,39 +32,49 @@ pub fn read(paths: &[PathBuf]) -> Result<Records, Failure> {
 pub fn read_if_begun(paths: &[PathBuf]) -> Result<Option<Records>, Failure> {
     match Records::read(paths).inspect(report_damage) {
         Err(Error::Journal(JournalError::Empty)) => Ok(None),
-        Err(Error::Journal(error @ JournalError::Mixed { .. })) => {
-            Err(Failure::usage(format_args!("{error}{}", method_advice(paths).unwrap_or_default())))
-        }
+        Err(Error::Journal(error @ JournalError::Mixed { .. })) => Err(Failure::usage(
+            format_args!("{error}{}", mending_advice(paths).unwrap_or_default()),
+        )),
         records => Ok(Some(records?)),
     }
 }
 
-/// How to finish a count whose journals differ in method alone: by the one that has come furthest.
-fn method_advice(paths: &[PathBuf]) -> Option<String> {
-    let method_of = |path| Some((Records::read([path]).ok()?.method(), path));
-    let journals: Vec<(Method, &PathBuf)> = paths.iter().filter_map(method_of).collect();
-    let mut groups = Vec::new();
-    for &method in Method::ALL {
-        let own = journals.iter().filter(|journal| journal.0 == method);
-        match Records::read(own.map(|journal| journal.1)) {
-            Err(Error::Journal(JournalError::Empty)) => {}
-            records => groups.push(records.ok()?),
-        }
+/// What a shard without a journal must be told, so that its records merge with these.
+pub fn how_to_rerun(records: &Records) -> String {
+    let plan = ", and give a new journal the first line of one that you keep, for its earlier plan";
+    let plan = if records.has_earlier_plan() { plan } else { "" };
+    format!("with --method {}{plan}", records.method())
+}
+
+/// How to finish a count whose journals differ in method or plan alone: as those that have come furthest.
+fn mending_advice(paths: &[PathBuf]) -> Option<String> {
+    let mut kinds = BTreeMap::<_, Vec<_>>::new();
+    for path in paths {
+        let Ok(own) = Records::read([path]) else { continue };
+        let kind = (own.method().name(), own.has_earlier_plan(), own.units());
+        kinds.entry(kind).or_default().push(path);
     }
-    if groups.iter().any(|records| records.board() != groups[0].board()) {
+    let mut groups = Vec::new();
+    for paths in kinds.into_values() {
+        let records = Records::read(&paths).ok()?;
+        groups.push((records.status().ok()?.fraction, records, paths));
+    }
+    groups.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (_, best, kept) = groups.pop()?;
+    if groups.iter().any(|(_, records, _)| records.board() != best.board()) {
         return None;
     }
-    let share = |records: &Records| Some((records.status().ok()?.fraction, records.method()));
-    let (_, best) = groups.iter().filter_map(share).max_by(|a, b| a.0.total_cmp(&b.0))?;
 
-    let strays: Vec<_> = journals.iter().filter(|journal| journal.0 != best).collect();
-    let named = strays.iter().take(MOST_NAMED).map(|journal| journal.1.to_string_lossy());
+    let strays: Vec<_> = groups.iter().flat_map(|(_, _, paths)| paths).collect();
+    let named = strays.iter().take(MOST_NAMED).map(|path| path.to_string_lossy());
     let more = strays.len().saturating_sub(MOST_NAMED);
     Some(format!(
-        "; {best} has come furthest, so set aside {}{}, and rerun what is then missing with \
-         --method {best}",
+        "; the method and plan of {} have come furthest, so set aside {}{}, and rerun what is \
+         then missing {}",
+        kept[0].display(),
         Vec::from_iter(named).join(", "),
-        if more > 0 { format!(" and {more} more not of that method") } else { String::new() },
+        if more > 0 { format!(" and {more} more that differ") } else { String::new() },
+        how_to_rerun(&best),
     ))
 }
 

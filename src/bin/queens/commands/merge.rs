@@ -95,12 +95,11 @@ fn to_json(records: &Records, status: &Status) -> Value {
 }
 
 fn what_is_left(records: &Records, status: &Status) -> String {
-    // A shard without a journal has nothing else to tell it the method.
-    let method = format!("with --method {}", records.method());
+    let how = journals::how_to_rerun(records);
     let next = match status.rerun[..] {
-        [shard] if shard.count() > 1 => format!("rerun shard {shard} {method}"),
+        [shard] if shard.count() > 1 => format!("rerun shard {shard} {how}"),
         [first, _, ..] => {
-            format!("rerun shards {} of {} {method}", human::ranges(&status.rerun), first.count())
+            format!("rerun shards {} of {} {how}", human::ranges(&status.rerun), first.count())
         }
         _ => "resume it with `queens count`".into(),
     };
