@@ -161,7 +161,8 @@ pub fn schedule(
     let shape = Shape { open_batches: shape.open_batches.min(batches.len()).max(1), ..shape };
     let memory = batches.iter().map(|&(_, need)| shape.bytes(need)).fold(0.0, f64::max) as u64;
     let batches = batches.into_iter().map(|(units, _)| units).collect();
-    Ok(Schedule { batches, open_batches: shape.open_batches, threads: shape.threads, memory })
+    let (open_batches, threads) = (shape.open_batches, shape.threads);
+    Ok(Schedule { batches, open_batches, threads, memory, pioneers: Vec::new() })
 }
 
 /// The lists that `schedule` makes for a class, as a share of those that its units would make alone.

@@ -146,7 +146,8 @@ impl Workload for Families {
             return Err(Error::Memory { needed, available });
         }
         let (batches, memory, threads) = (vec![1; units.len()], threads * needed, threads as usize);
-        Ok(Schedule { batches, open_batches: 16 * threads, threads, memory })
+        let pioneers = self.plan.pioneers(units);
+        Ok(Schedule { batches, open_batches: 16 * threads, threads, memory, pioneers })
     }
 
     fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {

@@ -10,7 +10,7 @@ mod workload;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use rayon::iter::{ParallelBridge, ParallelIterator};
+use rayon::iter::{Either, ParallelBridge, ParallelIterator};
 
 use super::Resources;
 use super::engine::{Desk, Engine, Report};
@@ -44,9 +44,15 @@ impl<'a> CpuEngine<'a> {
         let mut schedule = workload.schedule(units, resources)?;
         let allowed = schedule.threads;
         if units.len() < schedule.threads {
-            let tasks = |units| workload.open(units, backend).tasks().len();
-            let tasks: usize = schedule.cut(units).map(tasks).sum();
-            schedule.threads = tasks.clamp(1, schedule.threads);
+            // Pioneers are slow to open, so this stops once each thread has a task.
+            let mut tasks = 0;
+            for units in schedule.cut(units) {
+                tasks += workload.open(units, backend).tasks().len();
+                if tasks >= allowed {
+                    break;
+                }
+            }
+            schedule.threads = tasks.clamp(1, allowed);
         }
         Ok(CpuEngine { workload, backend, short_of_work: schedule.threads < allowed, schedule })
     }
@@ -73,7 +79,16 @@ impl Engine<u128> for CpuEngine<'_> {
             Ok(())
         };
         let jobs = Jobs::new(self, desk.queue, desk.engine, |tasks| tally().expect(tasks));
-        jobs.par_bridge().try_for_each(|job| desk.attempt(|| run(job)));
+        // No job is handed out while `jobs` opens a batch. So threads that would wait for the first
+        // pioneer open the next ones.
+        let pioneers = self.schedule.pioneers.iter().skip(1).take(self.threads() - 1);
+        let open = |&unit| {
+            desk.stop.check()?;
+            drop(self.workload.open(&[unit], self.backend));
+            Ok(())
+        };
+        let work = pioneers.map(Either::Left).chain(jobs.map(Either::Right));
+        work.par_bridge().try_for_each(|work| desk.attempt(|| work.either(open, run)));
         Ok(())
     }
 }

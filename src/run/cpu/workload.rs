@@ -16,10 +16,10 @@ pub(crate) trait Workload: Plan {
     /// Cuts `units`, which are in that order, into batches that fit `resources`.
     fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
         let batches = vec![units.len()];
-        Ok(Schedule { batches, open_batches: 1, threads: resources.threads, memory: 0 })
+        Ok(Schedule { batches, open_batches: 1, threads: resources.threads, ..Schedule::default() })
     }
 
-    /// Sets up one batch of a schedule. This is quick: the work is in the batch's jobs.
+    /// Sets up one batch of a schedule. This is quick, but for its pioneers: the work is in the batch's jobs.
     fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_>;
 
     /// The same work for a GPU, if the method has shaders.
@@ -29,7 +29,7 @@ pub(crate) trait Workload: Plan {
 }
 
 /// How a run will go, known before it starts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Schedule {
     /// How many units each batch takes. Their memory is known only if they are the scheduled ones, so
     /// an engine whose batches have several units must have the queue to itself.
@@ -40,6 +40,8 @@ pub(crate) struct Schedule {
     pub threads: usize,
     /// The most that lists and tables will take, in bytes.
     pub memory: u64,
+    /// Units that are slow to open the first time, since they make something for all later ones.
+    pub pioneers: Vec<UnitId>,
 }
 
 impl Schedule {

@@ -1,15 +1,16 @@
 //! Which of black's clans a unit has.
 //!
-//! Units that want the same open rows share a covering. It takes up to a second or two, so it is made when
-//! it is first needed, and a run hands out no task meanwhile.
+//! Units that want the same open rows share a covering. It takes up to a second or two, so it is made only
+//! when a unit needs it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 use super::covering::Clan;
 use super::units::{Lines, Part, Unit};
 use super::{FamilyPlan, regroup};
 use crate::methods::halves::{Black, HalfSet, White};
+use crate::plan::UnitId;
 
 /// On an even board a unit wants only the first deals. Black has a covering for this many
 /// numbers of them, so that its families stay full.
@@ -63,6 +64,13 @@ impl FamilyPlan {
         inside
     }
 
+    /// The first of `units` to need each covering.
+    pub fn pioneers(&self, units: &[UnitId]) -> Vec<UnitId> {
+        let (unit, mut seen) = (|&UnitId(id): &UnitId| &self.units[id], HashSet::new());
+        let firsts = units.chunk_by(|a, b| have_same_rows(unit(a), unit(b))).map(|alike| alike[0]);
+        firsts.filter(|first| seen.insert(self.open_rows(unit(first)))).collect()
+    }
+
     fn open_rows(&self, unit: &Unit) -> OpenRows {
         let class = &self.classes[usize::from(unit.class)];
         let [_, wanted] = class.open_wanted(class.highest(&class.clans[usize::from(unit.clan)]));
@@ -73,8 +81,7 @@ impl FamilyPlan {
     fn coverings(&self) -> &Coverings {
         self.coverings.get_or_init(|| {
             let mut times = HashMap::<_, u64>::new();
-            let rows = |unit: &Unit| (unit.class, unit.clan, unit.part.lines());
-            for units in self.units.chunk_by(|a, b| rows(a) == rows(b)) {
+            for units in self.units.chunk_by(have_same_rows) {
                 let class = &self.classes[usize::from(units[0].class)];
                 let [black, white] = [Black, White].map(|colour| class.models[colour].usual_cost());
                 let time = units.iter().map(|unit| unit.nanoseconds).sum::<u64>();
@@ -86,4 +93,8 @@ impl FamilyPlan {
             times.into_iter().map(|(rows, time)| (rows, late(time))).collect()
         })
     }
+}
+
+fn have_same_rows(a: &Unit, b: &Unit) -> bool {
+    (a.class, a.clan, a.part.lines()) == (b.class, b.clan, b.part.lines())
 }

@@ -174,11 +174,22 @@ fn shards_are_even_by_the_model_and_units_short() {
         let most = if size < 30 { 60.0 } else { 100.0 };
         assert!(units.iter().all(|&unit| method.cost(unit) <= most), "n = {size}");
 
-        // Shards of ten hours on the slowest core measured, a Zen 3, which takes up to 1.6 times the cost.
-        let count = (1.6 * method.total_cost(&units) / 36_000.0) as usize;
+        // Shards of ten hours on the slowest core measured, a Zen 3, which takes under 1.5 times the cost.
+        let count = (1.5 * method.total_cost(&units) / 36_000.0) as usize;
         let ShardSizes { shortest, longest, .. } = ShardSizes::new(&method, count);
         assert!(longest < 1.1 * shortest, "n = {size}, {count} shards: {}", longest / shortest);
     }
+}
+
+#[test]
+fn the_pioneers_make_each_covering_once() {
+    let method = open(20);
+    let (units, resources) = (method.all_units(), Resources { threads: 1, memory: u64::MAX });
+    let pioneers = method.schedule(&method.order(&units), resources).unwrap().pioneers;
+    pioneers.iter().for_each(|&unit| drop(method.open(&[unit], fastest())));
+    let coverings = method.plan.coverings.get().unwrap();
+    assert!(coverings.values().all(|late| late.clans.get().is_some()));
+    assert_eq!(pioneers.len(), coverings.len());
 }
 
 /// The plan's first units are far from typical, and would spoil the projection of the run's time.
