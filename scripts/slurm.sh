@@ -36,11 +36,6 @@ jobs_in_queue() {
     SLURM_TIME_FORMAT=%s slurm squeue --all --noheader "$@"
 }
 
-# A journal that was cut off within its first line says nothing of the count.
-is_begun() {
-    [[ -e $1 ]] && read -r _ <"$1"
-}
-
 recorded_units() {
     grep --count --text --no-messages '^unit ' "$1" || true
 }
@@ -212,9 +207,10 @@ submit() {
     queued=$(jobs_in_queue --me --name "$name" --format %i)
     [[ -z $queued ]] || fail 1 "jobs named $name are still in the queue for $folder"
 
+    # A journal that was cut off within its first line says nothing of the count.
     local journals=() file
     for file in "$folder"/shard-*.journal; do
-        if is_begun "$file"; then journals+=("$file"); fi
+        if read -r _ <"$file"; then journals+=("$file"); fi
     done
 
     # The jobs get the board and the method spelled out, and those must be the journals' own.
@@ -243,11 +239,11 @@ submit() {
 # A new journal would take the newest plan, and not merge with those of an earlier one. So each
 # missing shard's starts with their first line. It uses the variables of submit.
 pass_plan_on() {
-    local header shard
-    header=$(grep --text --no-filename --max-count 1 queens-journal "${journals[0]}")
+    local header shard file
+    header=$(grep --text --no-filename --max-count 1 queens-journal "${journals[@]}" | sed -n 1p)
     for shard in $missing; do
         file=$folder/shard-$shard.journal
-        is_begun "$file" || echo "$header" >"$file"
+        [[ -s $file ]] || echo "$header" >>"$file"
     done
 }
 

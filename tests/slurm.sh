@@ -150,13 +150,18 @@ echo "A finished folder gives its count, but not for another board."
 [[ $(submit) == 4968057848 ]] || fail "the count was not printed"
 expect_refusal 'use another folder' submit 18
 
-echo "A folder keeps its method and its plan, even if only its journals name them."
+echo "A folder keeps its method and plan, even if only its journals name them, and loses no file."
 folder=$work/old
 mkdir "$folder"
 echo "4 shards of '16'" >"$folder/request"
 head -n 1 "$fixtures/families-16.journal" >"$folder/shard-2.journal"
 "$queens" 16 --shard 2/4 --journal "$folder/shard-2.journal"
-printf queens-jour >"$folder/shard-3.journal"
+: >"$folder/shard-3.journal"
+printf 'Dear diary' >"$folder/shard-4.journal"
+submit 16
+await queue_is_empty
+[[ $(<"$folder/shard-4.journal") == 'Dear diary' ]] || fail "a file was overwritten"
+rm "$folder/shard-4.journal"
 submit 16
 expect_count 14772512
 

@@ -86,7 +86,7 @@ impl Records {
     /// Whether a new journal of this board and method would take another plan, and so not merge with
     /// these. One that starts with the first line of one of these takes their plan.
     pub fn has_earlier_plan(&self) -> bool {
-        self.header.version != self.method().plan_for(self.board())
+        self.plan() != self.method().plan_for(self.board())
     }
 
     /// How many units the whole count has.

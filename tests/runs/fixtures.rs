@@ -50,12 +50,12 @@ fn shards_of_an_earlier_plan_are_told_how_to_finish() {
         let folder = Folder::new();
         folder.write("old", &journal[..journal.find("sitting shard=3/3").unwrap()]);
         let method = folder.run("merge old --json").json()["method"].as_str().unwrap().to_owned();
-        let advice = format!("with --method {method}, and give a new journal the first line");
+        let advice = format!("with --method {method}, but first pass the count's earlier plan on");
         folder.run("merge old").assert_fails(1, &format!("rerun shard 3/3 {advice}"));
 
         let rerun = format!("{board} --method {method} --shard 3/3 --journal new");
         folder.run(&rerun).result();
-        assert!(!folder.run("merge new").stderr.contains("first line"));
+        assert!(!folder.run("merge new").stderr.contains("earlier plan"));
         let mending = format!("set aside new, and rerun what is then missing {advice}");
         folder.run("merge new old").assert_fails(2, &mending);
 
@@ -63,6 +63,15 @@ fn shards_of_an_earlier_plan_are_told_how_to_finish() {
         folder.run(&rerun).result();
         assert_eq!(folder.run("merge new old").result(), count);
     }
+}
+
+#[test]
+fn two_earlier_plans_with_as_many_units_are_told_apart() {
+    let (folder, journal) = (Folder::new(), FIXTURES[4].0);
+    folder.write("one", journal);
+    let begun = first_lines(journal, 3);
+    folder.write("two", resealed(&begun, |line| line.replace("plan=1", "plan=2")));
+    folder.run("merge two one").assert_fails(2, "of one have come furthest, so set aside two,");
 }
 
 #[test]

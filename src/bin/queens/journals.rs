@@ -41,7 +41,8 @@ pub fn read_if_begun(paths: &[PathBuf]) -> Result<Option<Records>, Failure> {
 
 /// What a shard without a journal must be told, so that its records merge with these.
 pub fn how_to_rerun(records: &Records) -> String {
-    let plan = ", and give a new journal the first line of one that you keep, for its earlier plan";
+    let plan = ", but first pass the count's earlier plan on to any shard that has no journal: \
+                `head -1 KEPT >> NEW`";
     let plan = if records.has_earlier_plan() { plan } else { "" };
     format!("with --method {}{plan}", records.method())
 }
@@ -51,8 +52,7 @@ fn mending_advice(paths: &[PathBuf]) -> Option<String> {
     let mut kinds = BTreeMap::<_, Vec<_>>::new();
     for path in paths {
         let Ok(own) = Records::read([path]) else { continue };
-        let kind = (own.method().name(), own.has_earlier_plan(), own.units());
-        kinds.entry(kind).or_default().push(path);
+        kinds.entry((own.method().name(), own.plan())).or_default().push(path);
     }
     let mut groups = Vec::new();
     for paths in kinds.into_values() {
