@@ -52,7 +52,7 @@ pub fn default_threads() -> usize {
 }
 
 /// Only the standard library sees the quota of a control group above the process's own.
-fn usable_cores() -> usize {
+pub(super) fn usable_cores() -> usize {
     available_parallelism().map_or_else(|_| num_cpus::get(), usize::from)
 }
 

@@ -1,11 +1,13 @@
-//! A faulty engine must give an error, and never a count.
+//! The run of the engines. A faulty one must give an error, and never a count.
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::cpu::{Batch, Workload, whole_units};
+use super::cpu::{Batch, Schedule, Workload, whole_units};
 use super::engine::{Desk, Engine, Finished, Report, run};
 use super::queue::Queue;
+use super::resources::usable_cores;
 use super::{Deadline, Resources, Runner, call_each, call_until};
 use crate::plan::{Plan, UnitId};
 use crate::simd::Backend;
@@ -145,6 +147,44 @@ fn a_worker_that_panics_is_a_fault_and_stops_the_others() {
         Runner::new(&Panicking, &units, (resources, Gpus::default()), Backend::Portable).unwrap();
     assert_fault(runner.run(None, |_| Ok(())), "a worker panicked: out of ink");
     assert_fault(call_each(units.into_iter(), 3, None, panic_or_wait), "out of ink");
+}
+
+/// Every unit is a batch and a pioneer. It notes how often each is opened.
+struct Pioneering(Mutex<[usize; 20]>);
+
+impl Plan for Pioneering {
+    fn units(&self) -> usize {
+        20
+    }
+
+    fn cost(&self, _: UnitId) -> f64 {
+        1.0
+    }
+}
+
+impl Workload for Pioneering {
+    fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
+        let (batches, threads) = (vec![1; units.len()], resources.threads);
+        Ok(Schedule { batches, open_batches: 2, threads, memory: 0, pioneers: units.into() })
+    }
+
+    fn open(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
+        self.0.lock().unwrap()[units[0].0] += 1;
+        whole_units(self, units, |_, _| Ok(1))
+    }
+}
+
+#[test]
+fn each_spare_core_opens_a_pioneer_ahead_and_counts_nothing_of_it() {
+    for threads in [1, 2, 16] {
+        let work = Pioneering(Mutex::default());
+        let machine = (Resources { threads, memory: 0 }, Gpus::default());
+        let runner = Runner::new(&work, &work.all_units(), machine, Backend::Portable).unwrap();
+        assert_eq!(runner.run(None, |_| Ok(())).unwrap().0, 20);
+        let ahead = 1..threads.min(usable_cores());
+        let expected = std::array::from_fn(|unit| 1 + usize::from(ahead.contains(&unit)));
+        assert_eq!(*work.0.lock().unwrap(), expected);
+    }
 }
 
 #[test]

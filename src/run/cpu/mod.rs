@@ -14,6 +14,7 @@ use rayon::iter::{Either, ParallelBridge, ParallelIterator};
 
 use super::Resources;
 use super::engine::{Desk, Engine, Report};
+use super::resources::usable_cores;
 use crate::Error;
 use crate::plan::UnitId;
 use crate::simd::Backend;
@@ -54,6 +55,10 @@ impl<'a> CpuEngine<'a> {
             }
             schedule.threads = tasks.clamp(1, allowed);
         }
+        // Opening cannot be stopped, so pioneers that shared a core would delay a stop.
+        if schedule.pioneers.len() > 1 {
+            schedule.pioneers.truncate(schedule.threads.min(usable_cores()));
+        }
         Ok(CpuEngine { workload, backend, short_of_work: schedule.threads < allowed, schedule })
     }
 }
@@ -81,9 +86,8 @@ impl Engine<u128> for CpuEngine<'_> {
         let jobs = Jobs::new(self, desk.queue, desk.engine, |tasks| tally().expect(tasks));
         // No job is handed out while `jobs` opens a batch. So threads that would wait for the first
         // pioneer open the next ones.
-        let pioneers = self.schedule.pioneers.iter().skip(1).take(self.threads() - 1);
+        let pioneers = self.schedule.pioneers.iter().skip(1);
         let open = |&unit| {
-            desk.stop.check()?;
             drop(self.workload.open(&[unit], self.backend));
             Ok(())
         };
