@@ -174,8 +174,8 @@ fn shards_are_even_by_the_model_and_units_short() {
         let most = if size < 30 { 60.0 } else { 100.0 };
         assert!(units.iter().all(|&unit| method.cost(unit) <= most), "n = {size}");
 
-        // Shards of ten hours on the slowest core measured, a Zen 3, which takes under 1.5 times the cost.
-        let count = (1.5 * method.total_cost(&units) / 36_000.0) as usize;
+        // Shards of ten hours on the slowest core measured, a Zen 3, which takes under 1.6 times the cost.
+        let count = (1.6 * method.total_cost(&units) / 36_000.0) as usize;
         let ShardSizes { shortest, longest, .. } = ShardSizes::new(&method, count);
         assert!(longest < 1.1 * shortest, "n = {size}, {count} shards: {}", longest / shortest);
     }
