@@ -32,6 +32,8 @@ pub use counter::replayed_efficiency;
 pub use counter::{Count, Counter, Estimate, SquareCounts};
 pub use error::Error;
 pub use gpu::{Gpu, Gpus};
+#[doc(hidden)]
+pub use methods::Tables;
 pub use methods::bitmask::Branch;
 pub use methods::symmetric::{Classes, Symmetry};
 pub use methods::{Method, Pool, Solutions};

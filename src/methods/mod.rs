@@ -17,7 +17,7 @@ use crate::run::cpu::Workload;
 use crate::{Board, Error};
 use definition::Definition;
 pub(crate) use definition::Solver;
-pub use families::Pool;
+pub use families::{Pool, Tables};
 pub use solutions::Solutions;
 
 /// Makes [`Method`] from one list, so that no variant can lack its definition.

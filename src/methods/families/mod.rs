@@ -40,6 +40,7 @@ use plan::units::Unit;
 use plan::{FamilyPlan, Version};
 pub use pool::Pool;
 use probe::Stratum;
+pub use probe::Tables;
 use tile::Scratch;
 
 pub(super) const METHOD: Definition = Definition {

@@ -5,14 +5,15 @@
 
 use fastrand::Rng;
 
-use super::Families;
 use super::batch::Tiles;
 use super::plan::covering::Clan;
 use super::tile::Rows;
+use super::{Families, Version};
 use crate::plan::{Plan, UnitId};
 use crate::run::Probe;
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
+use crate::{Board, Error, Method, Simd};
 
 /// About how long a probe takes, if one table of each colour allows.
 const SECONDS: f64 = 0.01;
@@ -76,6 +77,27 @@ impl Stratum {
         let Probe { count, seconds, .. } =
             probe_unit(method, UnitId(self.first_unit + index), rng, backend, stop)?;
         Ok(Probe { count: count / chance, seconds: seconds / chance, list_seconds: 0.0 })
+    }
+}
+
+/// Repeatable samples of a board's tables, for `benches/tables.rs`. It is no part of the interface.
+#[doc(hidden)]
+pub struct Tables(Families);
+
+impl Tables {
+    pub fn new(size: usize) -> Result<Self, Error> {
+        let board = Board::new(size)?;
+        Method::Families.check(&board)?;
+        Ok(Tables(Families::new(&board, Version::Dealt)))
+    }
+
+    /// What the tables that `seed` picks say of the whole count: its value, and its core seconds.
+    pub fn sample(&self, seed: u64, simd: Simd) -> Result<[f64; 2], Error> {
+        let (Tables(method), rng) = (self, &mut Rng::with_seed(seed));
+        // Units cost about the same, so this draws by time.
+        let unit = UnitId(rng.usize(..method.units()));
+        let probe = probe_unit(method, unit, rng, Backend::choose(Some(simd))?, &Stop::default())?;
+        Ok([probe.count, probe.seconds].map(|part| part * method.units() as f64))
     }
 }
 
