@@ -44,6 +44,18 @@ pub enum Error {
         signs: Vec<char>,
     },
 
+    /// The text puts the usual meaning of a sign in doubt, and the [`Signs`](crate::Signs) do not
+    /// settle it.
+    #[error("line {line}: {cause}")]
+    DoubtfulSigns {
+        /// The line at fault, counted from 1.
+        line: usize,
+        /// What is in doubt.
+        cause: String,
+        /// What may be meant, each as a text of `Signs`. It is empty if that cannot be told.
+        readings: Vec<String>,
+    },
+
     /// The text does not give [`Signs`](crate::Signs). The message says why.
     #[error("{0}")]
     Signs(String),
@@ -117,11 +129,22 @@ pub enum Error {
     Journal(#[from] JournalError),
 }
 
+impl Error {
+    /// The same fault, for a caller who has no way to give [`Signs`](crate::Signs).
+    pub(crate) fn into_picture(self) -> Error {
+        match self {
+            Error::UnknownSigns { line, signs } => Error::Picture { line, cause: unknown(&signs) },
+            Error::DoubtfulSigns { line, cause, .. } => Error::Picture { line, cause },
+            error => error,
+        }
+    }
+}
+
 /// Names the first few of the signs.
-pub(crate) fn unknown(signs: &[char]) -> String {
-    let named: Vec<String> = signs.iter().take(3).map(|sign| format!("{sign:?}")).collect();
+fn unknown(signs: &[char]) -> String {
+    let named: Vec<String> = signs.iter().take(8).map(|sign| format!("{sign:?}")).collect();
     format!(
-        "unknown sign{} {}; use . for an open square, Q for a queen and x for a blocked square",
+        "unknown sign{} {}; by default . is an open square, Q a queen and x a blocked square",
         if signs.len() == 1 { "" } else { "s" },
         named.join(", ")
     )

@@ -25,7 +25,7 @@ mod run;
 mod simd;
 mod stop;
 
-pub use board::{Board, Signs, Solution, Square};
+pub use board::{Board, Reading, Signs, Solution, Square};
 #[cfg(feature = "replay")]
 #[doc(hidden)]
 pub use counter::replayed_efficiency;

@@ -7,7 +7,7 @@ use std::fmt;
 
 use crate::Error;
 pub use solution::Solution;
-pub use text::Signs;
+pub use text::{Reading, Signs};
 
 /// A square, counted from 0 at the top left. It displays as people write it, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

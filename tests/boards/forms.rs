@@ -1,17 +1,21 @@
 //! Random boards, written in each form and read back.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 use queens::{Board, Error, Signs, Square};
 
 /// The signs of an open square, a queen and a blocked square, and the `--signs` that they need.
-const ALPHABETS: [([&str; 3], &str); 7] = [
+const ALPHABETS: [([&str; 3], &str); 9] = [
     ([".", "Q", "x"], "open=."),
     (["_", "q", "X"], "open=."),
     (["·", "♛", "x"], "open=."),
     (["0", "1", "#"], "open=0,queen=1,blocked=#"),
     (["*", "X", "."], "open=*,queen=X,blocked=."),
     (["-", "Q", "*"], "open=-,blocked=*"),
-    // This one needs separators.
+    (["⭘", "♕", "x"], "open=."),
+    // These need separators.
+    (["None", "Q", "x"], "open=."),
     (["", "Q", "x"], "open=."),
 ];
 
@@ -39,6 +43,11 @@ fn cells(board: &Board, [open, queen, blocked]: [&str; 3]) -> Cells {
     cells
 }
 
+/// Whether each cell is one character, so that a row needs no separators.
+fn are_signs(cells: &Cells) -> bool {
+    cells.iter().flatten().all(|cell| cell.chars().count() == 1)
+}
+
 fn labels(rng: &mut Rng, size: usize) -> Vec<String> {
     let mut labels: Vec<String> = match rng.usize(..if size <= 26 { 4 } else { 2 }) {
         first @ 0..2 => (first..first + size).map(|label| label.to_string()).collect(),
@@ -53,7 +62,7 @@ fn labels(rng: &mut Rng, size: usize) -> Vec<String> {
 
 fn plain(rng: &mut Rng, cells: Cells) -> String {
     let mut gaps = vec![",", ", ", ";", "\t", "|", " | "];
-    if cells.concat().iter().all(|cell| !cell.is_empty()) {
+    if are_signs(&cells) {
         gaps.extend(["", " "]);
     }
     let gap = pick(rng, &gaps);
@@ -62,7 +71,7 @@ fn plain(rng: &mut Rng, cells: Cells) -> String {
 
 fn labelled(rng: &mut Rng, mut cells: Cells) -> String {
     let (size, at_both_ends) = (cells.len(), rng.bool());
-    let has_empty_cells = cells.concat().iter().any(String::is_empty);
+    let has_empty_cells = !are_signs(&cells);
     for (row, label) in cells.iter_mut().zip(labels(rng, size)) {
         row.extend(at_both_ends.then(|| label.clone()));
         row.insert(0, label);
@@ -101,7 +110,7 @@ fn numbered(rng: &mut Rng, cells: Cells) -> String {
 fn listed(rng: &mut Rng, cells: Cells) -> String {
     let quote = pick(rng, &["\"", "'"]);
     let [inner, outer] = pick(rng, &[[",", ","], [", ", ", "], [", ", ",\n "], [",\n\t", ",\n"]]);
-    let as_strings = rng.bool() && cells.concat().iter().all(|cell| !cell.is_empty());
+    let as_strings = rng.bool() && are_signs(&cells);
     let row = |row: &Vec<String>| {
         let quoted: Vec<String> = row.iter().map(|cell| format!("{quote}{cell}{quote}")).collect();
         if as_strings {
@@ -144,13 +153,79 @@ fn random_text(rng: &mut Rng) -> (Board, String, Signs) {
     (board, text.replace('\n', pick(rng, &["\n", "\r\n"])), signs.parse().unwrap())
 }
 
+/// Whether the manual lets the board be refused: it has no open square or none at its edge, or its
+/// blocked squares could be queens.
+fn is_ambiguous(board: &Board) -> bool {
+    let (size, blocked) = (board.size(), Vec::from_iter(board.blocked()));
+    let is_edge = |at: &&Square| [at.row, at.column].iter().any(|&i| i == 0 || i == size - 1);
+    let lines = |at: &Square| [at.row, at.column, at.row + at.column, size + at.row - at.column];
+    let are_apart = |line| {
+        HashSet::<_>::from_iter(blocked.iter().map(|at| lines(at)[line])).len() == blocked.len()
+    };
+    let may_be_queens = blocked.len() == size || !blocked.is_empty() && board.queens().count() == 0;
+    board.queens().count() + blocked.len() == size * size
+        || blocked.iter().filter(is_edge).count() == 4 * (size - 1)
+        || may_be_queens && (0..4).all(are_apart)
+}
+
 #[test]
 fn every_form_reads_back() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..4_000 {
         let (board, text, signs) = random_text(&mut rng);
-        let read = Board::from_text(&text, &signs);
-        assert!(read.as_ref().is_ok_and(|read| *read == board), "{read:?}\n{text}");
+        match Board::from_text(&text, &signs) {
+            Ok(read) => assert_eq!(read, board, "{text}"),
+            Err(error) => assert!(is_ambiguous(&board), "{error}\n{text}"),
+        }
+    }
+}
+
+#[test]
+fn a_board_with_a_legend_a_frame_or_unknown_cells_is_read_or_refused() {
+    let mut rng = Rng::with_seed(4);
+    let mut read = 0;
+    for _ in 0..4_000 {
+        let size = rng.usize(4..=10);
+        let board = random_board(&mut rng, size);
+        let open = pick(&mut rng, &[".", "_", "", " ", "None", "null", "False", "empty", "0", "-"]);
+        let (queen, legend) = pick(
+            &mut rng,
+            &[("Q", ""), ("Q", "Q = queen, x = blocked\n"), ("X", "X marks a queen\n"), ("1", "")],
+        );
+        // Crosses of one case cannot be both.
+        let blocked = if queen == "X" { "#" } else { "x" };
+        let mut cells = cells(&board, [open, queen, blocked]);
+        let frame = pick(&mut rng, &["", "", "#", "x", "*"]);
+        if !frame.is_empty() {
+            let rule = vec![vec![frame.to_string(); size]];
+            cells = [&rule[..], &cells, &rule].concat();
+            cells.iter_mut().for_each(|row| *row = [&rule[0][..1], row, &rule[0][..1]].concat());
+        }
+        let blanks = |_: &mut Rng, cells: Cells| cells.iter().map(|r| r.concat() + "\n").collect();
+        let forms: [fn(&mut Rng, Cells) -> String; _] =
+            [plain, labelled, numbered, framed, listed, blanks];
+        let picture =
+            pick(&mut rng, &forms[..if open.is_empty() { 5 } else { 6 }])(&mut rng, cells);
+        let title = pick(&mut rng, &["", "Nauck, 1850\n"]);
+        let parts = if rng.bool() { [title, legend, &picture] } else { [title, &picture, legend] };
+        let signs = pick(&mut rng, &["open=.", "blocked=#*", "open=0-,queen=1,blocked=#"]);
+        if let Ok(found) = Board::from_text(&parts.concat(), &signs.parse().unwrap()) {
+            assert_eq!(found, board, "{signs}\n{}", parts.concat());
+            read += 1;
+        }
+    }
+    assert!(read > 300, "only {read} were read");
+}
+
+#[test]
+fn a_board_parses_from_its_display_wherever_its_crosses_are() {
+    let mut rng = Rng::with_seed(5);
+    let random = (1..=32).map(|size| random_board(&mut rng, size).to_string());
+    let odd = ["x", "xQ\nxx", "xxxx\nx..x\nx.Qx\nxxxx", ".x..\n...x\nx...\n..x."];
+    for text in random.chain(odd.map(String::from)) {
+        for end in ["", "\n"] {
+            assert_eq!(format!("{text}{end}").parse::<Board>().unwrap().to_string(), text);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tests of the textbook methods, listing, tracing, symmetry, restricted boards and their pictures.
 #![cfg(feature = "cli")]
 
+mod ambiguity;
 mod forms;
 mod listing;
 mod manual;
@@ -50,7 +51,7 @@ fn output(line: &str) -> String {
 fn assert_refused(line: &str, input: &str, cause: &str) {
     let (status, stdout, stderr) = run(&mut queens(line), input.as_bytes());
     assert_eq!((status, stdout.as_str(), stderr.lines().count()), (2, "", 1), "{line}: {stderr}");
-    assert!(stderr.contains(cause), "{line}: {stderr}");
+    assert!(stderr.contains(cause), "{line}: {stderr}lacks {cause:?}");
 }
 
 fn count(board: &Board, method: Method) -> u128 {

@@ -11,7 +11,8 @@ fn a_picture_reads_the_same_however_it_was_saved() {
         .and_then(|board| board.with_blocked(Square::new(2, 3)))
         .and_then(|board| board.with_blocked(Square::new(4, 0)))
         .unwrap();
-    let spaced = |gap: &str| PICTURE.chars().map(|sign| format!("{sign}{gap}")).collect();
+    let spaced =
+        |gap: &str| -> String { PICTURE.chars().map(|sign| format!("{sign}{gap}")).collect() };
     let variants: [String; _] = [
         PICTURE.into(),
         PICTURE.replace('\n', "\r\n"),
@@ -26,13 +27,18 @@ fn a_picture_reads_the_same_however_it_was_saved() {
         format!("Title\n\n{PICTURE}"),
         PICTURE.trim_end().into(),
         PICTURE.replace('Q', "♛"),
+        PICTURE.replace('.', "⭘"),
+        spaced(" ").replace('.', "None"),
+        spaced(" ").replace('.', "null"),
+        r#"char board[5][5] = {".Q...", ".....", "...x.", ".....", "x...."};"#.into(),
+        "[ , Q,  ,  ,  ]\n[ ,  ,  ,  ,  ]\n[ ,  ,  , x,  ]\n[ ,  ,  ,  ,  ]\n[x,  ,  ,  ,  ]".into(),
         PICTURE.replace('\n', "\t\n\t\n\t"),
         PICTURE.replace('\n', ",\n"),
         format!("*****\n{PICTURE}*****"),
         format!("_____\nQ1.\n_____\n{PICTURE}"),
-        format!("Solving......\n2 4 1 3 5\n{PICTURE}"),
+        format!("Solving......\n{PICTURE}"),
         format!("Ex. 1b\n{PICTURE}"),
-        format!("1.2.3.\nQ..!\n{PICTURE}"),
+        format!("1.2.3.\n{PICTURE}"),
         format!("1\n5\n{PICTURE}2"),
         format!("Puzzle 9, with 1 queen [of 5]\n{PICTURE}"),
         " _ _ _ _ _\n|_|Q|_|_|_|\n|_|_|_|_|_|\n|_|_|_|x|_|\n|_|_|_|_|_|\n|x|_|_|_|_|".into(),
@@ -69,9 +75,9 @@ fn tabs_and_underscores_are_cells_only_where_the_picture_needs_them() {
     for (text, size) in [
         ("Q\t\t\n\t\t\n\t\t\n", 3),
         ("\t\t\n\t.\t.\n\t.\tQ\n", 2),
-        ("\tx\tx\t\n\tx\tQ\t\n", 2),
+        ("\tx\t.\t\n\tx\tQ\t\n", 2),
         ("___\nxQx\n___\n", 3),
-        ("___\nxQx\nxxx\nxxx\n", 3),
+        ("___\nxQx\nx.x\nxx.\n", 3),
     ] {
         assert_eq!(text.parse::<Board>().unwrap().size(), size, "{text:?}");
     }
@@ -102,11 +108,12 @@ fn a_bad_picture_is_refused_with_its_line_and_cause() {
         ("4/4/1K2/4", "unknown sign 'K'"),
         ("4/4/99999999999999999999/4", "a number in FEN must be from 1 to 32"),
         ("[2.0,4.0,1.0,3.0]", "unknown sign"),
-        ("1 3 0 2", "one queen in each row and column from 1 to 4"),
-        ("1,2 1,1", "one queen in each row and column from 1 to 2"),
+        ("1 3 5 2", "no whole solution"),
+        ("1,2 1,1", "no whole solution"),
         ("2 4 1 3\n3 1 4 2\n", "line 2: this is a second board"),
         (&"1 ".repeat(33), "from 0 to 32, not 33"),
         (" \n", "empty"),
+        (&"1/".repeat(100_000), "this row is 0 wide"),
         ("1. ...\n2. ...\n3. ...\n4. ...\n", "3 wide and 4 high"),
         (".,.,.,\n.,.,.,\n.,.,.,\n.,.,.,\n", "3 wide and 4 high"),
         ("'    '\n' Q  '\n'    '\n", "not square"),
@@ -163,7 +170,7 @@ fn a_listed_solution_reads_back_from_each_format() {
 }
 
 #[test]
-fn a_doubtful_sign_is_refused_with_the_option_that_reads_it() {
+fn an_unknown_sign_is_refused_until_it_is_given_a_meaning() {
     for (text, signs, count) in [
         ("*...\n....\n....\n.*..\n", "blocked=*", "1\n"),
         (".***\n****\n****\n*.**\n", "open=*,blocked=.", "1\n"),
@@ -173,7 +180,7 @@ fn a_doubtful_sign_is_refused_with_the_option_that_reads_it() {
         ("{{1, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}};", "open=0,blocked=1", "2\n"),
         ("\t1\t\t\n\t\t\t\n\t\t\t\n\t\t\t\n", "queen=1", "1\n"),
     ] {
-        assert_refused("--board -", text, &format!("--signs '{signs}'"));
+        assert_refused("--board -", text, "--signs 'open=…,queen=…,blocked=…'");
         assert_eq!(outputs(&format!("--board - --signs {signs}"), text), (count.into(), "".into()));
     }
     for (signs, cause) in [
@@ -185,23 +192,6 @@ fn a_doubtful_sign_is_refused_with_the_option_that_reads_it() {
         assert_refused(&format!("--board - --signs {signs}"), PICTURE, cause);
     }
     assert_refused("5 --signs open=0", "", "--board");
-}
-
-#[test]
-fn crosses_that_may_be_queens_are_blocked_squares_with_a_note() {
-    let crosses = ".x..\n...x\nx...\n..x.\n";
-    let (lines, note) = outputs("list --board - --format line", crosses);
-    assert_eq!(lines, "3 1 4 2\n");
-    assert!(note.contains("--signs queen=X"), "{note}");
-    for (signs, lines) in [("queen=X", "2 4 1 3\n"), ("queen=X,blocked=x", "3 1 4 2\n")] {
-        let line = format!("list --board - --format line --signs {signs}");
-        assert_eq!(outputs(&line, crosses), (lines.into(), "".into()));
-    }
-    let (count, note) = outputs("--board - --signs open=-", &crosses.replace('.', "-"));
-    assert!(count == "1\n" && note.contains("--signs queen=X"), "{count}{note}");
-    let hashes = outputs("--board - --signs blocked=#", &crosses.replace('x', "#"));
-    assert_eq!(hashes, ("1\n".into(), "".into()));
-    assert_eq!(outputs("--board -", "x...\nx...\n..x.\n...x\n").1, "");
 }
 
 #[test]

@@ -46,7 +46,15 @@ fn numbers_and_lists_in_a_title_are_not_about_the_picture() {
         "=== 1 ===",
         "Signs: [., Q, x]",
         "Legend {Q, x}",
-        "Queens at (4,2) and (5,4)",
+        "Nauck, 1850",
+        "Solutions found: 2",
+        "8 queens, solution 1 of 2",
+        "Saved 2024-03-05 10:30",
+        "Q = queen, x = blocked, . = open",
+        "No blocked squares",
+        "No two queens are on one diagonal",
+        "```text",
+        "```txt",
         "........ Title ........",
     ] {
         assert_reads(&format!("{title}\n{PICTURE}"), &nauck());
@@ -76,6 +84,48 @@ fn a_line_that_looks_like_a_row_is_not_dropped() {
     assert_fault(&format!("{PICTURE}. . . Q . . . . queen given"), "line 9: this is no row");
     assert_fault(&format!("o,,,,,,,\n{}", spreadsheet()), "line 1: unknown sign 'o'");
     assert_fault(&format!("{FEN}\n{}", &PICTURE[9..]), "8 wide and 7 high");
+    assert_fault(&format!("Q..!\n{PICTURE}"), "line 1: unknown sign '!'");
+    assert_fault(&format!("{FEN}\n........"), "line 2: this is like a row");
+}
+
+#[test]
+fn a_line_that_says_more_than_the_board_shows_is_refused() {
+    let squares = [
+        "Queens: b5, d4",
+        "Qh8",
+        "Queens at (4,2) and (5,4)",
+        "Dame auf 1,1",
+        "Row 3 stays empty",
+        "the queen in the 4th row",
+        "The corners are blocked",
+        "One more queen is in the centre",
+        r#""blocked": [17]"#,
+    ];
+    let legends = ["X marks a queen", "x = Dame", "Dots are walls", "queen: x, blocked: Q"];
+    for (lines, cause) in [
+        (&squares[..], "may name squares"),
+        (&legends, "a meaning"),
+        (&["8/8/8/8/8/8/8/7Q", "3 6 8 2 4 1 7 5"], "a second board"),
+        (&["Part of a 9x9 board", "Solved for n = 7"], "the size is given as"),
+    ] {
+        for line in lines {
+            for board in [PICTURE, &spreadsheet(), FEN] {
+                assert_fault(&format!("{line}\n{board}"), cause);
+                assert_fault(&format!("{board}\n{line}"), cause);
+            }
+        }
+    }
+    assert_fault(&format!("{PICTURE}\"queens\": [\n  7\n]"), "line 10");
+    assert_fault(&format!("{PICTURE}8,8"), "line 9: this line may name squares");
+    assert_fault(&format!("{FEN} w - - 0 1 and a queen on h1"), "may name squares");
+    assert_fault("Queens of an 8x8 board:\n1,2 2,4 3,1 4,3", "given as 8 × 8");
+}
+
+#[test]
+fn a_count_or_the_end_of_a_program_may_close_the_board() {
+    for closing in ["2", "2\nDone.", "None", "Solutions found: 2"] {
+        assert_reads(&format!("{PICTURE}{closing}\n"), &nauck());
+    }
 }
 
 #[test]
@@ -84,7 +134,11 @@ fn a_spreadsheet_may_have_a_padded_title_and_spare_rows() {
         assert_reads(&format!("{title},,,,,,,\n{}", spreadsheet()), &nauck());
     }
     assert_reads(",Q,\n,,\n,,\n,,\n,,\n", &with_queens(3, &[[0, 1]]));
-    for text in ["a,b,c\n,,\n,Q,\n,,\n,,\n", "1,,,\n2,,Q,\n3,,,\n,,,\n,,,\n"] {
+    for text in [
+        "a,b,c\n,,\n,Q,\n,,\n,,\n",
+        "1,,,\n2,,Q,\n3,,,\n,,,\n,,,\n",
+        "Title,,,\n,,,\n,a,b,c\n3,,,\n2,,Q,\n1,,,\n",
+    ] {
         assert_reads(text, &with_queens(3, &[[1, 1]]));
     }
     // The spare row may as well be the first.

@@ -3,54 +3,59 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::lines::Line;
-use super::rows::Row;
+use super::lines::{Line, marks};
 use super::signs::EMPTY;
-use crate::Board;
+use crate::{Board, Error};
 
 /// Fewer labels than this may as well be signs, as `0` and `1` are.
 pub(super) const FEWEST_CERTAIN: usize = 3;
 
-/// The number of columns, if the line is their labels.
-pub(super) fn heading(line: &Line) -> Option<usize> {
-    static HEADINGS: LazyLock<HashMap<String, usize>> = LazyLock::new(|| {
-        let runs = (FEWEST_CERTAIN..=Board::MAX_SIZE).flat_map(runs);
-        runs.map(|labels| (labels.concat(), labels.len())).collect()
+/// The labels of the columns, if the line is that. One as short as `210` may be a count.
+pub(super) fn heading(line: &str) -> Option<&'static Vec<String>> {
+    static HEADINGS: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
+        (FEWEST_CERTAIN..=Board::MAX_SIZE).flat_map(runs).map(|run| (run.concat(), run)).collect()
     });
-    HEADINGS.get(line.marks.trim_matches(EMPTY)).copied()
+    HEADINGS.get(marks(line).trim_matches(EMPTY)).filter(|_| line.trim().len() > FEWEST_CERTAIN)
 }
 
-/// Takes off the labels at the left of the rows, and tells whether there were any.
-pub(super) fn strip_left(rows: &mut [Row]) -> bool {
+/// Refuses labels for another number of columns, and tells whether they rise as in chess.
+pub(super) fn check_columns(lines: &[Line], size: usize) -> Result<bool, Error> {
+    let mut headings = lines.iter().filter_map(|line| Some((line, heading(&line.text)?)));
+    headings.try_fold(true, |rise, (line, labels)| match labels.len() {
+        n if n == size => Ok(rise && ["a", "A", "0", "1"].contains(&&*labels[0])),
+        n => Err(line.error(format!("{n} columns are labelled, but the board is {size} × {size}"))),
+    })
+}
+
+/// Takes the labels off the left and the right of the rows. For each side that had them, it tells
+/// whether they fall to 1 as in chess.
+pub(super) fn strip(rows: &mut Vec<Line>) -> [Option<bool>; 2] {
     // A full stop is a square, unless each row starts with a word such as `1.`.
-    strip(rows, |row, label| {
-        let word = row.line.text.split_whitespace().next()?;
+    let left = strip_by(rows, |row, label| {
+        let word = row.text.split_whitespace().next()?;
         row.cells.strip_prefix(word).filter(|_| word.strip_suffix('.') == Some(label))
-    }) || strip(rows, |row, label| Some(row.cells.strip_prefix(label)?.trim_start_matches(':')))
-}
-
-pub(super) fn strip_right(rows: &mut [Row]) -> bool {
-    strip(rows, |row, label| row.cells.strip_suffix(label))
-}
-
-fn strip(rows: &mut [Row], without: for<'a> fn(&'a Row, &str) -> Option<&'a str>) -> bool {
-    let height = rows.len();
-    let may_be_signs = height < FEWEST_CERTAIN && rows.iter().any(|row| row.width() <= height);
-    // One label alone runs in no order.
-    if may_be_signs || !(2..=Board::MAX_SIZE).contains(&height) {
-        return false;
-    }
-    let stripped = runs(height).find_map(|labels| {
-        // A label is written in one piece: the cell `0` beside the label `1` is not `01`.
-        let cells = rows
-            .iter()
-            .zip(labels)
-            .map(|(row, label)| without(row, &label).filter(|_| row.line.text.contains(&label)));
-        cells.map(|cells| cells.map(String::from)).collect::<Option<Vec<_>>>()
     });
-    let Some(stripped) = stripped else { return false };
-    rows.iter_mut().zip(stripped).for_each(|(row, cells)| row.cells = cells);
-    true
+    let plain: Unlabel = |row, label| Some(row.cells.strip_prefix(label)?.trim_start_matches(':'));
+    let left = left.or_else(|| strip_by(rows, plain));
+    [left, strip_by(rows, |row, label| row.cells.strip_suffix(label))]
+}
+
+type Unlabel = for<'a> fn(&'a Line, &str) -> Option<&'a str>;
+
+fn strip_by(rows: &mut Vec<Line>, without: Unlabel) -> Option<bool> {
+    // Empty rows above the first label and below the last are spare.
+    let top = rows.iter().position(|row| !row.is_empty())?;
+    let height = rows.iter().rposition(|row| !row.is_empty())? + 1 - top;
+    let is_certain = height >= FEWEST_CERTAIN || rows.len() == 2 && rows[0].width() > 2;
+    // A label is written in one piece: the cell `0` beside the label `1` is not `01`.
+    let stripped = |(row, label): (&Line, &String)| {
+        let cells = without(row, label).filter(|_| row.text.contains(label))?;
+        Some(row.with_cells(cells.into()))
+    };
+    runs(Some(height).filter(|_| is_certain && height <= Board::MAX_SIZE)?).find_map(|labels| {
+        *rows = rows[top..].iter().zip(&labels).map(stripped).collect::<Option<_>>()?;
+        Some(labels[0].parse() == Ok(height))
+    })
 }
 
 /// Each way to label `count` lines: from 0, 1, 00, 01, `a` or `A`, in either direction.

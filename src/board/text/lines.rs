@@ -1,45 +1,58 @@
-//! Cuts a text into lines, so that a row of a list has a line of its own however it was laid out.
+//! A line of the text, and how the kinds of line are told apart.
 
-use super::Signs;
+use std::rc::Rc;
+
 use super::signs::EMPTY;
+use super::{Signs, labels, lists};
 use crate::Error;
 
 pub(super) const SEPARATORS: [char; 4] = [',', ';', '|', '\t'];
-const QUOTES: [char; 6] = ['"', '\'', '‘', '’', '“', '”'];
-const OPENING: [char; 3] = ['[', '{', '('];
-const CLOSING: [char; 3] = [']', '}', ')'];
-/// A byte-order mark, a zero-width space, and the selectors that editors put after a glyph.
-const INVISIBLE: [char; 4] = ['\u{feff}', '\u{200b}', '\u{fe0e}', '\u{fe0f}'];
+const BITS: [char; 2] = ['0', '1'];
 
-/// A line with fewer signs may be text, as `Q1.` is.
-pub(super) const FEWEST_SIGNS: usize = 3;
-
-/// What the blanks are in a quoted text that draws no open square, such as `" Q "`.
-#[derive(Clone, Copy)]
-pub(super) enum Blanks {
-    Spacing,
-    Cells,
+/// A line is a row unless it is known to be prose, or decoration: a rule or the columns' labels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Row,
+    Prose,
+    Decoration,
 }
 
+#[derive(Clone)]
 pub(super) struct Line {
-    /// Its place in the result of [`split`].
-    pub index: usize,
     /// Its line in the text, from 1. The rows of a list may share one.
     pub number: usize,
-    pub text: String,
-    /// The text without spacing, separators, quotes and brackets.
-    pub marks: String,
+    pub text: Rc<str>,
+    /// At first all the marks of the text. In a row of the board, one sign for each cell.
+    pub cells: String,
+    pub kind: Kind,
 }
 
 impl Line {
-    /// Whether the line only draws a frame or a rule.
-    pub fn is_rule(&self, signs: &Signs) -> bool {
-        let draws = |mark| "-=+:~`".contains(mark) || ('─'..='╿').contains(&mark);
-        self.marks.chars().all(draws) && !signs.has_all(&self.marks)
+    pub fn new(number: usize, text: &str, signs: &Signs) -> Line {
+        // `Row 1:` before some cells is the label `1:`.
+        let rest = ["Row ", "row ", "ROW "].iter().find_map(|row| text.trim().strip_prefix(row));
+        let text = rest.filter(|rest| rest.len() > 5 && !has_word(rest, signs)).unwrap_or(text);
+        let cells = marks(text);
+        let draws = |mark| "-=+:~`‾| ".contains(mark) || ('─'..='╿').contains(&mark);
+        let is_rule = cells.len() > 2 && text.trim().chars().all(draws) && !signs.has_all(&cells);
+        let kind = match has_word(text, signs) || is_caption(text, signs) {
+            _ if is_rule || labels::heading(text).is_some() => Kind::Decoration,
+            true if !holds_row(text, signs) => Kind::Prose,
+            _ => Kind::Row,
+        };
+        Line { number, text: text.into(), cells, kind }
     }
 
-    pub fn has_word(&self, signs: &Signs) -> bool {
-        has_word(&self.text, signs)
+    pub fn with_cells(&self, cells: String) -> Line {
+        Line { cells, text: Rc::clone(&self.text), ..*self }
+    }
+
+    pub fn width(&self) -> usize {
+        self.cells.chars().count()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.chars().all(|sign| sign == EMPTY)
     }
 
     pub fn error(&self, cause: impl ToString) -> Error {
@@ -47,124 +60,52 @@ impl Line {
     }
 }
 
-/// Whether three different letters that are no signs stand together. Pictures have fewer.
-fn has_word(text: &str, signs: &Signs) -> bool {
-    let is_letter = |&letter: &char| letter.is_alphabetic() && !signs.has(letter);
-    let text: Vec<char> = text.chars().collect();
-    text.array_windows()
-        .any(|[a, b, c]| a != b && b != c && a != c && [a, b, c].into_iter().all(is_letter))
+/// Whether three different letters stand together, of which at most one is a sign.
+pub(super) fn has_word(text: &str, signs: &Signs) -> bool {
+    Vec::from_iter(text.chars()).array_windows().any(|&[a, b, c]| {
+        let are_letters = a != b && b != c && a != c && [a, b, c].iter().all(|l| l.is_alphabetic());
+        are_letters && [a, b, c].iter().filter(|&&letter| signs.has(letter)).count() < 2
+    })
 }
 
-/// Whether a line, taken by itself, looks like a row of some picture.
-pub(super) fn is_drawn(text: &str, signs: &Signs) -> bool {
-    let others = marks(text).chars().filter(|&mark| !signs.has(mark)).count();
-    let drawn = text.chars().filter(|mark| signs.has(*mark) || SEPARATORS.contains(mark)).count();
-    drawn > others && (drawn >= FEWEST_SIGNS || drawn > 1 && others == 0) && !has_word(text, signs)
+/// Whether four signs stand together, as in `...Q.... <- given` and `0100`. Dots that trail off a
+/// word are no row, and nor are those on both sides of a banner.
+fn holds_row(text: &str, signs: &Signs) -> bool {
+    let trim = |word| if has_word(word, signs) { word.trim_end_matches('.') } else { word };
+    let marks = marks(&String::from_iter(text.split_whitespace().map(trim)));
+    let is_banner = marks.starts_with("....") && marks.ends_with("....");
+    let mut runs = marks.split(|mark: char| mark.is_ascii_digit() || !signs.has(mark));
+    runs.any(|run| run.chars().count() >= 4 && !(is_banner && run.trim_matches('.').is_empty()))
+        || text.split_whitespace().any(|word| word.len() >= 4 && word.trim_matches(BITS).is_empty())
 }
 
-/// The lines that have a mark or a separator.
-pub(super) fn split(text: &str, signs: &Signs, blanks: Blanks) -> Vec<Line> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let text = text.replace(INVISIBLE, "").replace(['│', '┃', '║'], "|");
-    // Python's triple quotes hold no empty cell.
-    let text = text.replace(r#"""""#, "").replace("'''", "");
-    let has_picture = text.lines().filter(|line| is_drawn(line, signs)).count() > 1;
-    let prepare = |line| {
-        let line = with_empty_cells(without_row_word(line), signs, blanks);
-        if has_picture && has_aside(&line, signs) {
-            line.replace(OPENING, " ").replace(CLOSING, " ")
-        } else {
-            line
-        }
-    };
-    let text = Vec::from_iter(text.split('\n').map(prepare)).join("\n");
-    let (mut lines, mut number) = (Vec::new(), 1);
-    for piece in pieces(&text) {
-        for (offset, text) in piece.split('\n').enumerate() {
-            number += usize::from(offset > 0);
-            let marks = marks(text);
-            if !marks.is_empty() || text.contains(SEPARATORS) {
-                lines.push(Line { index: lines.len(), number, text: text.into(), marks });
-            }
-        }
+/// Whether a line without a word is prose all the same, as `8x8`, `#1`, `OK` and `*****` are, and
+/// the `None` that Python prints after a function's own output. A spreadsheet may have padded it.
+fn is_caption(padded: &str, signs: &Signs) -> bool {
+    let (text, marks) = (padded.trim_end_matches([' ', ',', ';', '\t']), marks(padded));
+    let (words, is_unknown) = (|| padded.split(|mark| !is_mark(mark)), |mark| !signs.has(mark));
+    let numbers = words().filter(|word| word.contains(char::is_numeric)).count();
+    let has_gap = text.contains('|') || text.split(SEPARATORS).any(|cell| cell.trim().is_empty());
+    let is_cell = |word: &str| word.len() <= 1 && (signs.has_all(word) || word.contains(BITS));
+    let is_row = words().all(is_cell) && (marks.len() > 1 || padded.contains(SEPARATORS))
+        || marks.split(is_unknown).any(|run| run.len() > 2 && !["10x10", "11x11"].contains(&run));
+    match Vec::from_iter(text.trim().chars())[..] {
+        [a, b] if a.is_alphabetic() && is_unknown(a) && is_unknown(b) => true,
+        [a @ ('*' | '#'), _, _, ..] if text.trim().chars().all(|b| a == b) => is_unknown(a),
+        ['`', '`', '`', ref language @ ..] => language.iter().all(char::is_ascii_lowercase),
+        [EMPTY] => text == padded,
+        _ => matches!(numbers, 1 | 2) && !has_gap && !is_row,
     }
-    lines
-}
-
-/// `Row 1:` before some cells is the label `1:`.
-fn without_row_word(line: &str) -> &str {
-    let mut words = line.trim_start().splitn(3, ' ');
-    match [words.next(), words.next(), words.next()] {
-        [Some(row @ ("Row" | "row" | "ROW")), _, Some(_)] => &line.trim_start()[row.len()..],
-        _ => line,
-    }
-}
-
-/// Puts a mark in each pair of quotes or brackets that holds an empty cell.
-fn with_empty_cells(line: &str, signs: &Signs, blanks: Blanks) -> String {
-    let quoted = |(index, piece): (usize, &str)| match piece.strip_suffix(QUOTES) {
-        Some(inner) if index % 2 == 1 && !inner.contains(|sign| signs.draws_open(sign)) => {
-            let piece = match blanks {
-                Blanks::Spacing => piece.into(),
-                Blanks::Cells => piece.replace(' ', &String::from(EMPTY)),
-            };
-            if piece.trim_start().starts_with(QUOTES) { format!("{EMPTY}{piece}") } else { piece }
-        }
-        _ => piece.into(),
-    };
-    let bracketed = |piece: &str| match piece.strip_suffix(CLOSING) {
-        Some(open) if open.trim_end().ends_with(OPENING) => {
-            format!("{open}{EMPTY}{}", &piece[open.len()..])
-        }
-        _ => piece.into(),
-    };
-    let line: String = line.split_inclusive(QUOTES).enumerate().map(quoted).collect();
-    line.split_inclusive(CLOSING).map(bracketed).collect()
-}
-
-/// Whether a line has text and a whole list, as `Signs: [., Q, x]` has. That list is no part of a
-/// picture on other lines.
-fn has_aside(line: &str, signs: &Signs) -> bool {
-    let is_closed = line.matches(OPENING).count() == line.matches(CLOSING).count();
-    is_closed && line.contains(',') && !signs.has_all(&marks(line))
-}
-
-/// Cuts the text around each list of cells, and around each entry of a list of rows. The pieces
-/// have all of its line ends.
-fn pieces(mut text: &str) -> Vec<String> {
-    let mut pieces = Vec::new();
-    while let Some([before, list, after]) = first_list(text) {
-        pieces.push(before.into());
-        if list.split(',').all(is_cell) {
-            let cells = list.trim_end().trim_end_matches(',').replace('\n', " ");
-            pieces.push(cells + &"\n".repeat(list.matches('\n').count()));
-        } else {
-            pieces.extend(list.split(',').map(String::from));
-        }
-        text = after.trim_start_matches(|next| CLOSING.contains(&next) || ", ;".contains(next));
-    }
-    pieces.push(text.into());
-    pieces
-}
-
-/// The text before, within and after the first brackets that hold a comma and no other brackets.
-fn first_list(text: &str) -> Option<[&str; 3]> {
-    let mut start = 0;
-    for (end, _) in text.match_indices(CLOSING) {
-        if let Some((_, list)) = text[start..end].rsplit_once(OPENING)
-            && list.contains(',')
-        {
-            return Some([&text[..end - list.len()], list, &text[end..]]);
-        }
-        start = end;
-    }
-    None
 }
 
 /// Whether the text between two separators is one sign, none, or a number of two digits.
 pub(super) fn is_cell(field: &str) -> bool {
-    matches!(field.trim().as_bytes(), [b'0'..=b'9', b'0'..=b'9'])
-        || marks(field).chars().count() <= 1
+    number(field.trim()).is_some() || marks(field).chars().count() <= 1
+}
+
+/// A number that may be a size, a row or a column. Those of more digits are something else.
+pub(super) fn number(word: &str) -> Option<usize> {
+    word.parse().ok().filter(|_| word.len() <= 2)
 }
 
 pub(super) fn marks(text: &str) -> String {
@@ -172,6 +113,6 @@ pub(super) fn marks(text: &str) -> String {
 }
 
 pub(super) fn is_mark(character: char) -> bool {
-    let punctuation: [&[char]; _] = [&SEPARATORS, &QUOTES, &OPENING, &CLOSING];
+    let punctuation: [&[char]; _] = [&SEPARATORS, &lists::QUOTES, &lists::OPENING, &lists::CLOSING];
     !character.is_whitespace() && !punctuation.iter().any(|kind| kind.contains(&character))
 }

@@ -1,84 +1,76 @@
 //! Reads a board from text, in the forms that people and programs write.
 //!
-//! ```text
-//! text     = title* (picture | FEN | solution) closing*
-//! picture  = (row | rule | column labels)+
-//! row      = label? frame? cell+ frame? label?
-//! ```
-//!
-//! A board is square, and that is the check on every reading: if a row were taken for a title, or a
-//! label for a cell, the rest would not be square.
+//! Every line is accounted for. One form takes its lines out of the text: FEN, a solution or a
+//! picture. What is left must be prose that says nothing which the board does not show.
 
+mod doubts;
 mod labels;
 mod lines;
+mod lists;
 mod notation;
 mod picture;
+mod prose;
 mod rows;
 mod signs;
-mod title;
 
-use std::str::FromStr;
-
-use lines::Blanks;
 pub use signs::Signs;
 
 use crate::{Board, Error};
 
+/// A board that was read from text, and how that text names its squares.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The board. Labels never turn it: its top row is that of the text.
+    pub board: Board,
+    /// Whether `a1` is at the bottom left by the text's labels, or the text has none.
+    pub is_as_chess: bool,
+}
+
+impl Reading {
+    /// Reads a text as [`Board::from_text`] does, with the same errors.
+    pub fn new(text: &str, signs: &Signs) -> Result<Reading, Error> {
+        let mut lines = lists::lines(text, signs);
+        let (rows, is_as_chess) = match notation::take(&mut lines, signs) {
+            Some(rows) => (rows?, true),
+            None => picture::take(&mut lines, signs)?,
+        };
+        let board = rows::to_board(&rows, signs)?;
+        prose::check(&lines, rows[0].number, &board, signs)?;
+        doubts::check_crosses(&rows, &board, signs)?;
+        doubts::check_open(&rows[0], &board, text, lines.len())?;
+        Ok(Reading { board, is_as_chess })
+    }
+}
+
 impl Board {
-    /// Reads a board as [`str::parse`] does, with other signs for its squares.
+    /// Reads a picture, FEN or one solution. A text that may mean another board too is refused.
     ///
     /// ```
-    /// use queens::{Board, Square};
-    ///
-    /// let board = Board::from_text("[[0, 1], [0, 0]]", &"open=0,queen=1".parse()?)?;
-    /// assert_eq!(board, Board::new(2)?.with_queen(Square::new(0, 1))?);
+    /// let board = queens::Board::from_text("[[0, 1], [0, 0]]", &"open=0,queen=1".parse()?)?;
+    /// assert_eq!(board, ".Q\n..".parse()?);
     /// # Ok::<(), queens::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// [`Error::UnknownSigns`] if the picture has signs without a meaning, and [`Error::Picture`]
-    /// for any other fault.
+    /// [`Error::UnknownSigns`] or [`Error::DoubtfulSigns`] if `signs` must say more, and
+    /// [`Error::Picture`] for any other fault.
     pub fn from_text(text: &str, signs: &Signs) -> Result<Board, Error> {
-        let read = |blanks| {
-            let lines = lines::split(text, signs, blanks);
-            let (board, body) = picture::read(&lines, signs)
-                .or_else(|error| notation::read(&lines, signs).unwrap_or(Err(error)))?;
-            title::check(&lines[..body.start], &lines[body.end..], &board)?;
-            Ok(board)
-        };
-        read(Blanks::Spacing).or_else(|error| read(Blanks::Cells).map_err(|_| error))
+        Ok(Reading::new(text, signs)?.board)
     }
 }
 
-/// Reads a picture, one row a line: `.` or `_` is open, `Q` a queen and `x` blocked.
-///
-/// Letter case, spacing, separators, quotes, brackets, frames, labels, a title and a closing line
-/// make no difference. The text may also be FEN, or one [`Solution`](crate::Solution) as it
-/// displays. Every fault is an [`Error::Picture`].
-///
-/// ```
-/// use queens::Board;
-///
-/// let board: Board = "
-///     . Q . .
-///     . . . .
-///     . . x .
-///     . . . .".parse()?;
-/// assert_eq!((board.size(), board.queens().count(), board.blocked().count()), (4, 1, 1));
-/// assert_eq!(board, r#"[".Q..", "....", "..x.", "...."]"#.parse()?);
-/// assert_eq!(board, "1Q2/4/2x1/4".parse()?);
-/// # Ok::<(), queens::Error>(())
-/// ```
-impl FromStr for Board {
+/// As [`Board::from_text`] with the default [`Signs`], but every fault is an [`Error::Picture`].
+/// A text that is exactly as a board displays is always that board, wherever its crosses are.
+impl std::str::FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Board, Error> {
-        Board::from_text(text, &Signs::default()).map_err(|error| match error {
-            Error::UnknownSigns { line, signs } => {
-                Error::Picture { line, cause: crate::error::unknown(&signs) }
-            }
-            error => error,
-        })
+        let signs = Signs::default();
+        match rows::to_board(&lists::lines(text, &signs), &signs) {
+            Ok(board) if board.to_string().lines().eq(text.lines()) => Ok(board),
+            _ => Board::from_text(text, &signs).map_err(Error::into_picture),
+        }
     }
 }

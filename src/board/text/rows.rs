@@ -1,86 +1,53 @@
-//! A row of cells, and the board that rows make.
+//! Rows of cells, and the board that they make.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::Signs;
-use super::lines::Line;
-use super::signs::{EMPTY, Meaning};
+use super::lines::{Line, has_word};
+use super::signs::Meaning;
 use crate::{Board, Error, Square};
 
-/// A board, and the indices of the lines that it takes.
-pub(super) type Found = Result<(Board, Range<usize>), Error>;
-
-pub(super) struct Row<'a> {
-    pub line: &'a Line,
-    /// One sign for each cell.
-    pub cells: String,
+pub(super) fn is_square(rows: &[Line]) -> bool {
+    !rows.is_empty() && rows.iter().all(|row| row.width() == rows.len())
 }
 
-impl Row<'_> {
-    pub fn width(&self) -> usize {
-        self.cells.chars().count()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.cells.chars().all(|sign| sign == EMPTY)
-    }
+/// Every cell, in reading order.
+pub(super) fn cells(rows: &[Line]) -> impl Iterator<Item = (Square, char)> {
+    rows.iter().enumerate().flat_map(|(row, Line { cells, .. })| {
+        cells.chars().enumerate().map(move |(column, sign)| (Square { row, column }, sign))
+    })
 }
 
-/// The median, so that an error blames the odd row out.
-pub(super) fn usual_width<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Option<usize> {
-    let mut widths: Vec<usize> = rows.into_iter().map(Row::width).collect();
-    widths.sort_unstable();
-    widths.get(widths.len().saturating_sub(1) / 2).copied()
-}
-
-pub(super) fn to_board(rows: &[Row], signs: &Signs) -> Found {
-    check_signs(rows, signs)?;
-    check_shape(rows)?;
-    let mut board = Board::new(rows.len()).map_err(|error| rows[0].line.error(error))?;
-    for (row, Row { cells, .. }) in rows.iter().enumerate() {
-        for (column, sign) in cells.chars().enumerate() {
-            board = match signs.meaning(sign) {
-                Some(Meaning::Queen) => board.with_queen(Square { row, column })?,
-                Some(Meaning::Blocked) => board.with_blocked(Square { row, column })?,
-                _ => board,
-            };
-        }
+pub(super) fn to_board(rows: &[Line], signs: &Signs) -> Result<Board, Error> {
+    if let Some(text) = rows.iter().find(|row| has_word(&row.cells, signs)) {
+        return Err(text.error("this is no row of a board; give one board, with no text in it"));
     }
-    Ok((board, rows[0].line.index..rows[rows.len() - 1].line.index + 1))
-}
-
-fn check_signs(rows: &[Row], signs: &Signs) -> Result<(), Error> {
-    let Some(first) = rows.iter().find(|row| !signs.has_all(&row.cells)) else { return Ok(()) };
-    if first.line.has_word(signs) {
-        return Err(first
-            .line
-            .error("this is no row of a board; give one board, with no text between its rows"));
+    if let Some(first) = rows.iter().find(|row| !signs.has_all(&row.cells)) {
+        let mut counts = BTreeMap::<char, isize>::new();
+        cells(rows).for_each(|(_, sign)| *counts.entry(sign).or_default() += 1);
+        let mut unknown = Vec::from_iter(counts.keys().copied().filter(|&sign| !signs.has(sign)));
+        unknown.sort_by_key(|sign| -counts[sign]);
+        return Err(Error::UnknownSigns { line: first.number, signs: unknown });
     }
-    let mut counts = BTreeMap::<char, usize>::new();
-    for sign in rows.iter().flat_map(|row| row.cells.chars()).filter(|&sign| !signs.has(sign)) {
-        *counts.entry(sign).or_default() += 1;
-    }
-    let mut unknown: Vec<char> = counts.keys().copied().collect();
-    unknown.sort_by_key(|sign| Reverse(counts[sign]));
-    Err(Error::UnknownSigns { line: first.line.number, signs: unknown })
-}
-
-fn check_shape(rows: &[Row]) -> Result<(), Error> {
-    let (Some(last), Some(width)) = (rows.last(), usual_width(rows)) else {
-        return Err(Error::Picture { line: 1, cause: "the picture is empty".into() });
-    };
+    let none = Error::Picture { line: 1, cause: "the text is empty or has no board".into() };
+    let last = rows.last().ok_or(none)?;
+    // The median, so that an error blames the odd row out.
+    let mut widths = Vec::from_iter(rows.iter().map(Line::width));
+    let width = *widths.select_nth_unstable((rows.len() - 1) / 2).1;
     if let Some(row) = rows.iter().find(|row| row.width() != width) {
-        let cause = format!("this row is {} wide, but others are {width} wide", row.width());
-        return Err(row.line.error(cause));
+        let odd = row.width();
+        return Err(row.error(format_args!("this row is {odd} wide, but others are {width} wide")));
     }
-    if rows.len() != width {
-        let mut cause = format!("the picture is not square: {width} wide and {} high", rows.len());
-        if rows.len() > width && last.is_empty() && !last.line.text.contains('|') {
-            cause += "; empty rows count too, so take out any spare ones";
-        }
-        return Err(rows.get(width).unwrap_or(last).line.error(cause));
+    if !is_square(rows) {
+        let is_long = rows.len() > width && last.is_empty() && !last.text.contains('|');
+        let hint = if is_long { "; empty rows count too, so take out any spare ones" } else { "" };
+        let cause = format!("the picture is not square: {width} wide and {} high", rows.len());
+        return Err(rows.get(width).unwrap_or(last).error(cause + hint));
     }
-    Ok(())
+    let board = Board::new(width).map_err(|error| rows[0].error(error))?;
+    cells(rows).try_fold(board, |board, (square, sign)| match signs.meaning(sign) {
+        Some(Meaning::Queen) => board.with_queen(square),
+        Some(Meaning::Blocked) => board.with_blocked(square),
+        _ => Ok(board),
+    })
 }

@@ -1,82 +1,100 @@
 //! Reads the file of `--board`, and advises on signs that are in doubt.
 
-use std::collections::HashSet;
 use std::fs::File;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::str::FromStr;
 
-use queens::{Board, Error, Signs};
+use queens::{Board, Error, Reading, Signs, Square};
 
 use crate::failure::{Failure, note};
 use crate::{human, text_file};
 
+/// The value of `--signs`. Advice repeats its text, so that following it loses no meaning.
+#[derive(Clone, Debug, Default)]
+pub struct TypedSigns {
+    text: String,
+    signs: Signs,
+}
+
+impl FromStr for TypedSigns {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Ok(TypedSigns { text: text.into(), signs: text.parse()? })
+    }
+}
+
 /// `size` is the N that was given beside the file.
-pub fn read(path: &Path, signs: Option<&Signs>, size: Option<usize>) -> Result<Board, Failure> {
+pub fn read(path: &Path, typed: &TypedSigns, size: Option<usize>) -> Result<Reading, Failure> {
     let from_input = path == "-";
     let name = if from_input { "standard input".into() } else { path.to_string_lossy() };
     let text = match from_input {
         true => text_file::read(Ok(io::stdin()), &name, "a board")?,
         false => text_file::read(File::open(path), &name, "a board")?,
     };
-    let signs = signs.cloned().unwrap_or_default();
-    let board = Board::from_text(&text, &signs).map_err(|error| {
-        Failure::usage(format_args!("{name}, {error}{}", advice(&error, &text).unwrap_or_default()))
+    let reading = Reading::new(&text, &typed.signs).map_err(|error| {
+        let advice = advice(&error, &typed.text).unwrap_or_default();
+        Failure::usage(format_args!("{name}, {error}{advice}"))
     })?;
-    let drawn = board.size();
+    let drawn = reading.board.size();
     if let Some(given) = size.filter(|&given| given != drawn) {
         return Err(Failure::usage(format_args!(
-            "N is {given}, but {name} shows a {drawn} × {drawn} board; leave N out"
+            "N is {given}, but {name} shows a {drawn} × {drawn} board"
         )));
     }
-    if !signs.is_given('x') && has_one_block_in_each_line(&board) && only_x_blocks(&text, &signs) {
-        note(format_args!(
-            "queens: {name} has one x in each row and column; they count as blocked squares, so \
-             give --signs queen=X if they are queens"
-        ));
+    if io::stderr().is_terminal() {
+        note(format_args!("queens: {name} shows {}", summary(&reading.board)));
     }
-    Ok(board)
+    Ok(reading)
 }
 
-/// The options that would read a picture with a few unknown signs, quoted for a shell.
-fn advice(error: &Error, text: &str) -> Option<String> {
-    let Error::UnknownSigns { signs, .. } = error else { return None };
+/// How to settle the signs. Only the user knows what an unknown one means, so none is dealt out.
+fn advice(error: &Error, given: &str) -> Option<String> {
     let is_garbled = |&sign: &char| sign.is_control() || sign == char::REPLACEMENT_CHARACTER;
-    let readings: &[&[&str]] = match signs.len() {
-        _ if signs.iter().any(is_garbled) => return None,
-        1 => &[&["blocked"], &["open"], &["queen"]],
-        2 => &[&["open", "queen"], &["open", "blocked"], &["blocked", "queen"]],
-        3 => &[&["open", "blocked", "queen"]],
-        _ => return None,
-    };
     // A quotation mark is never a sign, so none needs an escape.
-    let option = |meanings: &&[&str]| {
-        let entries = meanings.iter().zip(signs).map(|(meaning, sign)| format!("{meaning}={sign}"));
-        let mut list = Vec::from_iter(entries).join(",");
-        if meanings.contains(&"open") && !meanings.contains(&"blocked") {
-            list = with_dots_blocked(&list, text).unwrap_or(list);
+    let comma = if given.is_empty() { "" } else { "," };
+    let option = |reading| format!("--signs '{given}{comma}{reading}'");
+    match error {
+        Error::UnknownSigns { signs, .. } if signs.iter().any(is_garbled) => None,
+        Error::DoubtfulSigns { readings, .. } if !readings.is_empty() => {
+            Some(format!("; say which with {}", human::one_of(readings.iter().map(option))))
         }
-        format!("--signs '{list}'")
+        Error::UnknownSigns { .. } | Error::DoubtfulSigns { .. } => Some(
+            "; say what the signs mean with --signs 'open=…,queen=…,blocked=…', where each meaning \
+             takes one sign or more, or is left out"
+                .into(),
+        ),
+        _ => None,
+    }
+}
+
+/// The size, the queens and the blocked squares, short enough for one line.
+fn summary(board: &Board) -> String {
+    const MOST_NAMED: usize = 4;
+    let part = |squares: Vec<Square>, noun| {
+        let places = Vec::from_iter(squares.iter().map(Square::to_string)).join(" ");
+        match squares.len() {
+            count @ 1..=MOST_NAMED => format!("{} ({places})", human::plural(count, noun)),
+            count => human::plural(count, noun),
+        }
     };
-    Some(format!(", or give the meaning, as in {}", human::one_of(readings.iter().map(option))))
+    let queens = part(board.queens().collect(), "queen");
+    let blocked = part(board.blocked().collect(), "blocked square");
+    format!("{0} × {0} squares, with {queens} and {blocked}", board.size())
 }
 
-/// A picture with its own sign for open squares means something else by the usual one. `None` if it
-/// has no such square.
-fn with_dots_blocked(list: &str, text: &str) -> Option<String> {
-    let read = |list: &str| Board::from_text(text, &list.parse().ok()?).ok();
-    let as_open = read(list)?;
-    let mut lists = ['.', '·', '_'].into_iter().map(|dot| format!("{list},blocked={dot}"));
-    lists.find(|list| read(list).is_some_and(|board| board != as_open))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Whether no square is blocked by another sign than `x`.
-fn only_x_blocks(text: &str, signs: &Signs) -> bool {
-    let without_crosses = Board::from_text(&text.replace(['x', 'X'], "♛"), signs);
-    !without_crosses.is_ok_and(|board| board.blocked().next().is_some())
-}
-
-fn has_one_block_in_each_line(board: &Board) -> bool {
-    let (rows, columns): (HashSet<_>, HashSet<_>) =
-        board.blocked().map(|square| (square.row, square.column)).unzip();
-    [rows.len(), columns.len(), board.blocked().count()] == [board.size(); 3]
+    #[test]
+    fn a_summary_names_a_few_squares_and_counts_many() {
+        let summaries = ["1Q2/4/4/4", "xxx1/xx1Q/4/Q3"].map(|fen| summary(&fen.parse().unwrap()));
+        let expected = [
+            "4 × 4 squares, with 1 queen (1,2) and 0 blocked squares",
+            "4 × 4 squares, with 2 queens (2,4 4,1) and 5 blocked squares",
+        ];
+        assert_eq!(summaries, expected);
+    }
 }

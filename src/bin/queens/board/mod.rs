@@ -3,9 +3,10 @@
 mod file;
 mod square;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use queens::{Board, Signs, Square};
+use file::TypedSigns;
+use queens::{Board, Square};
 use serde_json::{Value, json};
 use square::TypedSquare;
 
@@ -35,14 +36,14 @@ pub struct BoardOptions {
 
     /// Say what the picture's signs mean, as in 'open=0,queen=1' or 'blocked=#'
     #[arg(long, value_name = "LIST", requires = "board")]
-    signs: Option<Signs>,
+    signs: Option<TypedSigns>,
 }
 
 impl BoardOptions {
     /// Reads the board, which may use up standard input, and notes queens that attack each other.
     pub fn board(&self) -> Result<Board, Failure> {
         let mut board = match &self.board {
-            Some(path) => file::read(path, self.signs.as_ref(), self.size)?,
+            Some(path) => self.read(path)?,
             None => Board::new(self.size.expect("clap requires N without --board"))?,
         };
         let size = board.size();
@@ -58,6 +59,21 @@ impl BoardOptions {
             ));
         }
         Ok(board)
+    }
+
+    fn read(&self, path: &Path) -> Result<Board, Failure> {
+        let reading = file::read(path, &self.signs.clone().unwrap_or_default(), self.size)?;
+        for square in self.queen.iter().chain(&self.block) {
+            if let TypedSquare::Chess { file, rank } = square
+                && !reading.is_as_chess
+            {
+                return Err(Failure::usage(format_args!(
+                    "the board's labels do not run as in chess, so {file}{rank} may mean two \
+                     squares; give ROW,COL, counted from 1 at the top left"
+                )));
+            }
+        }
+        Ok(reading.board)
     }
 }
 
