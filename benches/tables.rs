@@ -12,10 +12,8 @@ use std::error::Error;
 use queens as baseline;
 use queens::Simd;
 
-const SAMPLES: u64 = 200;
-
-/// Each sample is timed this often by each build. The least time counts.
-const REPEATS: u64 = 2;
+/// Each runs once, since a CPU learns the branches of a table that it has just made.
+const SAMPLES: u64 = 400;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let words: Vec<_> = std::env::args().skip(1).collect();
@@ -50,14 +48,14 @@ fn compare(
     let old_simd = *same.ok_or("the baseline lacks that instruction set")?;
     let mut totals = [0.0; 2];
     for seed in 0..SAMPLES {
-        let (mut values, mut least) = ([0.0; 2], [f64::INFINITY; 2]);
-        for build in (seed..seed + 2 * REPEATS).map(|turn| turn as usize % 2) {
+        let mut values = [0.0; 2];
+        for build in [seed, seed + 1].map(|turn| turn as usize % 2) {
             let [value, seconds] =
                 if build == 0 { old.sample(seed, old_simd)? } else { new.sample(seed, simd)? };
-            (values[build], least[build]) = (value, least[build].min(seconds));
+            values[build] = value;
+            totals[build] += seconds / SAMPLES as f64;
         }
         assert_eq!(values[0], values[1], "the builds disagree on sample {seed}");
-        totals = [0, 1].map(|build| totals[build] + least[build] / SAMPLES as f64);
     }
     Ok(totals)
 }
