@@ -16,7 +16,7 @@ use fearless_simd::{Fallback, Level};
 
 use crate::Error;
 pub(crate) use aligned::Aligned;
-pub(crate) use spans::{Bundle, Planes, Sieve, Span, Spans};
+pub(crate) use spans::{Bundle, Planes, Registers, Sieve, Span, Spans};
 pub(crate) use vectors::{MAX_BYTES, Mask32, NO_BYTE, Vectors, Width, unrolled};
 
 /// An instruction set for the kernels. All give the same counts.

@@ -4,28 +4,12 @@ use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
 
 use super::vectors::width;
-use super::{Mask32, Span, Spans, Vectors};
+use super::{Mask32, Registers, Spans, Vectors};
 
 macro_rules! plain_operations {
-    ($name:ident) => {
+    ($name:ident, $registers:ident) => {
         impl Spans for $name {
-            const IN_REGISTERS: bool = false;
-
-            #[inline]
-            fn keep_words(
-                self,
-                spans: [Span<Self>; 2],
-                keep: u64,
-                add: [u32; 2],
-                [first, second]: [&mut [u32]; 2],
-            ) {
-                let (half, mut kept) = (Self::SPAN / 2, 0);
-                for at in 0..Self::SPAN {
-                    first[kept] = spans[0][at / half][at % half] | add[0];
-                    second[kept] = spans[1][at / half][at % half] | add[1];
-                    kept += (keep >> at & 1) as usize;
-                }
-            }
+            const REGISTERS: Registers = Registers::$registers;
 
             /// Counts eight bytes at a time. No sum passes 255, so nothing carries between them.
             #[inline(always)]
@@ -63,7 +47,7 @@ macro_rules! plain_operations {
 }
 
 width!(Portable(Fallback): u8x16, u16x8, u32x4, u64x2);
-plain_operations!(Portable);
+plain_operations!(Portable, None);
 
 /// The instructions that every CPU of the architecture has. Wide vectors of scalars would take
 /// minutes to compile.
@@ -72,11 +56,11 @@ type Baseline = fearless_simd::Sse2;
 #[cfg(all(test, not(target_arch = "x86_64")))]
 type Baseline = Fallback;
 
-// The layouts of AVX-512, so that tests run them on every machine.
+// The layouts and loops of AVX-512, so that tests run them on every machine.
 #[cfg(test)]
 width!(Wide(Baseline): u8x64, u16x32, u32x16, u64x8);
 #[cfg(test)]
-plain_operations!(Wide);
+plain_operations!(Wide, ThirtyTwo);
 
 #[cfg(test)]
 impl Wide {

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x16};
 
-use super::{MAX_BYTES, Mask32, Vectors, Width, unrolled};
+use super::{MAX_BYTES, Vectors, Width, unrolled};
 
 pub(crate) type Span<V> = [<V as Width>::u32s; 2];
 
@@ -17,10 +17,10 @@ pub(crate) struct Bundle<V: Width> {
     pub marks: V::u8s,
 }
 
-/// Keeps the words whose marks have one `bit` of sixteen, and adds some bits to those of each span.
+/// Keeps the words that one `mark` of sixteen selects, and adds some bits to those of each span.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sieve {
-    pub bit: u32,
+    pub mark: usize,
     pub add: [u32; 2],
 }
 
@@ -29,69 +29,114 @@ pub(crate) struct Sieve {
 #[repr(align(64))]
 pub(crate) struct Planes(pub [u8; 4 * MAX_BYTES]);
 
+/// How many vectors fit in registers, which decides how far loops are written out.
+pub(crate) enum Registers {
+    None,
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    Sixteen,
+    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(dead_code))]
+    ThirtyTwo,
+}
+
 /// In the general forms, the bytes of a plane are neighbours.
 pub(crate) trait Spans: Width {
     /// The words in a span, and the bytes in a plane.
     const SPAN: usize = Self::u16s::LEN;
     const PLANE: usize = Self::SPAN / 8;
 
-    /// Whether a vector is one register, so that a loop over a few of them gains from being written out.
-    const IN_REGISTERS: bool = true;
+    const REGISTERS: Registers = Registers::None;
+
+    /// [`sift`](Spans::sift) takes a span in this many *packs*.
+    const PACKS: usize = 1;
 
     /// [`add_ones`](Spans::add_ones) takes a vector in this many parts.
     const PARTS: usize = 1;
 
-    /// Sixteen bits for each word of a span, in the form in which [`sift`](Spans::sift) reads them. It
-    /// only moves bits, so marks may be ANDed.
+    /// Turns sixteen bits of each word of a span into sixteen *marks*, each with a bit for each word.
+    ///
+    /// In the general form, byte b of each group has bit b of its eight words.
     #[inline(always)]
-    fn marks(self, bits: Self::u16s) -> Self::u8s {
-        bits.to_bytes()
-    }
-
-    /// Appends what a `sieve` keeps of some `bundles` to `out`, from `end` on, and returns the new end.
-    /// There must be room for all their words, and anything may be written to it.
-    #[inline(always)]
-    fn sift(
-        self,
-        bundles: &[Bundle<Self>],
-        sieve: &Sieve,
-        [first, second]: [&mut [u32]; 2],
-        mut end: usize,
-    ) -> usize
+    fn marks(self, bits: Self::u16s) -> Self::u8s
     where
         Self: Vectors,
     {
-        let &Sieve { bit, add } = sieve;
-        for &Bundle { words, marks } in bundles {
-            let keep = (Self::u16s::from_bytes(marks) & 1 << bit).simd_ne(0).to_bitmask();
-            let room = end..end + Self::SPAN;
-            self.keep_words(words, keep, add, [&mut first[room.clone()], &mut second[room]]);
-            end += keep.count_ones() as usize;
+        let little = |words: Self::u64s| {
+            if cfg!(target_endian = "big") { words.swap_bytes() } else { words }
+        };
+        let low = usize::from(cfg!(target_endian = "big"));
+        let low_bytes_first =
+            Self::u8s::from_fn(self.token(), |at| (at % 8 * 2 + (at / 8 + low) % 2) as u8);
+        let mut squares =
+            little(Self::u64s::from_bytes(Self::pick(bits.to_bytes(), low_bytes_first)));
+        // Each square of 8 × 8 bits is transposed by swapping corners of 1, 2 and 4 bits a side.
+        unrolled!(for round in 0..(3) {
+            let corners = [0x00aa_00aa_00aa_00aa, 0x0000_cccc_0000_cccc, 0xf0f0_f0f0_u64][round];
+            let swap = (squares ^ squares >> (7 << round)) & corners;
+            squares ^= swap ^ swap << (7 << round);
+        });
+        little(squares).to_bytes()
+    }
+
+    /// Appends what a `sieve` keeps of some `bundles` to `out`, from `end` on, and returns the new end.
+    /// There must be room for all their words, and anything may be written to it. It is fetched ahead
+    /// if it is `COLD`.
+    ///
+    /// The room is checked once, since a check for each bundle costs about 4% of a count.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn sift<const COLD: bool>(
+        self,
+        bundles: &[Bundle<Self>],
+        sieve: Sieve,
+        [first, second]: [&mut [u32]; 2],
+        mut end: usize,
+    ) -> usize {
+        assert!(first.len().min(second.len()).checked_sub(end) >= Some(bundles.len() * Self::SPAN));
+        let len = Self::SPAN / Self::PACKS;
+        for bundle in bundles {
+            unrolled!(for pack in 0..(Self::PACKS) {
+                // SAFETY: `end` began with room for all words of each bundle, as asserted, and below each
+                // pack moves it on by at most its own words.
+                let out = unsafe {
+                    [
+                        first.get_unchecked_mut(end..end + len),
+                        second.get_unchecked_mut(end..end + len),
+                    ]
+                };
+                if COLD && pack == 0 {
+                    self.prefetch(out[0]);
+                    self.prefetch(out[1]);
+                }
+                end +=
+                    self.pack(bundle, pack, Sieve { mark: sieve.mark % 16, ..sieve }, out).min(len);
+            });
         }
         end
     }
 
-    /// Writes the words that `keep` selects of each span, with the bits of its `add`, to the front of
-    /// its `out`, which is one span long.
+    /// Writes what a `sieve` keeps of one `pack` of each span to the front of its `out`, which is one pack
+    /// long, and anything to the rest. Returns how many words that is.
     #[inline(always)]
-    fn keep_words(self, spans: [Span<Self>; 2], keep: u64, add: [u32; 2], out: [&mut [u32]; 2])
-    where
-        Self: Vectors,
-    {
-        let half = Self::SPAN / 2;
-        let masks = [keep & !(!0 << half), keep >> half];
-        let starts = [0, masks[0].count_ones() as usize];
-        unrolled!(for at in 0..(2) {
-            let keep = Mask32::<Self>::from_bitmask(self.token(), masks[at]);
-            unrolled!(for span in 0..(2) {
-                Self::store_kept_32(
-                    spans[span][at] | add[span],
-                    keep,
-                    &mut out[span][starts[at]..][..half],
-                );
-            });
-        });
+    fn pack(
+        self,
+        Bundle { words, marks }: &Bundle<Self>,
+        pack: usize,
+        Sieve { mark, add }: Sieve,
+        [first, second]: [&mut [u32]; 2],
+    ) -> usize {
+        let (half, len, mut kept) = (Self::SPAN / 2, Self::SPAN / Self::PACKS, 0);
+        for at in pack * len..(pack + 1) * len {
+            first[kept] = words[0][at / half][at % half] | add[0];
+            second[kept] = words[1][at / half][at % half] | add[1];
+            kept += usize::from(marks.as_slice()[at / 8 * 16 + mark] >> (at % 8) & 1);
+        }
+        kept
     }
+
+    /// Asks for the cache line that is four on from the first of these words. The CPU would not, since it
+    /// follows only a few streams at a time.
+    #[inline(always)]
+    fn prefetch(self, _words: &[u32]) {}
 
     /// Interleaves the bytes of each group of `a` and `b`: the low halves, and then the high ones.
     #[inline(always)]

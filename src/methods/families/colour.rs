@@ -4,23 +4,19 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::kernel::{
-    self, Columns, Ends, FillTables, Grow, Growth, Handful, KernelScratch, Reach, Row, Table,
+    self, Columns, Ends, FillTables, Grow, Growth, Handful, KernelScratch, Route, Row, Table,
 };
 use super::plan::class::{Class, Deal};
 use super::plan::covering::{Clan, Family};
 use super::plan::factors::times;
 use super::plan::frame::Frame;
 use super::shape::Shape;
-use crate::board::low_bits;
 use crate::methods::halves::{Colour, HalfSet, Parity};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
 /// The base goes on in portions whose lists have about this many placements, which bounds the memory.
-pub const PORTION: u64 = 1_500_000;
-
-/// A colour with this many more queens than the other has so many dead ends that looking ahead pays.
-const LOOK_AHEAD_EXCESS: usize = 4;
+pub const PORTION: u64 = 6_000_000;
 
 /// Enough columns are far for a stage to have about this many placements.
 const STAGE: u64 = 20_000;
@@ -57,6 +53,7 @@ pub struct Prepared {
     trunk: Vec<Row>,
     tips: Vec<Row>,
     ends: Vec<Ends>,
+    base: Route,
     pub shape: Arc<Shape>,
 }
 
@@ -68,10 +65,8 @@ impl OneColour<'_> {
         if std::mem::replace(shaped_for, (self.class.black, wanted)) != *shaped_for {
             shapes.clear();
         }
-        let shape = shapes.entry((self.colour, self.boards)).or_insert_with(|| {
-            let top = Row::new(self.colour.across(open) as usize, open);
-            Shape::new(&self.open_columns(), wanted, [self.boards, self.width()], top).into()
-        });
+        let new = || Shape::new(&self.open_columns()[..wanted], self.boards).into();
+        let shape = shapes.entry((self.colour, self.boards)).or_insert_with(new);
 
         let ends = |Family { stem, partners }: &Family| {
             let lines = &self.frame.geometry.lines[self.colour.across(open)];
@@ -79,13 +74,14 @@ impl OneColour<'_> {
                 let mut last = (set - *stem).bits();
                 [last.next(), last.next()].map(|bit| lines[bit.expect("a partner adds two rows")])
             };
-            Ends::new(&partners.iter().map(last_two).collect::<Vec<_>>())
+            Ends::new(&partners.iter().map(last_two).collect::<Vec<_>>(), open, self.width())
         };
         let tips = families.iter().flat_map(|family| self.rows(open, family.stem - *trunk));
         Prepared {
             trunk: self.rows(open, *trunk),
             tips: tips.collect(),
             ends: families.iter().map(ends).collect(),
+            base: self.base_route(),
             shape: Arc::clone(shape),
         }
     }
@@ -93,18 +89,18 @@ impl OneColour<'_> {
     /// Makes each family's table for `base_rows`, in `scratch`.
     pub fn fill_tables(
         &self,
-        Prepared { trunk, tips, ends, shape }: &Prepared,
+        Prepared { trunk, tips, ends, base, shape }: &Prepared,
         base_rows: HalfSet,
         scratch: &mut ColourScratch,
     ) -> Work<()> {
-        self.list_base(base_rows, scratch)?;
+        self.list_base(base, base_rows, scratch)?;
         let ColourScratch { kernel: scratch, base, tables, .. } = scratch;
         tables.resize_with(tables.len().max(ends.len()), Table::default);
-        tables[..ends.len()].iter_mut().for_each(|table| table.rows(shape.rows).fill([0; _]));
-        let meetings = &shape.meetings;
-        self.growths(base, base_rows, self.clan.trunk, trunk, tips).try_for_each(|growth| {
-            self.backend.run(FillTables { growth, ends, meetings, tables, scratch })
-        })
+        for table in &mut tables[..ends.len()] {
+            shape.by_slot.iter().for_each(|sets| table.clear(sets));
+        }
+        self.growths(base, [base_rows, self.clan.trunk], [trunk, tips], &shape.route)
+            .try_for_each(|growth| self.backend.run(FillTables { growth, ends, tables, scratch }))
     }
 
     /// One row set's entries in 64 bits, by slot, by placing every queen. That takes a few times as
@@ -115,45 +111,44 @@ impl OneColour<'_> {
         open_rows: HalfSet,
         scratch: &mut ColourScratch,
     ) -> Work<Vec<u64>> {
-        self.list_base(base_rows, scratch)?;
+        self.list_base(&self.base_route(), base_rows, scratch)?;
         let ColourScratch { kernel: scratch, base, .. } = scratch;
-        let rows = self.rows(!self.class.keyed, open_rows);
-        let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
-        let ranked: Vec<_> = HalfSet::all(self.width(), open_rows.len()).collect();
-        let mut by_rank = vec![0; ranked.len()];
-        for growth in self.growths(base, base_rows, open_rows, trunk, tips) {
-            let visit = &mut |Handful { first, lists, .. }: Handful| {
-                by_rank[first..]
-                    .iter_mut()
-                    .zip(lists)
-                    .for_each(|(entry, [start, end])| *entry += u64::from(end - start));
+        let (rows, sets) = (self.rows(!self.class.keyed, open_rows), self.open_columns());
+        let rows = rows.split_at(rows.len().saturating_sub(1)).into();
+        let (route, mut by_set) = (Route::to(sets.iter().copied()), vec![0; 1 << self.width()]);
+        for growth in self.growths(base, [base_rows, open_rows], rows, &route) {
+            let visit = &mut |_, Handful { lists, ranges, .. }: Handful| {
+                for (list, [start, end]) in lists.iter().zip(ranges) {
+                    by_set[usize::from(list.taken)] += u64::from(end - start);
+                }
             };
             self.backend.run(Grow { growth, visit, scratch })?;
         }
-        let rank = |columns| ranked.partition_point(|set| Columns::from(set.0) < columns);
-        Ok(self.open_columns().into_iter().map(|columns| by_rank[rank(columns)]).collect())
+        Ok(sets.into_iter().map(|set| by_set[usize::from(set)]).collect())
     }
 
-    fn list_base(&self, base_rows: HalfSet, scratch: &mut ColourScratch) -> Work<()> {
-        let (ColourScratch { kernel: scratch, base, .. }, keyed) = (scratch, self.class.keyed);
-        let (rows, roots) = (self.rows(keyed, base_rows), [self.root; 2]);
-        let visit = &mut |Handful { words, lists, .. }: Handful| {
-            let [start, end] = lists[0].map(|at| at as usize);
+    fn base_route(&self) -> Route {
+        Route::to(std::iter::once(kernel::columns(
+            &self.frame.geometry,
+            self.class.keyed,
+            self.fixed,
+        )))
+    }
+
+    fn list_base(
+        &self,
+        route: &Route,
+        base_rows: HalfSet,
+        scratch: &mut ColourScratch,
+    ) -> Work<()> {
+        let ColourScratch { kernel: scratch, base, .. } = scratch;
+        let visit = &mut |_, Handful { words, ranges, .. }: Handful| {
+            let [start, end] = ranges[0].map(|at| at as usize);
             base.iter_mut().zip(words).for_each(|(base, words)| words[start..end].clone_into(base));
         };
+        let rows = self.rows(self.class.keyed, base_rows);
         let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
-        let columns = kernel::columns(&self.frame.geometry, keyed, self.fixed);
-        let stop = self.stop;
-        let growth = Growth {
-            roots,
-            trunk,
-            tips,
-            columns,
-            reach: Reach::ANY,
-            far: 0,
-            look_ahead: false,
-            stop,
-        };
+        let growth = Growth { roots: [self.root; 2], trunk, tips, route, far: 0, stop: self.stop };
         self.backend.run(Grow { growth, visit, scratch })
     }
 
@@ -161,10 +156,9 @@ impl OneColour<'_> {
     fn growths<'b>(
         &'b self,
         base: &'b [Vec<u32>; 2],
-        base_rows: HalfSet,
-        open_rows: HalfSet,
-        trunk: &'b [Row],
-        tips: &'b [Row],
+        [base_rows, open_rows]: [HalfSet; 2],
+        [trunk, tips]: [&'b [Row]; 2],
+        route: &'b Route,
     ) -> impl Iterator<Item = Growth<'b>> {
         let (model, keyed) = (&self.class.models[self.colour], self.class.keyed);
         let lines = [
@@ -178,22 +172,15 @@ impl OneColour<'_> {
         // Each further board adds about half as many.
         let placements = placements * (self.boards as u64 + 1) / 2;
         let portions = 1 + placements / PORTION;
-        let far = (placements / portions / STAGE)
-            .checked_ilog2()
-            .map_or(0, |log| log as usize + 1)
-            .min(self.width());
-        let (len, columns) =
-            (base[0].len().div_ceil(portions as usize).max(1), low_bits(self.width()));
+        let far = (placements / portions / STAGE).checked_ilog2().map_or(0, |log| log + 1);
+        let len = base[0].len().div_ceil(portions as usize).max(1);
         let roots = base[0].chunks(len).zip(base[1].chunks(len));
         roots.map(move |roots| Growth {
             roots: roots.into(),
             trunk,
             tips,
-            columns,
-            reach: Reach(self.width() + 1 - self.boards - usize::from(self.frame.has_edges())),
+            route,
             far,
-            look_ahead: 2 * (self.fixed.len() + self.clan.families[0].partners[0].len())
-                >= self.frame.size + LOOK_AHEAD_EXCESS,
             stop: self.stop,
         })
     }

@@ -1,34 +1,23 @@
-//! The rows of a colour's tables, each for one set of open columns.
+//! The column sets that a colour's tables are made for.
 //!
 //! A table may serve several boards of a slide, each of which begins one open column after the last.
-//! Its rows are in the order of the lists, so that one list adds to rows near those of the next.
 
-use super::kernel::{Columns, Meetings, Row, padded};
+use super::kernel::{Columns, Route, padded};
 
 pub struct Shape {
-    pub meetings: Meetings,
-    pub rows: usize,
-    /// For each board, the row of each wanted slot, and of a few more up to a [`padded`] length.
-    pub by_slot: Vec<Vec<u16>>,
+    pub route: Route,
+    /// For each board, the columns of each wanted slot, and of a few more up to a [`padded`] length.
+    pub by_slot: Vec<Vec<Columns>>,
 }
 
 impl Shape {
-    /// `sets` has each slot's columns, and the first are `wanted`. All `boards` together have `width`
-    /// columns. The colour's rows on them have the parity of the `top` one.
-    pub fn new(sets: &[Columns], wanted: usize, [boards, width]: [usize; 2], top: Row) -> Self {
-        let on_board = |board: usize| sets.iter().map(move |set| set << board);
-        let mut all: Vec<_> = (0..boards).flat_map(on_board).collect();
-        all.sort_unstable();
-        all.dedup();
-        let mut is_wanted = vec![false; all.len()];
-        let mut by_slot = |board| {
-            let row = |set| all.partition_point(|&other| other < set);
-            let rows = on_board(board).take(wanted).map(row).inspect(|&row| is_wanted[row] = true);
-            let mut rows: Vec<_> = rows.map(|row| row as u16).collect();
-            rows.resize(padded(wanted), rows[0]);
-            rows
+    /// `sets` has the columns of each wanted slot on the first of the `boards`.
+    pub fn new(sets: &[Columns], boards: usize) -> Self {
+        let on_board = |board: usize| {
+            let sets = sets.iter().cycle().take(padded(sets.len()));
+            sets.map(|set| set << board).collect()
         };
-        let by_slot = (0..boards).map(&mut by_slot).collect();
-        Shape { meetings: Meetings::new(width, top, &all, &is_wanted), rows: all.len(), by_slot }
+        let by_slot: Vec<Vec<_>> = (0..boards).map(on_board).collect();
+        Shape { route: Route::to(by_slot.iter().flatten().copied()), by_slot }
     }
 }

@@ -215,7 +215,6 @@ impl Tile<'_> {
                     let out = entries
                         .split_off_mut(..family.partners.len() * order.len())
                         .expect("there is room for every partner");
-                    let table = table.rows(prepared.shape.rows);
                     let saturated = self.backend.run(Transpose { table, order, out });
                     let partners = out.chunks_exact(order.len()).zip(saturated);
                     filled.extend(partners.map(|(own, saturated)| (!saturated).then_some(own)));

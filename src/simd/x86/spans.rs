@@ -3,47 +3,71 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u32x16, u64x4};
+use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u32x16};
 
 use super::{Ymm, Zmm};
-use crate::simd::{Bundle, Planes, Sieve, Span, Spans, Vectors, unrolled};
+use crate::simd::{Bundle, Planes, Registers, Sieve, Span, Spans, Vectors, unrolled};
 
-/// The shuffles that put like bytes of four words together, and a plane's bytes, forwards or backwards.
+/// The words in four cache lines.
+const AHEAD: usize = 64;
+
+/// The shuffles that put together: like bytes of four words; a plane's bytes, forwards and then backwards;
+/// and like bytes of eight numbers of 16 bits, last first.
 static SHUFFLES: Planes = {
     let (mut bytes, mut at) = ([0; _], 0);
     while at < 64 {
         bytes[at] = (at % 4 * 4 + at / 4 % 4) as u8;
         bytes[64 + at] = (at % 4 * 16 + at / 4) as u8;
         bytes[128 + at] = bytes[64 + at] ^ 15;
+        bytes[192 + at] = ((at / 16 * 8 + 7 - at % 8) * 2 + at / 8 % 2) as u8;
         at += 1;
     }
     Planes(bytes)
 };
 
 impl Spans for Zmm {
+    const REGISTERS: Registers = Registers::ThirtyTwo;
+
+    /// Each mark is a word.
+    #[inline(always)]
+    fn marks(self, bits: Self::u16s) -> Self::u8s {
+        let shuffles = std::hint::black_box(&SHUFFLES);
+        let squares = bits.to_bytes().swizzle_dyn(self.shuffle(shuffles, 3));
+        let squares: u8x64<_> = transpose_squares(self.0, squares.into()).simd_into(self.0);
+        squares.swizzle_dyn(self.shuffle(shuffles, 1))
+    }
+
     /// Few words are kept, so one permutation of both vectors nearly always finds them all.
     #[inline(always)]
-    fn keep_words(
+    fn pack(
         self,
-        [first, second]: [Span<Self>; 2],
-        keep: u64,
-        add: [u32; 2],
+        bundle: &Bundle<Self>,
+        _: usize,
+        Sieve { mark, add }: Sieve,
         [a, b]: [&mut [u32]; 2],
-    ) {
-        let (low, high) = indices(self.0, keep as u32);
-        self.take(first, low, add[0], &mut a[..16]);
-        self.take(second, low, add[1], &mut b[..16]);
-        if keep.count_ones() > 16 {
-            self.take(first, high, add[0], &mut a[16..32]);
-            self.take(second, high, add[1], &mut b[16..32]);
+    ) -> usize {
+        let keep = u32::from_le_bytes(bundle.marks.as_slice().as_chunks().0[mark]);
+        let ((low, high), ones) = (indices(self.0, keep), u64::from(keep).count_ones() as usize);
+        self.take(bundle.words[0], low, add[0], &mut a[..16]);
+        self.take(bundle.words[1], low, add[1], &mut b[..16]);
+        if ones > 16 {
+            // The words are loaded again, so that the usual case need not keep a copy of them.
+            let words = &std::hint::black_box(bundle).words;
+            self.take(words[0], high, add[0], &mut a[16..32]);
+            self.take(words[1], high, add[1], &mut b[16..32]);
         }
+        ones
+    }
+
+    #[inline(always)]
+    fn prefetch(self, words: &[u32]) {
+        prefetch_on_avx512(self.0, words);
     }
 
     #[inline(always)]
     fn turn(self, spans: [Span<Self>; 2], planes: &mut Planes) {
-        // Hidden from the compiler, which would make each of these shuffles into a dozen.
         let shuffles = std::hint::black_box(&SHUFFLES);
-        let shuffle = |which: usize| u8x64::from_slice(self.0, &shuffles.0[64 * which..][..64]);
+        let shuffle = |which| self.shuffle(shuffles, which);
         unrolled!(for span in 0..(2) {
             let [a, b] = spans[span];
             let (a, b) =
@@ -69,6 +93,12 @@ impl Spans for Zmm {
 }
 
 impl Zmm {
+    /// The `shuffles` must be hidden from the compiler, which would make each into a dozen.
+    #[inline(always)]
+    fn shuffle(self, shuffles: &Planes, which: usize) -> u8x64<fearless_simd::Avx512> {
+        u8x64::from_slice(self.0, &shuffles.0[64 * which..][..64])
+    }
+
     #[inline(always)]
     fn take(self, [low, high]: Span<Self>, indices: __m128i, add: u32, out: &mut [u32]) {
         let words: u32x16<_> =
@@ -95,14 +125,29 @@ fearless_simd::kernel!(
 );
 
 fearless_simd::kernel!(
-    /// Takes the same byte of eight words as a matrix, which times the unit vectors is its transpose.
+    /// Takes each eight bytes as a matrix of bits, which times the unit vectors is its transpose.
+    #[inline(always)]
+    fn transpose_squares(avx512: Avx512, squares: __m512i) -> __m512i {
+        let units = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
+        _mm512_gf2p8affine_epi64_epi8::<0>(units, squares)
+    }
+);
+
+fearless_simd::kernel!(
+    /// Transposes the squares that the same byte of eight words makes.
     #[inline(always)]
     fn transpose(avx512: Avx512, low: __m512i, high: __m512i) -> (__m512i, __m512i) {
-        let units = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
         (
-            _mm512_gf2p8affine_epi64_epi8::<0>(units, _mm512_unpacklo_epi32(low, high)),
-            _mm512_gf2p8affine_epi64_epi8::<0>(units, _mm512_unpackhi_epi32(low, high)),
+            transpose_squares(avx512, _mm512_unpacklo_epi32(low, high)),
+            transpose_squares(avx512, _mm512_unpackhi_epi32(low, high)),
         )
+    }
+);
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn prefetch_on_avx512(avx512: Avx512, words: &[u32]) {
+        _mm_prefetch::<_MM_HINT_T0>(words.as_ptr().wrapping_add(AHEAD).cast());
     }
 );
 
@@ -118,47 +163,27 @@ impl Spans for Ymm {
     /// There is no count of bits, only a look-up of four.
     const PARTS: usize = 2;
 
-    /// Byte b of each group has bit b of its eight words. A span is sifted for many bits, and each time
-    /// its masks are then one load, which takes far less long than to draw them from a vector.
+    const REGISTERS: Registers = Registers::Sixteen;
+    const PACKS: usize = 2;
+
     #[inline(always)]
-    fn marks(self, bits: Self::u16s) -> Self::u8s {
-        let low_bytes_first = u8x32::from_fn(self.0, |at| (at % 8 * 2 + at / 8 % 2) as u8);
-        let mut squares = u64x4::from_bytes(Self::pick(bits.to_bytes(), low_bytes_first));
-        // Each square of 8 × 8 bits is transposed by swapping corners of 1, 2 and 4 bits a side.
-        unrolled!(for round in 0..(3) {
-            let corners = [0x00aa_00aa_00aa_00aa, 0x0000_cccc_0000_cccc, 0xf0f0_f0f0_u64][round];
-            let swap = (squares ^ squares >> (7 << round)) & corners;
-            squares ^= swap ^ swap << (7 << round);
+    fn pack(
+        self,
+        Bundle { words, marks }: &Bundle<Self>,
+        pack: usize,
+        Sieve { mark, add }: Sieve,
+        out: [&mut [u32]; 2],
+    ) -> usize {
+        let keep = usize::from(marks.as_slice()[16 * pack + mark]);
+        unrolled!(for span in 0..(2) {
+            self.store_by_bits(words[span][pack] | add[span], keep as u8, out[span]);
         });
-        squares.to_bytes()
+        keep.count_ones() as usize
     }
 
-    /// The room is checked once, since a check for each bundle costs about 4% of a count.
     #[inline(always)]
-    #[allow(unsafe_code)]
-    fn sift(
-        self,
-        bundles: &[Bundle<Self>],
-        sieve: &Sieve,
-        out: [&mut [u32]; 2],
-        mut end: usize,
-    ) -> usize {
-        let room = out[0].len().min(out[1].len()).checked_sub(end);
-        assert!(room >= Some(bundles.len() * Self::SPAN));
-        let (bit, add) = (sieve.bit as usize % 16, sieve.add);
-        for Bundle { words, marks } in bundles {
-            unrolled!(for half in 0..(2) {
-                let keep = usize::from(marks.as_slice()[16 * half + bit]);
-                unrolled!(for span in 0..(2) {
-                    // SAFETY: `end` began with room for 8 words of each half, as asserted, and each
-                    // half moves it on by the ones of a byte. So there is room for this half's 8.
-                    let out = unsafe { out[span].get_unchecked_mut(end..end + 8) };
-                    self.store_by_bits(words[span][half] | add[span], keep as u8, out);
-                });
-                end += keep.count_ones() as usize;
-            });
-        }
-        end
+    fn prefetch(self, words: &[u32]) {
+        prefetch_on_avx2(self.0, words);
     }
 
     #[inline(always)]
@@ -216,5 +241,12 @@ fearless_simd::kernel!(
     #[inline(always)]
     fn zip_groups(avx2: Avx2, a: __m256i, b: __m256i) -> (__m256i, __m256i) {
         (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b))
+    }
+);
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn prefetch_on_avx2(avx2: Avx2, words: &[u32]) {
+        _mm_prefetch::<_MM_HINT_T0>(words.as_ptr().wrapping_add(AHEAD).cast());
     }
 );

@@ -2,9 +2,9 @@
 
 use std::any::Any;
 
-use super::last_rows::{Ends, Tally};
-use super::lists::{Growth, Handful, Lists};
-use super::meetings::Meetings;
+use super::ends::Ends;
+use super::last_rows::Tally;
+use super::lists::{Growth, Lists, Visit};
 use super::tables::Table;
 use crate::simd::{Kernel, Vectors};
 use crate::stop::Work;
@@ -26,12 +26,7 @@ impl KernelScratch {
     }
 }
 
-fn grow<V: Vectors>(
-    vectors: V,
-    lists: &mut Lists<V>,
-    growth: Growth,
-    visit: &mut dyn FnMut(Handful),
-) -> Work<()> {
+fn grow<V: Vectors>(vectors: V, lists: &mut Lists<V>, growth: Growth, visit: Visit) -> Work<()> {
     vectors.apart(
         #[inline(always)]
         || lists.grow(vectors, growth, visit),
@@ -41,7 +36,7 @@ fn grow<V: Vectors>(
 /// Shows `visit` the last lists.
 pub struct Grow<'a> {
     pub growth: Growth<'a>,
-    pub visit: &'a mut dyn FnMut(Handful),
+    pub visit: Visit<'a>,
     pub scratch: &'a mut KernelScratch,
 }
 
@@ -58,7 +53,6 @@ impl Kernel for Grow<'_> {
 pub struct FillTables<'a> {
     pub growth: Growth<'a>,
     pub ends: &'a [Ends],
-    pub meetings: &'a Meetings,
     pub tables: &'a mut [Table],
     pub scratch: &'a mut KernelScratch,
 }
@@ -68,15 +62,14 @@ impl Kernel for FillTables<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
-        let FillTables { growth, ends, meetings, tables, scratch } = self;
+        let FillTables { growth, ends, tables, scratch } = self;
         let Memory { lists, tally } = scratch.memory(vectors);
         let ends: Vec<_> = ends.iter().map(|ends| (ends, ends.choices(vectors))).collect();
-        grow(vectors, lists, growth, &mut |handful| {
-            let (ends, table, tally) =
-                (ends[handful.tip], tables[handful.tip].entries(), &mut *tally);
+        grow(vectors, lists, growth, &mut |tip, handful| {
+            let (ends, table, tally) = (ends[tip], tables[tip].rows(), &mut *tally);
             vectors.enabled(
                 #[inline(always)]
-                move || tally.count(vectors, handful, ends, meetings, table),
+                move || tally.count(vectors, handful, ends, table),
             );
         })
     }

@@ -1,45 +1,16 @@
-//! Where lists are kept: first side by side as they are made, and then in bundles to be sifted.
-
-use std::ops::Range;
+//! A stage's lists of one depth, in *bundles*: spans that are marked, and so ready to be sifted.
 
 use fearless_simd::prelude::*;
 
-use super::{COLUMNS, Row};
-use crate::methods::halves::HalfSet;
+use super::bench::Handful;
+use super::{COLUMNS, Columns, Placements, Row};
 use crate::simd::{Bundle, Span, Vectors};
-
-/// Fills a list up to whole spans. It has every diagonal, so it leaves no square free.
-pub const PADDING: u32 = u32::MAX;
-
-/// The sum words and the difference words of some placements.
-pub type Placements<'a> = [&'a [u32]; 2];
 
 /// For each placement, the squares that it leaves free in a row.
 #[inline(always)]
 fn free<V: Vectors>([sums, differences]: [Span<V>; 2], Row([sum, difference]): Row) -> V::u16s {
     let low = sums[0] >> sum | differences[0] >> difference;
     !low.narrow(sums[1] >> sum | differences[1] >> difference)
-}
-
-/// Unmarks the free squares of `row` whose queen would leave none in any of the `next` rows.
-///
-/// That is sure if such a row has no free square among `columns`, or one that the queen attacks.
-#[inline(always)]
-pub fn look_ahead<V: Vectors>(
-    vectors: V,
-    bundle: &mut Bundle<V>,
-    row: Row,
-    next: &[Row],
-    columns: u16,
-) {
-    let zero = V::u16s::splat(vectors.token(), 0);
-    let mut useful = zero;
-    for &next in next {
-        let (left, gap) = (free::<V>(bundle.words, next) & columns, next.0[0].abs_diff(row.0[0]));
-        let spared = left.simd_eq(0).select(zero, !(left | left << gap | left >> gap));
-        useful |= (left & (left - 1)).simd_eq(0).select(spared, !zero);
-    }
-    bundle.marks &= vectors.marks(useful);
 }
 
 /// The lists of one depth.
@@ -60,7 +31,7 @@ impl<V: Vectors> Level<V> {
 
     /// Adds whole spans, which are next to meet `row`.
     #[inline(always)]
-    pub fn extend(&mut self, vectors: V, [sums, differences]: Placements, row: Row) {
+    fn extend(&mut self, vectors: V, [sums, differences]: Placements, row: Row) {
         let end = self.len + sums.len() / V::SPAN;
         if self.bundles.len() < end {
             self.grow(vectors, end);
@@ -75,22 +46,22 @@ impl<V: Vectors> Level<V> {
         self.len = end;
     }
 
-    /// Adds the `lists` of some `sets`, which are ranges of `words`, and notes their places.
+    /// Adds some lists, which are next to meet `row`, and notes their `places`.
     #[inline(always)]
     pub fn add_lists(
         &mut self,
         vectors: V,
-        (sets, lists): (&[HalfSet], &[[u32; 2]]),
-        words: Placements,
+        handful: Handful,
         row: Row,
-        places: &mut Places,
+        (places, near): (&mut Places, Columns),
     ) {
-        for (&set, &[start, end]) in sets.iter().zip(lists) {
+        for (list, &[start, end]) in handful.lists.iter().zip(handful.ranges) {
             let [start, end] = [start as usize, end as usize];
-            places.set(set, self.len + start / V::SPAN, self.len + end.div_ceil(V::SPAN));
+            places[usize::from(list.taken & near)] =
+                [start / V::SPAN, end.div_ceil(V::SPAN)].map(|at| (self.len + at) as u32);
             self.longest = self.longest.max(end - start);
         }
-        self.extend(vectors, words, row);
+        self.extend(vectors, handful.words, row);
     }
 
     /// Gets the lists ready to meet another row instead.
@@ -110,23 +81,22 @@ impl<V: Vectors> Level<V> {
     }
 }
 
-/// For each set of columns, where its list's bundles start and end.
-pub struct Places(Box<[[u32; 2]; 1 << COLUMNS]>);
+/// For each set of near columns, where its list's bundles start and end.
+pub type Places = [[u32; 2]; 1 << COLUMNS];
 
-impl Places {
-    pub fn new() -> Self {
-        Places(vec![[0; 2]; 1 << COLUMNS].try_into().expect("the length is the array's"))
-    }
+/// A stage's lists of one depth.
+#[derive(Clone, Copy)]
+pub struct Parents<'a, V: Vectors> {
+    pub bundles: &'a [Bundle<V>],
+    pub places: &'a Places,
+    pub near: Columns,
+}
 
+impl<'a, V: Vectors> Parents<'a, V> {
     #[inline(always)]
-    pub fn range(&self, set: HalfSet) -> Range<usize> {
-        let [start, end] = self.0[set.index()];
-        start as usize..end as usize
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, set: HalfSet, start: usize, end: usize) {
-        self.0[set.index()] = [start as u32, end as u32];
+    pub fn list(self, taken: Columns) -> &'a [Bundle<V>] {
+        let [start, end] = self.places[usize::from(taken & self.near)];
+        &self.bundles[start as usize..end as usize]
     }
 }
 

@@ -4,19 +4,23 @@
 //! on neighbouring diagonals. A placement is two words: a bit for each of its sum diagonals, and one
 //! for each of its difference diagonals.
 
+mod bench;
+mod ends;
 mod grow;
 mod last_rows;
 mod level;
 mod lists;
-mod meetings;
+mod pairs;
 mod queue;
+mod route;
 mod step;
 mod tables;
 
+pub use bench::Handful;
+pub use ends::Ends;
 pub use grow::{FillTables, Grow, KernelScratch};
-pub use last_rows::Ends;
-pub use lists::{Growth, Handful};
-pub use meetings::Meetings;
+pub use lists::Growth;
+pub use route::Route;
 pub use tables::{Dot, Table, Transpose, padded};
 
 use crate::methods::halves::{Geometry, HalfSet, Parity};
@@ -25,7 +29,7 @@ use crate::methods::halves::{Geometry, HalfSet, Parity};
 pub const PARTNERS: usize = 16;
 
 /// Columns of one parity: bit j is the j-th of them from the left.
-pub type Columns = u32;
+pub type Columns = u16;
 
 /// The most rows or columns of both parities together, whose diagonals of one colour fit in a word.
 pub const MOST_LINES: usize = 31;
@@ -33,25 +37,8 @@ pub const MOST_LINES: usize = 31;
 /// The most columns of one parity. An index needs no check once it is taken modulo this.
 const COLUMNS: usize = 16;
 
-/// A placement lies within so many neighbouring columns: those of one board, where a table serves several.
-#[derive(Clone, Copy, Default)]
-pub struct Reach(pub usize);
-
-impl Reach {
-    pub const ANY: Reach = Reach(COLUMNS);
-
-    #[inline(always)]
-    fn holds(self, columns: Columns) -> bool {
-        columns.unbounded_shr(columns.trailing_zeros() + self.0 as u32) == 0
-    }
-
-    /// The columns that may join some that it holds.
-    #[inline(always)]
-    fn around(self, columns: Columns) -> Columns {
-        let first = (Columns::BITS - columns.leading_zeros()).saturating_sub(self.0 as u32);
-        !0 << first & !Columns::MAX.unbounded_shl(columns.trailing_zeros() + self.0 as u32)
-    }
-}
+/// The sum words and the difference words of some placements.
+pub type Placements<'a> = [&'a [u32]; 2];
 
 pub fn columns(geometry: &Geometry, parity: Parity, set: HalfSet) -> Columns {
     set.bits().map(|bit| 1 << (geometry.lines[parity][bit] / 2)).sum()

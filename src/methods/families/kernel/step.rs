@@ -1,98 +1,100 @@
 //! The adding of one row to lists.
 
-use super::level::{PADDING, Places};
-use super::queue::Queue;
-use super::{COLUMNS, Columns, Reach, Row};
+use super::level::Parents;
+use super::queue::{LONGEST, Queue, Spare};
+use super::route::List;
+use super::{COLUMNS, Columns, Row};
 use crate::board::bits;
-use crate::methods::halves::HalfSet;
 use crate::simd::{Bundle, Sieve, Vectors};
 
-/// Its columns are counted among those of the growth.
+/// A list with so many placements has segments that are worth counting by themselves.
+const LONG: usize = 512;
+
 #[derive(Default)]
 pub struct Step {
     pub row: Row,
-    reach: Reach,
-    /// For each column, it keeps the placements that leave its square free, and adds its diagonals.
-    squares: [Sieve; COLUMNS],
-    pub queues: [Queue; COLUMNS],
-    /// No segment in the queues is longer. It is 0 only if they are unused.
-    pub longest_sent: usize,
+    /// The sum diagonal of each column's square, and its difference diagonal.
+    diagonals: [[u32; COLUMNS]; 2],
+    queues: [Queue; COLUMNS],
+    /// The columns whose segments of long lists are handed over at once, and not queued.
+    unqueued: Columns,
+    /// No list that it has met had more placements.
+    pub longest: usize,
 }
 
 impl Step {
-    pub fn begin(&mut self, row: Row, columns: Columns, reach: Reach) {
-        if std::mem::take(&mut self.longest_sent) > 0 {
-            self.queues.iter_mut().for_each(Queue::clear);
-        }
-        (self.row, self.reach) = (row, reach);
-        for (index, column) in bits(columns).enumerate() {
-            self.squares[index] =
-                Sieve { bit: column as u32, add: row.0.map(|first| 1 << first << column) };
+    pub fn begin(&mut self, row: Row, columns: Columns, unqueued: Columns) {
+        (self.row, self.unqueued, self.longest) = (row, unqueued, 0);
+        for column in bits(columns.into()) {
+            [self.diagonals[0][column], self.diagonals[1][column]] =
+                row.0.map(|first| 1 << first << column);
         }
     }
 
-    /// Queues what each far one of `columns` leaves of the lists of `sets` with the `far` columns.
+    /// It keeps the placements that leave a column's square free, and puts a queen there.
+    #[inline(always)]
+    pub fn sieve(&self, column: usize) -> Sieve {
+        let column = column % COLUMNS;
+        Sieve { mark: column, add: [self.diagonals[0][column], self.diagonals[1][column]] }
+    }
+
+    /// The columns whose segments of a list are not to be queued.
+    #[inline(always)]
+    pub fn unqueued<V: Vectors>(&self, list: List, bundles: &[Bundle<V>]) -> Columns {
+        if bundles.len() * V::SPAN >= LONG { list.onward & self.unqueued } else { 0 }
+    }
+
+    /// Queues what each of their far onward columns leaves of some `lists`.
     #[inline(always)]
     pub fn send<V: Vectors>(
         &mut self,
         vectors: V,
-        (parents, places): (&[Bundle<V>], &Places),
-        (sets, far): (&[HalfSet], Columns),
-        columns: Columns,
+        (parents, spare): (Parents<V>, &mut Spare),
+        lists: &[List],
     ) {
-        for &set in sets {
-            let (list, taken) = (&parents[places.range(set)], Columns::from(set.0) | far);
-            if !self.reach.holds(taken) {
-                continue;
+        for &list in lists {
+            let mut rest = parents.list(list.taken);
+            let unqueued = self.unqueued(list, rest);
+            for column in bits(unqueued.into()) {
+                self.queues[column].push(spare, false, |_| 0);
             }
-            let columns = columns & self.reach.around(taken);
-            // The reader loads whole spans.
-            let most = (list.len() + 1) * V::SPAN;
-            self.longest_sent = self.longest_sent.max(most);
-            for column in bits(columns).map(|column| column % COLUMNS) {
-                let square = &self.squares[column];
-                self.queues[column].push(
-                    most,
-                    #[inline(always)]
-                    |out| vectors.sift(list, square, out, 0),
-                );
+            loop {
+                let piece;
+                (piece, rest) = rest.split_at(rest.len().min(LONGEST / V::SPAN));
+                for column in bits((list.onward & !parents.near & !unqueued).into()) {
+                    let sieve = self.sieve(column);
+                    self.queues[column % COLUMNS].push(
+                        spare,
+                        !rest.is_empty(),
+                        #[inline(always)]
+                        |out| vectors.sift::<true>(piece, sieve, out, 0),
+                    );
+                }
+                if rest.is_empty() {
+                    break;
+                }
             }
         }
     }
 
-    /// Writes the list of some near and some `far` columns to `out`, from `end` on, and pads it.
-    /// Returns its end.
+    /// Writes the list of the `taken` columns to `out`, from `end` on, and returns its end.
     #[inline(always)]
     pub fn make<V: Vectors>(
         &mut self,
         vectors: V,
-        (parents, places): (&[Bundle<V>], &Places),
-        (near, far): (HalfSet, Columns),
+        (parents, spare): (Parents<V>, &mut Spare),
+        taken: Columns,
         [sums, differences]: [&mut [u32]; 2],
         mut end: usize,
     ) -> usize {
-        if !self.reach.holds(Columns::from(near.0) | far) {
-            return end;
+        for column in bits((taken & !parents.near).into()) {
+            end = self.queues[column % COLUMNS].pop(vectors, spare, [sums, differences], end);
         }
-        for column in bits(far).map(|column| column % COLUMNS) {
-            let (len, words) = self.queues[column].pop();
-            for at in (0..len).step_by(V::SPAN) {
-                sums[end + at..][..V::SPAN].copy_from_slice(&words[0][at..][..V::SPAN]);
-                differences[end + at..][..V::SPAN].copy_from_slice(&words[1][at..][..V::SPAN]);
-            }
-            end += len;
+        let near = taken & parents.near;
+        for column in bits(near.into()) {
+            let list = parents.list(near ^ 1 << column);
+            end = vectors.sift::<false>(list, self.sieve(column), [sums, differences], end);
         }
-        let mut columns = u32::from(near.0);
-        while columns != 0 {
-            let (column, bit) =
-                (columns.trailing_zeros() as usize % COLUMNS, columns & columns.wrapping_neg());
-            let list = &parents[places.range(near ^ HalfSet(bit as u16))];
-            end = vectors.sift(list, &self.squares[column], [sums, differences], end);
-            columns ^= bit;
-        }
-        let padding = end..end + V::SPAN;
-        sums[padding.clone()].fill(PADDING);
-        differences[padding].fill(PADDING);
         end
     }
 }

@@ -3,28 +3,38 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u16x16};
 
-use super::PARTNERS;
+use super::{Columns, PARTNERS};
 use crate::simd::{Aligned, Kernel, Vectors, unrolled};
 
-/// Rows are found by a 16-bit number of steps of this many entries. A table is long enough for any
-/// such number, which spares the hot loop a check. Past its rows, only one spare is ever touched.
-pub(super) const ROW_STEP: usize = 4;
-pub(super) type Entries = [u16; (ROW_STEP << 16) + PARTNERS];
+/// A table's row for a set of columns. All its sets have one size, so the first column can be left out.
+#[inline(always)]
+pub(super) fn row_of(columns: Columns) -> u16 {
+    columns >> 1
+}
+
+/// There is room for the sum of any three numbers of 16 bits, which spares the hot loop a check. Only the
+/// first 2¹⁵ rows are ever touched, so the others take no memory.
+pub(super) type Rows = [[u16; PARTNERS]; 3 << 16];
 
 /// A family's table: for each set of columns, a row with each partner's entry. Entries saturate.
 #[derive(Default)]
 pub struct Table(Aligned<u16>);
 
 impl Table {
-    pub fn rows(&mut self, len: usize) -> &mut [[u16; PARTNERS]] {
-        &mut self.entries().as_chunks_mut().0[..len]
+    #[cfg(test)]
+    pub fn row(&mut self, columns: Columns) -> &mut [u16; PARTNERS] {
+        &mut self.rows()[usize::from(row_of(columns))]
     }
 
-    pub(super) fn entries(&mut self) -> &mut Entries {
-        self.0
-            .first(size_of::<Entries>() / size_of::<u16>())
-            .try_into()
-            .expect("the length is the array's")
+    /// Only these `sets` will have their right entries.
+    pub fn clear(&mut self, sets: &[Columns]) {
+        let rows = self.rows();
+        sets.iter().for_each(|&set| rows[usize::from(row_of(set))] = [0; _]);
+    }
+
+    pub(super) fn rows(&mut self) -> &mut Rows {
+        let entries = self.0.first(size_of::<Rows>() / size_of::<u16>());
+        entries.as_chunks_mut().0.try_into().expect("the length is the array's")
     }
 }
 
@@ -36,9 +46,9 @@ pub fn padded(slots: usize) -> usize {
 /// Puts each partner's entries side by side in `out`, by slot and as far as that goes. Returns whether
 /// each has one that saturated.
 pub struct Transpose<'a> {
-    pub table: &'a [[u16; PARTNERS]],
-    /// The row of each slot.
-    pub order: &'a [u16],
+    pub table: &'a mut Table,
+    /// The columns of each slot.
+    pub order: &'a [Columns],
     pub out: &'a mut [u16],
 }
 
@@ -47,12 +57,12 @@ impl Kernel for Transpose<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> [bool; PARTNERS] {
-        let (token, slots) = (vectors.token(), self.order.len());
+        let (token, slots, table) = (vectors.token(), self.order.len(), self.table.rows());
         let mut largest = u16x16::splat(token, 0);
         for (square, order) in self.order.as_chunks::<8>().0.iter().enumerate() {
             let mut rows = [&[0; PARTNERS]; 8];
             unrolled!(for slot in 0..(8) {
-                rows[slot] = &self.table[usize::from(order[slot])];
+                rows[slot] = &table[usize::from(row_of(order[slot]))];
                 largest = largest.max(u16x16::from_slice(token, rows[slot]));
             });
             for first in [0, 8] {

@@ -44,7 +44,7 @@ fn random_piece(method: &Families, class: usize, rng: &mut Rng) -> (UnitId, Pair
     (0..12).map(draw).enumerate().find(|(tries, piece)| piece.2 > 0 || *tries == 11).unwrap().1
 }
 
-/// Only large boards have far columns, long lists, look-ahead and diagonals in the highest bits.
+/// Only large boards have far columns, long lists and diagonals in the highest bits.
 #[test]
 fn pieces_of_the_largest_boards_match_plain_backtracking_in_every_class() {
     let mut rng = Rng::with_seed(2);
@@ -197,9 +197,8 @@ fn compare_entries(
     let prepared = one.prepare(expected.len(), scratch);
     one.fill_tables(&prepared, base_rows, scratch).unwrap();
     let seat = one.clan.partners().position(|set| set == own).unwrap();
-    let (table, rows) = (scratch.tables[0].rows(prepared.shape.rows), &prepared.shape.by_slot[0]);
-    let entries =
-        rows[..expected.len()].iter().map(|&row| u64::from(table[usize::from(row)][seat]));
+    let (table, sets) = (&mut scratch.tables[0], &prepared.shape.by_slot[0]);
+    let entries = sets[..expected.len()].iter().map(|&set| u64::from(table.row(set)[seat]));
     assert!(entries.eq(expected.iter().copied()), "{pair:?}");
     expected.iter().any(|&entry| entry > 0)
 }

@@ -1,0 +1,213 @@
+//! The hot loops of [`last_rows`](super::last_rows): all pairs of a list's onward columns, on a few spans.
+//!
+//! Each of those columns has a *place*, and makes a pair with all before it. There are two orders of the
+//! loops. With 32 registers, a few places at a time go through all spans, and their sums never leave the
+//! registers. With 16 that would take too many rounds, so a span at a time goes through all places.
+//! Either way the code is written out for each place, so that its branches follow a fixed pattern.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
+use super::COLUMNS;
+use super::ends::{Column, Ends};
+use super::tables::Rows;
+use crate::simd::{Planes, Registers, Vectors, Width, unrolled};
+
+/// The most spans that are counted between two updates of the table. Each adds up to 16 to a byte.
+pub const SPANS: usize = 15;
+const _: () = assert!(16 * SPANS <= u8::MAX as usize);
+
+/// What a span leaves free in one column: each part of U, and the same part of V after it.
+type Cell<V> = [<V as Width>::u8s; 4];
+
+/// Room for the cells of all spans, if they have one part. An odd length spreads them over the cache.
+pub type Cells<V> = [<V as Width>::u8s; SPANS * CELLS_OF_A_SPAN];
+const CELLS_OF_A_SPAN: usize = 2 * COLUMNS + 1;
+
+/// For each pair, the ones that are not yet in the table. All are 0 between two counts.
+pub type Sums<V> = [<V as Width>::u8s; COLUMNS * (COLUMNS - 1) / 2];
+
+pub(super) struct Pairs<'a, V: Vectors> {
+    pub vectors: V,
+    pub ends: &'a Ends,
+    pub choices: [V::u8s; 2],
+    pub cells: &'a mut Cells<V>,
+    pub sums: &'a mut Sums<V>,
+    pub table: &'a mut Rows,
+    pub planes: &'a [Planes],
+    /// The list's own share of the number of a table's row.
+    pub row: u16,
+    /// By place.
+    pub columns: [Column; COLUMNS],
+}
+
+impl<V: Vectors> Pairs<'_, V> {
+    /// Adds the pairs of so many `places` to the table.
+    #[inline(always)]
+    pub fn count(&mut self, places: usize) {
+        macro_rules! by_twos {
+            ($($first:literal)*) => {
+                $(match places - $first {
+                    0 => return,
+                    1 => return self.by_places::<$first, 1>(),
+                    _ => self.by_places::<$first, 2>(),
+                })*
+            };
+        }
+        if !matches!(V::REGISTERS, Registers::ThirtyTwo) {
+            self.by_spans(places);
+        } else if places < 6 {
+            by_twos!(0 2 4);
+        } else {
+            self.by_places::<0, 6>();
+            by_twos!(6 8 10 12 14);
+        }
+    }
+
+    /// Counts the pairs of `LEN` places from `FIRST` on. The earlier places have left their cells.
+    #[inline(always)]
+    fn by_places<const FIRST: usize, const LEN: usize>(&mut self) {
+        self.vectors.apart(
+            #[inline(always)]
+            || {
+                let Pairs { vectors, ends, choices, planes, row, ref columns, .. } = *self;
+                assert!(V::PARTS == 1, "the cells of all spans have room for one part");
+                let zero = V::u8s::splat(vectors.token(), 0);
+                let mut sums = [[zero; LEN]; COLUMNS];
+                let starts: [_; LEN] = std::array::from_fn(|own| columns[FIRST + own].first_planes());
+                for (planes, cells) in planes.iter().zip(self.cells.as_chunks_mut::<CELLS_OF_A_SPAN>().0) {
+                    let mut own_cells = [[zero; 4]; LEN];
+                    for own in 0..LEN {
+                        own_cells[own] = cell(vectors, planes, starts[own], choices);
+                        cells[2 * (FIRST + own)..][..2].copy_from_slice(&own_cells[own][..2]);
+                    }
+                    unrolled!(other, FIRST + LEN - 1, {
+                        for own in (other + 1).saturating_sub(FIRST)..LEN {
+                            sums[other][own] = meet(vectors, sums[other][own], &own_cells[own], &cells[2 * other..]);
+                        }
+                    }, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
+                }
+                let table = &mut self.table[row.into()..];
+                let rights: [_; LEN] = std::array::from_fn(|own| columns[FIRST + own].as_right());
+                unrolled!(other, FIRST + LEN - 1, {
+                    let left = columns[other].as_left();
+                    for own in (other + 1).saturating_sub(FIRST)..LEN {
+                        add_to_table(vectors, sums[other][own], [left, rights[own]], ends, table);
+                    }
+                }, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn by_spans(&mut self, places: usize) {
+        let Pairs { vectors, ends, choices, planes, row, ref columns, .. } = *self;
+        let cells = self.cells.as_chunks_mut().0.first_chunk_mut().expect("one span's cells fit");
+        for planes in planes {
+            // Else the compiler works out where the planes of all sixteen places start, for each list.
+            let columns = std::hint::black_box(columns);
+            OneSpan { vectors, choices, columns, places, planes, cells, sums: self.sums }.count();
+        }
+        let (table, zero) = (&mut self.table[row.into()..], V::u8s::splat(vectors.token(), 0));
+        unrolled!(place, places, {
+            let right = columns[place].as_right();
+            for (sum, other) in self.sums[(place * place - place) / 2..][..place].iter_mut().zip(columns) {
+                add_to_table(vectors, std::mem::replace(sum, zero), [other.as_left(), right], ends, table);
+            }
+        }, 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    }
+}
+
+/// Adds one span to the `sums`.
+struct OneSpan<'a, V: Vectors> {
+    vectors: V,
+    choices: [V::u8s; 2],
+    columns: &'a [Column; COLUMNS],
+    places: usize,
+    planes: &'a Planes,
+    cells: &'a mut [Cell<V>; COLUMNS],
+    sums: &'a mut Sums<V>,
+}
+
+impl<V: Vectors> OneSpan<'_, V> {
+    #[inline(always)]
+    fn count(&mut self) {
+        let mut own = self.cell(0);
+        if !matches!(V::REGISTERS, Registers::None) {
+            unrolled!(place, COLUMNS, {
+                let Some(next) = self.step(own, place) else { return };
+                own = next;
+            }, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        }
+        for place in 0..COLUMNS {
+            let Some(next) = self.step(own, place) else { return };
+            own = next;
+        }
+    }
+
+    /// Counts the pairs of a place, and returns the next one's cell.
+    ///
+    /// That cell is begun first, since the CPU would else idle while it waits for it.
+    #[inline(always)]
+    fn step(&mut self, own: Cell<V>, place: usize) -> Option<Cell<V>> {
+        if place + 1 == COLUMNS || place + 1 == self.places {
+            self.meet(own, place);
+            return None;
+        }
+        self.cells[place][..2 * V::PARTS].copy_from_slice(&own[..2 * V::PARTS]);
+        let next = self.cell(place + 1);
+        self.meet(own, place);
+        Some(next)
+    }
+
+    #[inline(always)]
+    fn cell(&self, place: usize) -> Cell<V> {
+        cell(self.vectors, self.planes, self.columns[place].first_planes(), self.choices)
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, own: Cell<V>, place: usize) {
+        // Without this the compiler undoes the order of a step, and spills the cells a second time.
+        std::hint::black_box(());
+        let sums = &mut self.sums[(place * place - place) / 2..][..place];
+        for (sum, other) in sums.iter_mut().zip(&self.cells[..place]) {
+            *sum = meet(self.vectors, *sum, &own, other);
+        }
+    }
+}
+
+#[inline(always)]
+fn cell<V: Vectors>(
+    vectors: V,
+    planes: &Planes,
+    [sums, differences]: [usize; 2],
+    choices: [V::u8s; 2],
+) -> Cell<V> {
+    let free = !vectors.load_planes(planes, sums) & vectors.load_planes(planes, differences);
+    let (u, v) = (V::choose(free, choices[0]), V::choose(free, choices[1]));
+    [V::part(u, 0, true), V::part(v, 0, false), V::part(u, 1, true), V::part(v, 1, false)]
+}
+
+/// Adds to each partner's `sum` the ways to put its last queens in the columns of two cells.
+#[inline(always)]
+fn meet<V: Vectors>(vectors: V, mut sum: V::u8s, own: &Cell<V>, other: &[V::u8s]) -> V::u8s {
+    for part in 0..2 * V::PARTS {
+        sum = vectors.add_ones(sum, own[part] & other[part ^ 1]);
+    }
+    sum
+}
+
+/// The `table` starts at the list's own share of a row's number.
+#[inline(always)]
+fn add_to_table<V: Vectors>(
+    vectors: V,
+    sum: V::u8s,
+    [left, right]: [[usize; 2]; 2],
+    ends: &Ends,
+    table: &mut [[u16; super::PARTNERS]],
+) {
+    let (row, token) = (&mut table[right[0]..][left[0]], vectors.token());
+    let safe = vectors.totals(sum)
+        & u16x16::from_slice(token, &ends.safe[right[1]..][left[1]..][..super::PARTNERS]);
+    safe.saturating_add(u16x16::from_slice(token, row)).store_slice(row);
+}
