@@ -3,7 +3,6 @@
 use crate::methods::families::layout::Layout;
 use crate::methods::families::plan::class::Class;
 use crate::methods::families::plan::factors::ONE;
-use crate::methods::families::plan::model;
 use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
 
 /// Portions part the placements of this many queens, which are numerous enough to part evenly.
@@ -39,7 +38,7 @@ impl Levels {
         let open = class.open[0].sets[colour].len();
         let [trunk, stem] = if open < 2 { [open; 2] } else { [open.saturating_sub(3), open - 2] };
 
-        let placements = model::root(class.models[colour].version) as f64 / ONE as f64;
+        let placements = class.models[colour].settings.fit.root as f64 / ONE as f64;
         let mut all = vec![Level { columns: keyed, set_len: 0, lists: 1, placements }];
         for (columns, width, rows) in [(keyed, base, base), (!keyed, width, stem)] {
             let mut lists = 1;

@@ -17,10 +17,10 @@
 //!   counted. A weight is twice the open rows' factor, times the lesser of the columns' factors. It is
 //!   halved if the two views have the same keyed rows, or ones that only swap the colours.
 
-use super::Version;
 use super::covering::{Clan, Covering};
 use super::frame::{Frame, View};
 use super::model::Model;
+use super::settings::Settings;
 use super::slides::Slides;
 use super::units::Unit;
 use crate::methods::halves::{Black, Colour, Even, Geometry, HalfSet, Odd, Parity, White, moments};
@@ -54,19 +54,20 @@ pub struct Class {
 
 impl Class {
     /// Every class that symmetry and the [`moments`] of the `board` leave, fewest black queens first.
-    pub fn all(board: &Geometry, frame: &Frame, version: Version) -> Vec<Class> {
+    pub fn all(board: &Geometry, frame: &Frame, settings: &Settings) -> Vec<Class> {
         let (odd_size, width) = (board.size % 2, board.width(Even));
         let most = if odd_size == 1 { width } else { width / 2 };
         let queens = (odd_size..=most).map(|even| [even, even - odd_size]);
         let possible = |&black: &[usize; 2]| !moments::possible(board, black).is_empty();
-        queens.filter(possible).map(|black| Class::new(frame, black, version)).collect()
+        queens.filter(possible).map(|black| Class::new(frame, black, settings)).collect()
     }
 
-    fn new(frame: &Frame, black: [usize; 2], version: Version) -> Class {
+    fn new(frame: &Frame, black: [usize; 2], settings: &Settings) -> Class {
         let (Frame { size, geometry, .. }, is_framed) = (frame, frame.has_edges());
         // The even lines of an odd board reach its edges, where last queens multiply a list the most.
         // So the heavier colour gets them, once lists are long enough to be spread over more sets.
-        let is_black_heavy = *size >= 27 && 2 * (black[Even] + black[Odd]) > *size;
+        let is_black_heavy =
+            *size >= settings.odd_keys_from && 2 * (black[Even] + black[Odd]) > *size;
         let keyed = if is_framed || is_black_heavy { Odd } else { Even };
         let (width, all) = (geometry.width(keyed), geometry.all(keyed));
         let queens = |colour: Colour, parity: Parity| {
@@ -76,7 +77,7 @@ impl Class {
         };
         let models = [Black, White].map(|colour| {
             let queens = [queens(colour, keyed), queens(colour, !keyed)];
-            Model::new(version, geometry, queens, geometry.width(!keyed))
+            Model::new(settings, geometry, queens, geometry.width(!keyed))
         });
         let mirror = geometry.mirror_images(keyed);
         let swap = if is_framed && 2 * black[keyed] == width { all } else { HalfSet::EMPTY };
@@ -106,7 +107,7 @@ impl Class {
         assert!(sets().all(|set| keys[set.index()] < u16::MAX), "each set is in a family");
         let mut fixed: Vec<_> = sets().filter(|&set| set <= mirror[set.index()]).collect();
         fixed.sort_by_key(|set| keys[set.index()]);
-        let slides = Slides::new(version, frame, keyed, black[keyed], &models);
+        let slides = Slides::new(settings, frame, keyed, black[keyed], &models);
         let wanted = |clan: &Clan| {
             let highest = clan.partners().map(|white| keys[(all - white).index()]).max();
             let len = fixed.partition_point(|set| Some(keys[set.index()]) <= highest);

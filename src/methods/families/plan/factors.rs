@@ -1,7 +1,7 @@
 //! How much a colour's lines lengthen its lists, in integers. Queens that lie far apart attack each
 //! other less.
 
-use super::Version;
+use super::settings::Fit;
 use crate::methods::halves::HalfSet;
 
 /// The fixed-point form of 1.
@@ -18,19 +18,13 @@ fn exp(x: u64) -> u64 {
 
 /// The factor of every half set of some `lines`, for a colour with so many `queens`. It is about 1 on
 /// average among the sets of each size.
-pub fn factors(version: Version, size: usize, lines: &[usize], queens: usize) -> Vec<u32> {
+pub fn factors(fit: &Fit, size: usize, lines: &[usize], queens: usize) -> Vec<u32> {
     let (size, queens) = (size.max(1) as u64, queens as u64);
-    // exp(k (q d / n²)²), for q queens and a line that is d half squares from the centre.
-    let of_lines = |k: u64| -> Vec<_> {
-        let squared = |&line: &usize| (queens * (2 * line as u64 + 1).abs_diff(size)).pow(2);
-        lines.iter().map(|line| exp(k * squared(line) / size.pow(4))).collect()
-    };
-    // The constants are fits to measured lists.
-    let factors = if version < Version::Dealt {
-        by_lines(&of_lines(3 * ONE))
-    } else {
-        by_lines_and_gaps(&of_lines(8 * ONE / 5), lines)
-    };
+    // exp(spread · (q d / n²)²), for q queens and a line that is d half squares from the centre.
+    let squared = |&line: &usize| (queens * (2 * line as u64 + 1).abs_diff(size)).pow(2);
+    let own: Vec<_> =
+        lines.iter().map(|line| exp(fit.spread * squared(line) / size.pow(4))).collect();
+    let factors = if fit.has_gaps { by_lines_and_gaps(&own, lines) } else { by_lines(&own) };
     factors.into_iter().map(|factor| factor.max(1).try_into().expect("it is near 1")).collect()
 }
 

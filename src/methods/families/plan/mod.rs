@@ -11,6 +11,7 @@ pub mod factors;
 pub mod frame;
 pub mod model;
 mod regroup;
+pub mod settings;
 pub mod slides;
 pub mod units;
 
@@ -23,14 +24,9 @@ use black_clans::Coverings;
 use class::Class;
 use covering::Clan;
 use frame::Frame;
+use settings::Settings;
+pub use settings::Version;
 use units::Unit;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
-pub enum Version {
-    Plain = 1,
-    Sliding = 2,
-    Dealt = 3,
-}
 
 /// An open board's pairs of a row set and a column set, by class and family.
 pub struct FamilyPlan {
@@ -41,11 +37,12 @@ pub struct FamilyPlan {
 }
 
 impl FamilyPlan {
-    pub fn new(board: &Board, version: Version) -> Self {
+    /// Takes a [`Version`], or a test's own [`Settings`].
+    pub fn new(board: &Board, settings: impl Into<Settings>) -> Self {
         assert!(board.is_open(), "the weights need the board's symmetries");
-        let frame = Frame::new(board);
-        let classes = Class::all(&Geometry::new(board), &frame, version);
-        let units = units::units(&frame, &classes, version);
+        let (frame, settings) = (Frame::new(board), &settings.into());
+        let classes = Class::all(&Geometry::new(board), &frame, settings);
+        let units = units::units(&frame, &classes, settings);
         FamilyPlan { frame, classes, units, coverings: OnceLock::new() }
     }
 

@@ -1,12 +1,12 @@
 //! What a colour's tables are expected to cost, in integers. It orders the keys and sizes the units.
 
-use super::Version;
 use super::factors::{ONE, factors, times};
+use super::settings::Settings;
 use crate::methods::halves::{Geometry, HalfSet, Parity};
 
 /// The model of one colour in one class.
 pub struct Model {
-    pub version: Version,
+    pub settings: Settings,
     /// For each parity and half set, the factor by which those lines lengthen a list.
     factors: [Vec<u32>; 2],
     /// The placements of a stem's lists, in the row where they are most, if all factors are 1.
@@ -20,22 +20,20 @@ pub struct Model {
 impl Model {
     /// The colour has `base` queens on fixed columns, and `open` on `width` open ones.
     pub fn new(
-        version: Version,
+        settings: &Settings,
         geometry: &Geometry,
         [base, open]: [usize; 2],
         width: usize,
     ) -> Self {
-        let size = geometry.size.max(1) as u64;
-        let factors = geometry
-            .lines
-            .each_ref()
-            .map(|lines| factors(version, geometry.size, lines, base + open));
+        let (size, fit) = (geometry.size.max(1) as u64, &settings.fit);
+        let factors =
+            geometry.lines.each_ref().map(|lines| factors(fit, geometry.size, lines, base + open));
 
         // A square is tested against j queens, who take j of the 3n / 4 diagonals that matter in
         // each direction.
         let stem = open.saturating_sub(2);
         let choices = (1..=base).rev().chain((0..stem).map(|row| width - row));
-        let (mut level, mut most, mut tests, mut last_tests) = (u128::from(root(version)), 0, 0, 0);
+        let (mut level, mut most, mut tests, mut last_tests) = (u128::from(fit.root), 0, 0, 0);
         for (placed, choices) in (0..).zip(choices) {
             let free = (3 * size).saturating_sub(4 * placed).max(size / 2);
             (tests, last_tests) = (tests + last_tests, level * choices as u128);
@@ -46,13 +44,11 @@ impl Model {
             [level, most, tests, last_tests].map(|count| (count / u128::from(ONE)) as u64);
         let pairs = ((width - stem) * (width - stem).saturating_sub(1) / 2) as u64;
         let lists = HalfSet::all(width, stem).count() as u64;
-        let (nanoseconds, for_a_list) = if version < Version::Dealt {
-            ([tests / 5, last_tests / 5, last * pairs / 14], 10 * stem as u64 + 3 * pairs)
-        } else {
-            ([tests / 4, last_tests / 6, last * (pairs + 14) / 18], 6 * stem as u64 + 2 * pairs)
-        };
+        let work = [tests, last_tests, last * (pairs + fit.extra_pairs)];
+        let nanoseconds = std::array::from_fn(|kind| work[kind] / fit.speeds[kind]);
+        let for_a_list = fit.list_cost[0] * stem as u64 + fit.list_cost[1] * pairs;
         let overhead = [1500 + lists * 30, 1 + lists * for_a_list];
-        Model { version, factors, placements, nanoseconds, overhead }
+        Model { settings: *settings, factors, placements, nanoseconds, overhead }
     }
 
     pub fn factor(&self, parity: Parity, set: HalfSet) -> u64 {
@@ -66,13 +62,10 @@ impl Model {
 
     /// The nanoseconds of a trunk's lists, if the base's lines have the factor 1.
     pub fn trunk_cost(&self, parity: Parity, trunk: HalfSet) -> u64 {
-        let factor = |dropped| self.factor(parity, inner(trunk, dropped));
         // Most of the time goes to sifting the lists of the rows before the last.
-        let factor = if self.version < Version::Dealt {
-            factor(0)
-        } else {
-            (factor(0) + 2 * factor(1) + factor(2)) / 4
-        };
+        let quarters = self.settings.fit.trunk_quarters;
+        let part = |dropped: usize| quarters[dropped] * self.factor(parity, inner(trunk, dropped));
+        let factor = (part(0) + part(1) + part(2)) / 4;
         self.overhead[0] + times(self.nanoseconds[0], factor)
     }
 
@@ -82,11 +75,6 @@ impl Model {
             + times(self.nanoseconds[1], self.factor(parity, trunk))
             + times(self.nanoseconds[2], self.factor(parity, stem))
     }
-}
-
-/// What the empty placement counts as. It makes up for plan 3's factors, which are larger on the whole.
-pub fn root(version: Version) -> u64 {
-    if version < Version::Dealt { ONE } else { ONE * 5 / 8 }
 }
 
 /// A set without its outermost lines, which would make the longest lists.

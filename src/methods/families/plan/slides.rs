@@ -7,9 +7,9 @@
 
 use std::cmp::Reverse;
 
-use super::Version;
 use super::frame::Frame;
 use super::model::Model;
+use super::settings::Settings;
 use crate::methods::halves::{Black, Colour, HalfSet, Parity, White};
 
 /// The colour whose columns stay when black's `fixed` ones move on to the next board.
@@ -30,18 +30,17 @@ pub struct Slides {
 impl Slides {
     /// Black has `len` of the `keyed` columns.
     pub fn new(
-        version: Version,
+        settings: &Settings,
         frame: &Frame,
         keyed: Parity,
         len: usize,
         models: &[Model; 2],
     ) -> Self {
         let Frame { size, geometry, .. } = frame;
-        if version == Version::Plain || size % 2 == 0 {
-            return Slides { longest: 1, next: Vec::new(), best_first: Vec::new() };
+        let longest = if size % 2 == 1 { (settings.longest_slide)(*size) } else { 1 };
+        if longest == 1 {
+            return Slides { longest, next: Vec::new(), best_first: Vec::new() };
         }
-        // The tables of so many boards fit in 400 MB.
-        let longest = if version == Version::Dealt { (33 - size).min(8) } else { 4 };
         let width = geometry.width(keyed);
         let next = geometry.images(keyed, |line| (line + 2 * width - 2) % (2 * width));
         let mut best_first: Vec<_> = HalfSet::all(width, len).collect();

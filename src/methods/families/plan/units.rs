@@ -9,21 +9,18 @@
 
 use std::ops::Range;
 
-use super::Version;
 use super::class::Class;
-use super::covering::{Clan, MOST_PARTNERS};
+use super::covering::Clan;
 use super::factors::times;
 use super::frame::Frame;
 use super::model::inner;
+use super::settings::{Parting, Settings};
 use crate::methods::halves::{Black, Colour, HalfSet, White};
 
-/// A count has about this many units, within the bounds on that share's nanoseconds.
+/// A count has about this many units, as far as the settings' bounds on their cost allow.
 const UNITS: u64 = 1 << 15;
-const LEAST_SHARE: u64 = 20_000_000;
-const GREATEST_SHARE: u64 = 40_000_000_000;
 
-/// In plans 1 and 2, a unit that takes longer is parted by up to this many lines.
-const LONGEST: u64 = 2 * GREATEST_SHARE;
+/// A unit is parted by at most so many lines.
 const PARTING_LINES: usize = 6;
 const _: () = assert!(4 << PARTING_LINES <= 256, "the halves of a part fit in a byte");
 
@@ -85,10 +82,11 @@ impl Lines {
 }
 
 /// Ascending by class, clan, column set and part.
-pub fn units(frame: &Frame, classes: &[Class], version: Version) -> Vec<Unit> {
+pub fn units(frame: &Frame, classes: &[Class], settings: &Settings) -> Vec<Unit> {
     let costs: Vec<_> = classes.iter().map(|class| ClanCosts::all(frame, class)).collect();
     let whole = costs.iter().flatten().map(|clan| clan.cost(Lines::ANY, &clan.fixed));
-    let share = (whole.sum::<u64>() / UNITS).clamp(LEAST_SHARE, GREATEST_SHARE);
+    let [least, greatest] = settings.unit_cost;
+    let share = (whole.sum::<u64>() / UNITS).clamp(least, greatest);
 
     let mut units = Vec::new();
     for ((class, Class { fixed: sets, slides, .. }), clans) in (0..).zip(classes).zip(&costs) {
@@ -107,10 +105,11 @@ pub fn units(frame: &Frame, classes: &[Class], version: Version) -> Vec<Unit> {
                     let fixed = start as u16..end as u16;
                     units.push(Unit { class, clan, fixed, part, nanoseconds });
                 };
-                if version < Version::Dealt {
-                    costs.by_lines(Lines::ANY, &fixed[start..end], unit);
-                } else {
-                    costs.by_clans(sum, unit);
+                match settings.parting {
+                    Parting::ByLines => {
+                        costs.by_lines(Lines::ANY, &fixed[start..end], 2 * greatest, unit)
+                    }
+                    Parting::ByClans(each) => costs.by_clans(sum, greatest, each, unit),
                 }
                 (start, sum) = (end, 0);
             }
@@ -185,20 +184,25 @@ impl ClanCosts {
     }
 
     /// Shows `unit` the pieces of `part` that have open rows, each with its cost.
-    fn by_lines(&self, part: Lines, columns: &[[u64; 2]], unit: &mut impl FnMut(Part, u64)) {
+    fn by_lines(
+        &self,
+        part: Lines,
+        columns: &[[u64; 2]],
+        most: u64,
+        unit: &mut impl FnMut(Part, u64),
+    ) {
         let (cost, halves) = (self.cost(part, columns), [2 * part.0, 2 * part.0 + 1]);
-        if cost > LONGEST && usize::from(halves[0]) < self.parts.len() {
-            halves.into_iter().for_each(|half| self.by_lines(Lines(half), columns, unit));
+        if cost > most && usize::from(halves[0]) < self.parts.len() {
+            halves.into_iter().for_each(|half| self.by_lines(Lines(half), columns, most, unit));
         } else if self.parts[usize::from(part.0)].is_some() {
             unit(Part::Lines(part), cost);
         }
     }
 
     /// Shows `unit` equal parts of a `cost`, none of which is without a clan.
-    fn by_clans(&self, cost: u64, unit: &mut impl FnMut(Part, u64)) {
-        // Two deals may share a partner.
-        let fewest_clans = self.deals.div_ceil(2 * MOST_PARTNERS) as u64;
-        let parts = ((cost + GREATEST_SHARE / 2) / GREATEST_SHARE).min(fewest_clans);
+    fn by_clans(&self, cost: u64, aim: u64, each: usize, unit: &mut impl FnMut(Part, u64)) {
+        let fewest_clans = self.deals.div_ceil(each) as u64;
+        let parts = ((cost + aim / 2) / aim).min(fewest_clans);
         match parts.try_into().expect("a class has fewer than 2¹⁴ deals") {
             0 | 1 => unit(Part::WHOLE, cost),
             step => (0..step).for_each(|first| unit(Part::Clans { first, step }, cost / parts)),

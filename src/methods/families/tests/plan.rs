@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::super::plan::covering::Clan;
+use super::super::plan::settings::{Parting, Settings};
 use super::super::plan::units::{Lines, Part};
 use super::*;
 use crate::journal::ShardSizes;
@@ -151,6 +152,39 @@ fn the_parts_of_a_unit_count_their_own_terms_and_no_others() {
         let sums = weighed_solutions(&method);
         assert_eq!(values(&method, fastest()), sums);
         assert!(sums.iter().filter(|&&sum| sum > 0).count() >= parts.len(), "{sums:?}");
+    }
+}
+
+/// Each setting must change the plan, or the count would prove nothing about it.
+#[test]
+fn settings_that_only_large_boards_reach_keep_the_count() {
+    let usual = Settings::from(Version::Dealt);
+    let short = Settings { unit_cost: [100_000; 2], ..usual };
+    let forced = [
+        (&[9, 11][..], usual, Settings { odd_keys_from: 0, ..usual }),
+        (&[11], usual, Settings { longest_slide: |_| 2, ..usual }),
+        (&[11, 12], usual, short),
+        (&[11, 12], short, Settings { parting: Parting::ByLines, ..short }),
+        (&[11, 12], short, Settings { parting: Parting::ByClans(8), ..short }),
+        (&[12], usual, Settings { least_search_steps: 20_000, ..usual }),
+    ];
+    let outline = |plan: &FamilyPlan| {
+        let units = plan.units.iter().map(|unit| {
+            let class = &plan.classes[usize::from(unit.class)];
+            format!("{unit:?} {:?} {:?}", class.fixed_of(unit), plan.black_clans(unit))
+        });
+        units.collect::<Vec<_>>()
+    };
+    for (sizes, before, settings) in forced {
+        for &size in sizes {
+            let board = Board::new(size).unwrap();
+            let plan = FamilyPlan::new(&board, settings);
+            let is_changed = outline(&plan) != outline(&FamilyPlan::new(&board, before));
+            assert!(is_changed, "n = {size}, {settings:?}");
+            let method = Families { layouts: Layout::all(&plan), plan, ..open(size) };
+            let total = values(&method, fastest()).iter().sum();
+            assert_eq!(Some(total), published::solutions(size), "n = {size}, {settings:?}");
+        }
     }
 }
 

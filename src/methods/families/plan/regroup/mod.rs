@@ -58,7 +58,7 @@ pub fn clans(
     let sets = &together.keys().copied().collect::<Vec<_>>();
 
     let rows = Rows { model, parity, width, edges, seats: &seats };
-    let mut clans = rows.greedy(sets);
+    let (mut clans, steps) = (rows.greedy(sets), steps.max(model.settings.least_search_steps));
     if steps >= ROUNDS && sets.first().is_some_and(|set| set.len() > 2) {
         let mut search = Search::new(rows, sets, &clans);
         for round in 1..=ROUNDS {
