@@ -1,7 +1,7 @@
-//! Which of black's clans a unit has.
+//! Which of black's clans a unit has. They cover the loose rows that have a weight in it.
 //!
-//! Units that want the same open rows share a covering. It takes up to a second or two, so it is made only
-//! when a unit needs it.
+//! Units that want the same loose rows share a covering. Its search can take a second or two, so only the
+//! coverings of the units at hand are made. Each depends on the plan alone, so all machines find the same.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
@@ -12,8 +12,8 @@ use super::{FamilyPlan, regroup};
 use crate::methods::halves::{Black, HalfSet, White};
 use crate::plan::UnitId;
 
-/// On an even board a unit wants only the first deals. Black has a covering for this many
-/// numbers of them, so that its families stay full.
+/// On an even board only the first colourings have a weight in a unit, which would leave the families of
+/// one common covering part empty. So their number is raised to one of so many, each with its own covering.
 const BANDS: usize = 12;
 
 /// The search for a covering gets a step for so many nanoseconds of its tables, and all together at most
@@ -21,7 +21,7 @@ const BANDS: usize = 12;
 const NANOSECONDS_FOR_A_STEP: u64 = 250_000;
 const MOST_STEPS: u64 = 16_000_000;
 
-/// A class, how many of its deals, and which of their rows.
+/// What a covering is of: a class, how many of its first colourings, and which of their row sets.
 type OpenRows = (u8, usize, Lines);
 
 pub struct LateClans {
@@ -32,7 +32,7 @@ pub struct LateClans {
 pub type Coverings = HashMap<OpenRows, LateClans>;
 
 impl FamilyPlan {
-    /// They cover at least those of a unit's open rows that have a weight.
+    /// They cover at least those of a unit's loose rows that have a weight.
     pub fn black_clans(&self, unit: &Unit) -> Vec<&Clan> {
         let rows @ (class, wanted, lines) = self.open_rows(unit);
         let (class, late) = (&self.classes[usize::from(class)], &self.coverings()[&rows]);
@@ -50,7 +50,7 @@ impl FamilyPlan {
         }
     }
 
-    /// For each half set of black's open rows, whether it is in a unit's part.
+    /// For each half set of black's loose rows, whether it is in a unit's part.
     pub fn in_part(&self, unit: &Unit) -> Vec<bool> {
         let width = self.frame.geometry.width(!self.classes[usize::from(unit.class)].keyed);
         if let Part::Lines(lines) = unit.part {

@@ -1,21 +1,19 @@
-//! The row sets and column sets with one number of black queens: their keys and their weights.
+//! A *class* is the pairs of black's rows and black's columns with one number of queens. This gives each
+//! pair a weight, so that the weighted solutions add up to all solutions. Half sets are black's unless named.
 //!
-//! Half sets here are black's, apart from the clans, which are white's, and the deals, which have both.
-//! The lines of one parity are *keyed*, and the others *open*. A task fixes the keyed columns, and
-//! counts all sets of open ones at once. In a [`Frame`] the edges are open, and a keyed set stands for
-//! its mirror image too, which is what the board has in the second view.
+//! The lines of one parity are *keyed*, and the others *loose*. A task takes one set of keyed columns, the
+//! *fixed* ones, and counts all sets of loose columns at once. A half set's *key* is a number that it
+//! shares only with its images. Its *credit* is 2, 1 or 0, as its key is below, at or above the keyed rows'.
+//! If a symmetry swaps two half sets, their credits against each other add up to 2. So weighing by the
+//! credit counts the pair and its image once each.
 //!
-//! The board's symmetries map a pair (rows, columns) to pairs with as many solutions. A half set has
-//! a key that reflections keep, and of each orbit we count the pair whose keyed rows have the highest
-//! key. A half set with a lower key has the *factor* 2, one with the same 1, and one with a higher 0.
-//!
-//! - On an odd board the mirrors act on the rows and on the columns, and transposition swaps those.
-//!   The open halves have no keys. A weight is the keyed columns' factor, times the number of
-//!   mirror images of the keyed rows and of the keyed columns.
-//! - On an even board a half turn swaps the even lines with the odd ones, so all four halves have
-//!   keys. A mirror swaps the colours, so only the classes with no more black queens than white are
-//!   counted. A weight is twice the open rows' factor, times the lesser of the columns' factors. It is
-//!   halved if the two views have the same keyed rows, or ones that only swap the colours.
+//! - On an odd board, transposition swaps the keyed rows with the fixed columns, and each may be mirrored
+//!   alone. So one of each set's mirror images is kept, and a weight is the fixed columns' credit times
+//!   the numbers of images of both. Loose sets need no keys.
+//! - On an even board, a half turn swaps the keyed rows with the loose ones, and transposition swaps the
+//!   rows with the columns. So a weight has the loose rows' credit, times the lesser credit of the two
+//!   column sets. A mirror swaps the colours, so only one of two such images is kept, and counts twice.
+//!   The keyed lines are the odd ones of the [`Frame`], where a set stands for its mirror image too.
 
 use super::covering::{Clan, Covering};
 use super::frame::{Frame, View};
@@ -25,7 +23,7 @@ use super::slides::Slides;
 use super::units::Unit;
 use crate::methods::halves::{Black, Colour, Even, Geometry, HalfSet, Odd, Parity, White, moments};
 
-/// How the open rows, or the open columns, are dealt to the colours.
+/// A *colouring*: the loose rows, or columns, that black takes and those that white takes, in one view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deal {
     pub sets: [HalfSet; 2],
@@ -37,17 +35,17 @@ pub struct Class {
     /// Black's queens on even and on odd lines.
     pub black: [usize; 2],
     pub keyed: Parity,
-    /// White's keyed rows, with one of each set's images, in the order of their keys.
+    /// They cover white's keyed rows, with one of each set's images. Keys number their partners in order.
     pub clans: Vec<Clan>,
-    /// For each clan, the keyed columns that have a weight with it, with one of each set's images. They
-    /// are in the order of their keys, but for the `slides`.
+    /// For each clan, the fixed column sets that have a weight with it, with one of each two mirror
+    /// images. They are in the order of their keys, except that a slide's sets follow each other.
     pub fixed: Vec<Vec<HalfSet>>,
     pub slides: Slides,
-    /// In the order of their keys. They serve as rows and as columns.
+    /// All colourings, in the order of their keys. They serve as rows and as columns.
     pub open: Vec<Deal>,
     pub models: [Model; 2],
+    /// For each keyed half set, its key and its mirror image.
     keys: Vec<u16>,
-    /// Each keyed half set's mirror image.
     mirror: Vec<HalfSet>,
     is_framed: bool,
 }
@@ -64,8 +62,9 @@ impl Class {
 
     fn new(frame: &Frame, black: [usize; 2], settings: &Settings) -> Class {
         let (Frame { size, geometry, .. }, is_framed) = (frame, frame.has_edges());
-        // The even lines of an odd board reach its edges, where last queens multiply a list the most.
-        // So the heavier colour gets them, once lists are long enough to be spread over more sets.
+        // An odd board's even lines include its outermost, where a queen lengthens a list the most. Last
+        // queens are never placed, so the heavier colour should end on even rows. Black ends on the loose
+        // rows, and white on the keyed ones. Loose even lines have more sets, so only long lists gain.
         let is_black_heavy =
             *size >= settings.odd_keys_from && 2 * (black[Even] + black[Odd]) > *size;
         let keyed = if is_framed || is_black_heavy { Odd } else { Even };
@@ -80,15 +79,16 @@ impl Class {
             Model::new(settings, geometry, queens, geometry.width(!keyed))
         });
         let mirror = geometry.mirror_images(keyed);
+        // Where swapping the colours keeps the class, a set's complement is one of its images.
         let swap = if is_framed && 2 * black[keyed] == width { all } else { HalfSet::EMPTY };
         let images = |set: HalfSet| {
             let image = mirror[set.index()];
             [set, image, set ^ swap, image ^ swap]
         };
 
-        // A higher key has more column sets to count. So the best clans get the highest keys, and the
-        // poor ones that a covering ends with cost next to nothing. A set is worth as much as it has
-        // placements.
+        // Rows with a higher key have a weight with more column sets. So the best clans, which a greedy
+        // covering finds first, get the highest keys, and the poor ones cost next to nothing. A set's
+        // worth follows its number of placements.
         let (model, len, mut worth) = (&models[White], queens(White, keyed), vec![0; 1 << width]);
         for set in HalfSet::all(width, len) {
             let factors = images(set).map(|image| model.factor(keyed, image));
@@ -114,7 +114,7 @@ impl Class {
             slides.arrange(&fixed[..len], &mirror)
         };
         let fixed = clans.iter().map(wanted).collect();
-        let open = deals(frame, !keyed, black[!keyed], &keys);
+        let open = colourings(frame, !keyed, black[!keyed], &keys);
         Class { black, keyed, clans, fixed, slides, open, models, keys, mirror, is_framed }
     }
 
@@ -122,13 +122,13 @@ impl Class {
         HalfSet::first(self.keys.len().ilog2() as usize)
     }
 
-    /// The keyed rows that go with a clan's last partner, which has its highest key.
+    /// Black's keyed rows with the highest key in one of white's clans: those that its last partner leaves.
     pub fn highest(&self, clan: &Clan) -> HalfSet {
         self.all_keyed() - clan.partners().next_back().expect("a clan has a partner")
     }
 
-    /// The factor of a half set with this key, beside these keyed rows.
-    fn factor(&self, key: u16, keyed_rows: HalfSet) -> u8 {
+    /// The credit of a half set with this key, beside these keyed rows.
+    fn credit(&self, key: u16, keyed_rows: HalfSet) -> u8 {
         let highest = self.keys[keyed_rows.index()];
         u8::from(key <= highest) + u8::from(key < highest)
     }
@@ -138,33 +138,34 @@ impl Class {
         &self.fixed[usize::from(*clan)][fixed.start.into()..fixed.end.into()]
     }
 
-    /// How many of the first [`open`](Class::open) deals have the whole weight, and how many any.
+    /// How many of the first colourings have the credit 2, and how many at least 1. On an odd board, all.
     pub fn open_wanted(&self, keyed_rows: HalfSet) -> [usize; 2] {
         let with =
-            |least| self.open.partition_point(|deal| self.factor(deal.key, keyed_rows) >= least);
+            |least| self.open.partition_point(|deal| self.credit(deal.key, keyed_rows) >= least);
         if self.is_framed { [with(2), with(1)] } else { [self.open.len(); 2] }
     }
 
-    /// The weights of a pair with the first open columns of [`open_wanted`](Class::open_wanted), and
-    /// with the others.
+    /// A pair's weight if its loose columns have the credit 2, and if they have the credit 1.
     pub fn weights(&self, keyed_rows: HalfSet, open_rows: Deal, fixed: HalfSet) -> [u8; 2] {
-        let factor = self.factor(self.keys[fixed.index()], keyed_rows);
+        let credit = self.credit(self.keys[fixed.index()], keyed_rows);
         let images = |set: HalfSet| 1 + u8::from(self.mirror[set.index()] != set);
         if !self.is_framed {
-            return [factor * images(keyed_rows) * images(fixed); 2];
+            return [credit * images(keyed_rows) * images(fixed); 2];
         }
+        // The 2 for swapping the colours falls away if both views count the same keyed rows, or if the
+        // second view is itself the first with the colours swapped.
         let swaps_colours = self.mirror[keyed_rows.index()] == self.all_keyed() - keyed_rows;
         let views = if swaps_colours { 1 } else { images(keyed_rows) };
-        let rows = views * self.factor(open_rows.key, keyed_rows);
-        [rows * factor, rows * factor.min(1)]
+        let rows = views * self.credit(open_rows.key, keyed_rows);
+        [rows * credit, rows * credit.min(1)]
     }
 
-    /// Whether a pair has a weight with any open columns.
+    /// Whether a pair has a weight with any loose columns.
     pub fn counts(&self, keyed_rows: HalfSet, open_rows: Deal, fixed: HalfSet) -> bool {
         self.weights(keyed_rows, open_rows, fixed) != [0; 2]
     }
 
-    /// How many views give the board the same fixed columns, which count only once.
+    /// A task sums over both views of the columns. That counts a symmetric set of fixed ones twice.
     pub fn repeats(&self, fixed: HalfSet) -> u8 {
         1 + u8::from(self.is_framed && self.mirror[fixed.index()] == fixed)
     }
@@ -176,19 +177,20 @@ impl Class {
     }
 }
 
-/// The deals that give black `len` of the `open` lines, in the order of their keys.
-fn deals(frame: &Frame, open: Parity, len: usize, keys: &[u16]) -> Vec<Deal> {
-    let mut deals = Vec::new();
+/// The colourings that give black `len` of the `loose` lines, in the order of their keys.
+fn colourings(frame: &Frame, loose: Parity, len: usize, keys: &[u16]) -> Vec<Deal> {
+    let mut all = Vec::new();
     for view in frame.views() {
-        let lines = frame.geometry.all(open) - frame.left_out(view);
-        for black in HalfSet::all(frame.geometry.width(open), len).filter(|&set| set & lines == set)
+        let lines = frame.geometry.all(loose) - frame.left_out(view);
+        for black in
+            HalfSet::all(frame.geometry.width(loose), len).filter(|&set| set & lines == set)
         {
-            // A step toward the first line makes keyed lines of the board's open ones.
-            let as_keyed = || frame.halves(frame.on_board(open, black, view) >> 1, 0)[!open];
+            // A loose set takes the key of the keyed set that lies one line before it on the board.
+            let as_keyed = || frame.halves(frame.on_board(loose, black, view) >> 1, 0)[!loose];
             let key = if frame.has_edges() { keys[as_keyed().index()] } else { 0 };
-            deals.push(Deal { sets: [black, lines - black], view, key });
+            all.push(Deal { sets: [black, lines - black], view, key });
         }
     }
-    deals.sort_by_key(|deal| deal.key);
-    deals
+    all.sort_by_key(|colouring| colouring.key);
+    all
 }

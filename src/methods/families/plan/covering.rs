@@ -1,4 +1,8 @@
-//! Families and clans, and a greedy way to cover half sets with them.
+//! Groups half sets of rows so that they share their lists of placements.
+//!
+//! Sets that each add two lines to one *stem* are the *partners* of a *family*. Stems that each add one
+//! line, their *tip*, to one *trunk* make a *clan*. A *covering* puts each wanted set in exactly one family.
+//! Any covering gives the right count. This one is greedy for *yield*, the worth of the sets per cost.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,15 +15,14 @@ pub const PARTNERS: usize = 16;
 pub const FAMILIES: usize = 4;
 pub const MOST_PARTNERS: usize = FAMILIES * PARTNERS;
 
-/// Half sets that each add two lines to one stem.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Family {
     pub stem: HalfSet,
     pub partners: Vec<HalfSet>,
 }
 
-/// Families whose stems each add one line to one trunk. An empty stem is its own trunk. A set of
-/// under two lines is a clan by itself, and stands for its stem and its trunk too.
+/// Small sets are special. An empty stem is its own trunk. A set of under two lines is a clan by itself,
+/// and is its own stem and trunk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clan {
     pub trunk: HalfSet,
@@ -31,7 +34,7 @@ impl Clan {
         self.families.iter().flat_map(|family| &family.partners).copied()
     }
 
-    /// Whether its partners have two last lines.
+    /// Whether its partners add two lines, their *ends*, to their stems. Only the smallest sets do not.
     pub fn has_ends(&self) -> bool {
         self.families[0].stem != self.families[0].partners[0]
     }
@@ -51,13 +54,13 @@ pub struct Covering<'a> {
     model: &'a Model,
     parity: Parity,
     width: usize,
-    /// For every half set, what covering it is worth: 0 if that is not wanted, or no longer.
+    /// For every half set, what covering it is worth: 0 if it is not wanted, or is covered already.
     worth: Vec<u64>,
     /// The sets that need no family once this one has one, itself among them.
     images: &'a dyn Fn(HalfSet) -> [HalfSet; 4],
-    /// The lines that no stem has.
+    /// The lines that no stem may have.
     pub edges: HalfSet,
-    /// How many partners a set counts as.
+    /// How many of a family's [`PARTNERS`] places a set takes.
     pub seats: &'a dyn Fn(HalfSet) -> usize,
 }
 
@@ -72,8 +75,8 @@ impl<'a> Covering<'a> {
         Covering { model, parity, width, worth, images, edges: HalfSet::EMPTY, seats: &|_| 1 }
     }
 
-    /// Covers the wanted sets, which have `len` lines. Each clan is the best one around the family
-    /// that is then worth the most for the length of its lists.
+    /// Covers the wanted sets, which have `len` lines. Each step takes the family with the highest
+    /// yield, and builds the best clan around it.
     pub fn greedy(mut self, len: usize) -> Vec<Clan> {
         if len < 2 {
             let alone = |set| Clan {
@@ -83,7 +86,7 @@ impl<'a> Covering<'a> {
             let wanted = |&set: &HalfSet| self.is_first_wanted(set, HalfSet::EMPTY);
             return HalfSet::all(self.width, len).filter(wanted).map(alone).collect();
         }
-        // A stem's yield only falls, so its last known yield is a bound.
+        // A stem's yield only falls as sets are covered. So if the heap's top is up to date, it is the best.
         let stems = HalfSet::all(self.width, len - 2).filter(|&stem| stem - self.edges == stem);
         let mut stems: BinaryHeap<_> = stems.map(|stem| (u64::MAX, stem)).collect();
         let mut clans = Vec::new();
@@ -107,6 +110,7 @@ impl<'a> Covering<'a> {
     }
 
     /// The clan on `trunk` that starts with `stem`, and takes in families while its yield rises.
+    /// It is only a trial, so its partners get their worth back.
     fn clan(&mut self, stem: HalfSet, trunk: HalfSet) -> (u64, Clan) {
         let (mut worth, mut cost) = (0, self.model.trunk_cost(self.parity, trunk));
         let (mut families, mut taken, mut stems) = (Vec::new(), Vec::new(), vec![stem]);
@@ -149,7 +153,7 @@ impl<'a> Covering<'a> {
         (partners.iter().map(|set| self.worth[set.index()]).sum(), Family { stem, partners })
     }
 
-    /// Whether a set is wanted, and the least of its images that have `stem`.
+    /// Whether a set is wanted, and is the least of its images on `stem`. A family needs only one of those.
     fn is_first_wanted(&self, set: HalfSet, stem: HalfSet) -> bool {
         let is_before = |&image: &HalfSet| image < set && image & stem == stem;
         self.worth[set.index()] > 0 && !(self.images)(set).iter().any(is_before)

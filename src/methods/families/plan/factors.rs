@@ -1,5 +1,5 @@
-//! How much a colour's lines lengthen its lists, in integers. Queens that lie far apart attack each
-//! other less.
+//! A half set's *factor*: how many times as many placements a colour has on those lines as on average ones.
+//! Queens that lie far from the centre, or far apart, attack each other less.
 
 use super::settings::Fit;
 use crate::methods::halves::HalfSet;
@@ -11,7 +11,7 @@ pub fn times(a: u64, b: u64) -> u64 {
     (u128::from(a) * u128::from(b) / u128::from(ONE)) as u64
 }
 
-/// The first terms of its series.
+/// By the first four terms of its series.
 fn exp(x: u64) -> u64 {
     ONE + x + times(x, x) / 2 + times(times(x, x), x) / 6
 }
@@ -28,7 +28,7 @@ pub fn factors(fit: &Fit, size: usize, lines: &[usize], queens: usize) -> Vec<u3
     factors.into_iter().map(|factor| factor.max(1).try_into().expect("it is near 1")).collect()
 }
 
-/// The product of its lines' factors. It is rounded for each byte of a set, which is frozen too.
+/// For each set, the product of its lines' factors. Units depend on how it is truncated, byte by byte.
 fn by_lines(of_lines: &[u64]) -> Vec<u64> {
     let mean = of_lines.iter().sum::<u64>() / of_lines.len().max(1) as u64;
     let [low, high] = [0, 8].map(|shift| {
@@ -41,8 +41,8 @@ fn by_lines(of_lines: &[u64]) -> Vec<u64> {
     (0..1 << of_lines.len()).map(|set| times(low[set % 256], high[set / 256])).collect()
 }
 
-/// Each two lines add the factor exp(g / (10 w)), if they are g squares apart and among w. That tells two
-/// outer lines on one side from two on both, and misses a list's length by 2 to 5%, not by 10%.
+/// The same, times exp(g / (10 w)) for each two of the w lines that are g squares apart. That tells two
+/// outer lines on one side from one on each. It misses a list's length by 2 to 5%, and lines alone by 10%.
 fn by_lines_and_gaps(of_lines: &[u64], lines: &[usize]) -> Vec<u64> {
     let (width, mut factors) = (lines.len(), vec![ONE]);
     for (bit, line) in lines.iter().enumerate() {

@@ -1,9 +1,10 @@
 //! The lines on which the method works: those of an odd board, or of an even board's *frame*.
 //!
-//! The frame has one more row and one more column. Leaving out its first row or its last gives two
-//! *views* of the board's rows, of which the second is read from the bottom, and likewise for the
-//! columns. A colour's count depends only on the distances between its lines, so a colour that takes
-//! neither edge has the same count in both views, which is computed once.
+//! The frame has one more row and one more column, and its first and last lines are its *edges*. Leaving
+//! out one edge gives a *view* of the board's rows, and likewise of its columns. Line i of the board is
+//! the frame's i + 1 in view 0, and n − 1 − i in view 1. Both keep the squares' colours, and the distances
+//! between lines, on which alone a count depends. So a colour that takes neither edge has the same count
+//! in both views, which is computed once.
 
 use std::ops::Range;
 
@@ -14,11 +15,11 @@ use crate::methods::halves::{Geometry, HalfSet, Parity};
 pub type View = usize;
 
 pub struct Frame {
-    /// The board's, and not the frame's.
+    /// The board's size. A frame has one line more.
     pub size: usize,
-    /// It takes the frame for a board, and so numbers lines as the frame does.
+    /// The frame's lines, or an odd board's own.
     pub geometry: Geometry,
-    /// A frame's first and last line, which are even. An odd board has none, and nor has an empty one.
+    /// A set of even lines. It is empty for an odd board, and for n = 0.
     pub edges: HalfSet,
 }
 
@@ -44,12 +45,12 @@ impl Frame {
         self.edges & HalfSet::only(view)
     }
 
-    /// Whether a colour with these open lines has one count in two views.
+    /// Whether a colour with these loose lines has one count in two views.
     pub fn is_shared(&self, set: HalfSet) -> bool {
         self.has_edges() && set & self.edges == HalfSet::EMPTY
     }
 
-    /// The parity that lines have on the board.
+    /// The parity on the board of the frame's lines of some `parity`.
     pub fn parity_on_board(&self, parity: Parity) -> Parity {
         if self.has_edges() { !parity } else { parity }
     }

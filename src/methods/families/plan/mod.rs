@@ -1,8 +1,9 @@
-//! The plans of `families`. Journals freeze all that decides their units. They use integers only.
+//! Cuts the sum of [`halves`](crate::methods::halves) into units. `docs/families.md` has drawings and proofs.
 //!
-//! - Plan 2 is plan 1 with an odd board's fixed column sets in [`slides`].
-//! - Plan 3 has better [`factors`] too, and longer slides where their tables are small. It parts its long
-//!   [`units`] by black's clans, so all that decides those is frozen as well: the costs, and the search.
+//! A [`class`] weighs its pairs of a row set and a column set, so that one stands for its images under the
+//! board's symmetries. A [`covering`] groups row sets that can share work, and [`slides`] do so for column
+//! sets. [`units`] cuts the weighted pairs into pieces, by the costs of a [`model`]. A wrong cost only loses
+//! time. But costs decide the units, which journals record, so all here is frozen and uses integers only.
 
 mod black_clans;
 pub mod class;
@@ -28,7 +29,7 @@ use settings::Settings;
 pub use settings::Version;
 use units::Unit;
 
-/// An open board's pairs of a row set and a column set, by class and family.
+/// The units of an open board, and the sets that they name.
 pub struct FamilyPlan {
     pub frame: Frame,
     pub classes: Vec<Class>,

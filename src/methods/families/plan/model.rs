@@ -1,4 +1,8 @@
-//! What a colour's tables are expected to cost, in integers. It orders the keys and sizes the units.
+//! What a colour's tables are expected to cost. That chooses the clans and sizes the units.
+//!
+//! A colour first places its *base*, the queens on the fixed columns. It then adds a trunk's rows and a
+//! stem's tip on the loose columns, with a *list* of placements for each set of those. The model follows the
+//! lists' total length row by row for average lines, and the factors scale it to the lines at hand.
 
 use super::factors::{ONE, factors, times};
 use super::settings::Settings;
@@ -9,7 +13,7 @@ pub struct Model {
     pub settings: Settings,
     /// For each parity and half set, the factor by which those lines lengthen a list.
     factors: [Vec<u32>; 2],
-    /// The placements of a stem's lists, in the row where they are most, if all factors are 1.
+    /// The most placements that the lists have in any row up to the stem, if all factors are 1.
     pub placements: u64,
     /// The nanoseconds of a trunk's lists, of sifting them for a stem, and of a stem's last rows.
     nanoseconds: [u64; 3],
@@ -18,20 +22,20 @@ pub struct Model {
 }
 
 impl Model {
-    /// The colour has `base` queens on fixed columns, and `open` on `width` open ones.
+    /// The colour has `base` queens on fixed columns, and `loose` on `width` loose ones.
     pub fn new(
         settings: &Settings,
         geometry: &Geometry,
-        [base, open]: [usize; 2],
+        [base, loose]: [usize; 2],
         width: usize,
     ) -> Self {
         let (size, fit) = (geometry.size.max(1) as u64, &settings.fit);
         let factors =
-            geometry.lines.each_ref().map(|lines| factors(fit, geometry.size, lines, base + open));
+            geometry.lines.each_ref().map(|lines| factors(fit, geometry.size, lines, base + loose));
 
-        // A square is tested against j queens, who take j of the 3n / 4 diagonals that matter in
-        // each direction.
-        let stem = open.saturating_sub(2);
+        // Each placement of a row's `level` is tested on each column that is left. With j queens placed, a
+        // test passes with the chance (1 − j / (3n / 4))², as about 3n / 4 diagonals matter each way.
+        let stem = loose.saturating_sub(2);
         let choices = (1..=base).rev().chain((0..stem).map(|row| width - row));
         let (mut level, mut most, mut tests, mut last_tests) = (u128::from(fit.root), 0, 0, 0);
         for (placed, choices) in (0..).zip(choices) {
@@ -77,7 +81,7 @@ impl Model {
     }
 }
 
-/// A set without its outermost lines, which would make the longest lists.
+/// A set less its `dropped` outermost lines. With 2 dropped, that is about its cheapest stem.
 pub fn inner(set: HalfSet, dropped: usize) -> HalfSet {
     HalfSet((0..dropped).fold(set.0, |set, _| set & set.wrapping_sub(1)))
 }

@@ -1,9 +1,11 @@
-//! The order, from plan 2 on, of an odd board's fixed column sets, in which neighbours share tables.
+//! Orders an odd board's fixed column sets so that neighbours share tables.
 //!
 //! Move the board two columns to the right. It loses its first keyed column and gains a last one, which
-//! goes to the same colour. The other colour keeps its fixed columns where they were. A count depends
-//! only on the distances between lines, so one table with one more open column serves that colour on
-//! both boards, for about three quarters of the time of two. A *slide* is a few such boards in a row.
+//! goes to the same colour. That gives the *next* set of fixed columns, in which the other colour's have
+//! stayed where they were. A count depends only on the distances between lines, so one table with one more
+//! loose column serves that colour on both boards. A *slide* is a few such boards in a row.
+//!
+//! Only the order changes, and which of two mirror images stands for both. Neither changes the total.
 
 use std::cmp::Reverse;
 
@@ -14,16 +16,16 @@ use crate::methods::halves::{Black, Colour, HalfSet, Parity, White};
 
 /// The colour whose columns stay when black's `fixed` ones move on to the next board.
 pub fn staying(fixed: HalfSet) -> Colour {
-    // The first keyed line is the outermost, and comes before its mirror image.
+    // Bit 0 is the leftmost keyed column, whose owner is the colour that moves.
     if fixed & HalfSet::only(0) == HalfSet::EMPTY { Black } else { White }
 }
 
 pub struct Slides {
-    /// The most boards in one. A task keeps black's tables for all of them.
+    /// The most boards in a slide. A task keeps black's tables for all of them.
     pub longest: usize,
     /// For each half set of black's, that of the next board.
     next: Vec<HalfSet>,
-    /// The sets of one class, first those whose next board saves the most.
+    /// The class's sets, first those whose staying colour has the longest lists, and so saves the most.
     best_first: Vec<HalfSet>,
 }
 
@@ -51,7 +53,7 @@ impl Slides {
         Slides { longest, next, best_first }
     }
 
-    /// Parts some arranged sets into their slides.
+    /// Cuts sets that were [arranged](Slides::arrange) into their slides.
     pub fn among<'a>(&'a self, sets: &'a [HalfSet]) -> impl Iterator<Item = &'a [HalfSet]> {
         sets.chunk_by(|&set, &next| self.leads_to(set, next))
             .flat_map(|all| all.chunks(self.longest))
@@ -61,11 +63,13 @@ impl Slides {
         self.next.get(set.index()) == Some(&next)
     }
 
-    /// Each of `sets` or its `mirror` image, in slides. Those follow the order of their earliest sets.
+    /// Each of `sets` or its `mirror` image, slide after slide. Every set begins as a slide of its own, its
+    /// *home*. Two are joined, in the earlier place, if one ends with a set and the other begins with the next.
     pub fn arrange(&self, sets: &[HalfSet], mirror: &[HalfSet]) -> Vec<HalfSet> {
         if self.longest == 1 {
             return sets.to_vec();
         }
+        // A slide's mirror images, read backwards, are a slide too.
         let turn = |slide: &mut Vec<HalfSet>| {
             slide.reverse();
             slide.iter_mut().for_each(|set| *set = mirror[set.index()]);
@@ -80,7 +84,7 @@ impl Slides {
             let next = self.next[set.index()];
             let Some((a, b)) = homes[set.index()].zip(homes[next.index()]) else { continue };
             let Ok([before, after]) = slides.get_disjoint_mut([a, b]) else { continue };
-            // A slide stays turned even if it is then not joined, which is harmless, but frozen too.
+            // A slide stays turned even if it is then not joined. That is harmless, and journals rely on it.
             if before.last() != Some(&set) {
                 turn(before);
             }

@@ -1,11 +1,11 @@
-//! The units: one of white's clans, on a stretch of the fixed column sets, with all open rows.
+//! Cuts the classes into units. A unit is one of white's clans on a stretch of its fixed column sets, with
+//! all loose rows or one *part* of them. Stretches and parts do not overlap and leave nothing out, so each
+//! weighted pair is in exactly one unit.
 //!
-//! A unit takes column sets until it has its share of the cost, so neighbours cost about the same,
-//! and each unit is a block. It ends only where a slide does. Where one column set or slide is too
-//! much, black's clans are dealt to several units in turn.
-//!
-//! Plans 1 and 2 part the open rows by their central lines instead. No family can then span two parts, and
-//! each of those lines adds a tenth to black's time where black is the heavier colour.
+//! A unit takes column sets until it has its *share* of the whole cost, and then up to the end of a slide.
+//! If that is far too much, it is parted. Parting by clans gives each part every k-th of black's clans.
+//! Parting by lines gives it the row sets that agree on some central lines. That is slower, because a
+//! family must then lie within one part.
 
 use std::ops::Range;
 
@@ -34,11 +34,11 @@ pub struct Unit {
     pub nanoseconds: u64,
 }
 
-/// Which of the open rows a unit has.
+/// Which of black's loose row sets a unit has.
 #[derive(Clone, Copy, Debug)]
 pub enum Part {
     Lines(Lines),
-    /// Those of every `step`-th of black's clans.
+    /// Those of every `step`-th of black's clans, from the `first`.
     Clans {
         first: u8,
         step: u8,
@@ -61,7 +61,8 @@ impl Part {
     }
 }
 
-/// The half sets whose highest bits are those after the leading 1 of this number.
+/// The half sets whose highest bits, which are their central lines, are those after this number's
+/// leading 1. So 0b1 is all sets, and 0b110 those with the most central line and without the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lines(pub u8);
 
@@ -118,12 +119,13 @@ pub fn units(frame: &Frame, classes: &[Class], settings: &Settings) -> Vec<Unit>
     units
 }
 
+/// What one of white's clans costs, by column set and part.
 struct ClanCosts {
     /// Each fixed column set's factor, by colour.
     fixed: Vec<[u64; 2]>,
-    /// The deals that are wanted.
-    deals: usize,
-    /// For all [`Lines`] that have open rows, each colour's nanoseconds on columns of the factor 1.
+    /// How many colourings have a weight with the clan.
+    colourings: usize,
+    /// For all [`Lines`] that have row sets, each colour's nanoseconds on columns of the factor 1.
     parts: Vec<Option<[u64; 2]>>,
 }
 
@@ -131,27 +133,29 @@ impl ClanCosts {
     /// For each clan.
     fn all(frame: &Frame, class: &Class) -> Vec<Self> {
         let geometry = &frame.geometry;
-        let (keyed, open, [black, white]) = (class.keyed, !class.keyed, &class.models);
-        let (all, width) = (geometry.all(keyed), geometry.width(open));
+        let (keyed, loose, [black, white]) = (class.keyed, !class.keyed, &class.models);
+        let (all, width) = (geometry.all(keyed), geometry.width(loose));
         let factor = |colour: Colour, set| {
             class.models[colour].factor(keyed, geometry.share(colour, keyed, set))
         };
         let factors = |&set: &HalfSet| [Black, White].map(|colour| factor(colour, set));
 
-        // For each part: its open rows so far, by black's share of a clan and by white's factor.
+        // For each part, two sums over its loose row sets: of their shares in black's tables, and of
+        // white's factors. Each clan wants all that the one before does, so the sums run on.
         let (lines, mut seen) = (width.min(PARTING_LINES), 0);
         let mut sums = vec![None; 2 << lines];
         let clan = |(clan, fixed): (&Clan, &Vec<HalfSet>)| {
             let [_, wanted] = class.open_wanted(class.highest(clan));
             for deal in &class.open[std::mem::replace(&mut seen, wanted)..wanted] {
                 let set = deal.sets[Black];
-                // Black's clans are not yet known. One of two families is usual.
+                // Black's clans are not yet known, so assume two families of eight partners.
                 let (trunk, stem) = (inner(set, 3), inner(set, 2));
-                let share =
-                    (black.trunk_cost(open, trunk) / 2 + black.family_cost(open, trunk, stem)) / 8;
+                let share = (black.trunk_cost(loose, trunk) / 2
+                    + black.family_cost(loose, trunk, stem))
+                    / 8;
                 let own =
                     |colour: Colour, cost| cost >> u8::from(frame.is_shared(deal.sets[colour]));
-                let added = [own(Black, share), own(White, white.factor(open, deal.sets[White]))];
+                let added = [own(Black, share), own(White, white.factor(loose, deal.sets[White]))];
                 for Lines(part) in (0..=lines).map(|lines| Lines::of(set, width, lines)) {
                     let sum = sums[usize::from(part)].get_or_insert([0; 2]);
                     *sum = [sum[0] + added[0], sum[1] + added[1]];
@@ -168,7 +172,7 @@ impl ClanCosts {
             };
             ClanCosts {
                 fixed: fixed.iter().map(factors).collect(),
-                deals: wanted,
+                colourings: wanted,
                 parts: sums.iter().map(costs).collect(),
             }
         };
@@ -183,7 +187,8 @@ impl ClanCosts {
             .sum()
     }
 
-    /// Shows `unit` the pieces of `part` that have open rows, each with its cost.
+    /// Shows `unit` the pieces of `part` that have row sets, each with its cost. It halves them by one
+    /// more line while they cost over `most`.
     fn by_lines(
         &self,
         part: Lines,
@@ -199,11 +204,11 @@ impl ClanCosts {
         }
     }
 
-    /// Shows `unit` equal parts of a `cost`, none of which is without a clan.
+    /// Shows `unit` equal parts of a `cost`, of about `aim`, but at most one for `each` so many colourings.
     fn by_clans(&self, cost: u64, aim: u64, each: usize, unit: &mut impl FnMut(Part, u64)) {
-        let fewest_clans = self.deals.div_ceil(each) as u64;
+        let fewest_clans = self.colourings.div_ceil(each) as u64;
         let parts = ((cost + aim / 2) / aim).min(fewest_clans);
-        match parts.try_into().expect("a class has fewer than 2¹⁴ deals") {
+        match parts.try_into().expect("a class has fewer than 2¹⁴ colourings") {
             0 | 1 => unit(Part::WHOLE, cost),
             step => (0..step).for_each(|first| unit(Part::Clans { first, step }, cost / parts)),
         }

@@ -1,11 +1,12 @@
-//! The search for black's clans. Plan 3 parts its units by them, and a score numbers its tasks by them.
+//! Searches for a cheap covering of black's loose rows. Units may be parted by its clans, and a score numbers
+//! its tasks by them, so every step of the search is frozen. The result is checked to have each set once.
 //!
 //! A family costs as much as its stem's lists are long, whatever its size, and a greedy covering ends
-//! with many small ones. Annealing fills them: a random family closes or takes another stem, and that
-//! stands unless it raises the cost by more than a falling allowance.
+//! with many small ones. Annealing fills them: a random family takes another stem or none, and that
+//! stands unless it raises the cost by more than a random *allowance*, which falls with time.
 //!
-//! On the way a set may wait without a family, at a price that rises while it waits. So the sets that
-//! are hard to seat choose the stems, and the others take the seats that are left.
+//! On the way a set may *wait* without a family, at a *price* that counts as cost and rises while it waits.
+//! So the sets that are hard to seat choose the stems, and the others take the seats that are left.
 //!
 //! In a frame, two sets that differ only in their edge leave white the same rows. They sit together, so
 //! that one task has both and makes white's tables once.
@@ -20,18 +21,18 @@ use super::model::{Model, inner};
 use crate::methods::halves::{HalfSet, Parity};
 use seating::Seating;
 
-/// After each round the allowance falls, and prices rise.
-const ROUNDS: u64 = 2000;
+/// The search has so many equal *epochs*. After each, the allowance falls and prices rise.
+const EPOCHS: u64 = 2000;
 
-/// A set's first price is this many times its share of a full family on its best stem. It rises by a part
-/// of that share.
+/// A set's first price is this many times its share of a full family on its best stem. In each epoch
+/// that it waits, it rises by that share over the divisor.
 const PRICE: i64 = 4;
 const RISE_DIVISOR: i64 = 10;
 
-/// The mean allowance at the start is this part of the cost of the family that changes.
+/// At the start, the mean allowance is the cost of the family that changes, divided by this.
 const ALLOWANCE_DIVISOR: i64 = 5;
 
-/// One family may open for each so many of the greedy covering's.
+/// The search has one spare family for each so many of the greedy covering's.
 const FAMILIES_FOR_A_SPARE: usize = 10;
 
 /// Covers `all`, which are of one size and have at most one edge each, in a search of so many `steps`.
@@ -43,7 +44,8 @@ pub fn clans(
     steps: u64,
 ) -> Vec<Clan> {
     let (width, edges) = (frame.geometry.width(parity), frame.edges);
-    // Sets that sit together go by the name of the one with the first edge. Without a stem they cannot.
+    // Two sets that differ only in their edge are searched as one, which has the first edge and takes two
+    // seats. No stem has an edge, so both fit the same stems. Sets of one line have no stem, and stay apart.
     let mut together = BTreeMap::<_, Vec<_>>::new();
     for &set in &all {
         let name = if set - edges == set || set.len() < 2 {
@@ -59,11 +61,11 @@ pub fn clans(
 
     let rows = Rows { model, parity, width, edges, seats: &seats };
     let (mut clans, steps) = (rows.greedy(sets), steps.max(model.settings.least_search_steps));
-    if steps >= ROUNDS && sets.first().is_some_and(|set| set.len() > 2) {
+    if steps >= EPOCHS && sets.first().is_some_and(|set| set.len() > 2) {
         let mut search = Search::new(rows, sets, &clans);
-        for round in 1..=ROUNDS {
-            while search.seating.steps < round * steps / ROUNDS {
-                search.try_a_change(ROUNDS - round);
+        for epoch in 1..=EPOCHS {
+            while search.seating.steps < epoch * steps / EPOCHS {
+                search.try_a_change(EPOCHS - epoch);
             }
             search.seating.raise_prices();
         }
@@ -82,6 +84,7 @@ pub fn clans(
     clans
 }
 
+/// The rows that are to be covered, and what their families cost.
 #[derive(Clone, Copy)]
 struct Rows<'a> {
     model: &'a Model,
@@ -104,7 +107,7 @@ impl Rows<'_> {
         sets.first().map_or(Vec::new(), |set| covering.greedy(set.len()))
     }
 
-    /// What a family adds to the cost, beside some `others` on its trunk.
+    /// What a family adds, beside some `others` on its trunk. The first of each clan pays for the trunk.
     fn family_cost(self, trunk: HalfSet, stem: HalfSet, others: usize) -> i64 {
         let is_first = u64::from(others.is_multiple_of(FAMILIES));
         let trunk_cost = is_first * self.model.trunk_cost(self.parity, trunk);
@@ -122,7 +125,7 @@ impl Rows<'_> {
 struct Search<'a> {
     rows: Rows<'a>,
     seating: Seating<'a>,
-    /// Each open family's trunk, and for each half set how many have it.
+    /// Each family's trunk, if it has a stem, and for each half set how many families have it as theirs.
     trunks: Vec<HalfSet>,
     on_trunk: Vec<usize>,
     random: u64,
@@ -148,14 +151,14 @@ impl<'a> Search<'a> {
         Search { rows, seating, trunks, on_trunk, random: 0 }
     }
 
-    fn try_a_change(&mut self, rounds_left: u64) {
+    fn try_a_change(&mut self, epochs_left: u64) {
         self.seating.steps += 1;
         let family = self.below(self.trunks.len());
         let (old, new) = (self.seating.stems[family], self.propose(family));
         if new == old {
             return;
         }
-        let heat = self.below(2 * rounds_left as usize) as i64;
+        let heat = self.below(2 * epochs_left as usize) as i64;
         let Search { rows, seating, trunks, on_trunk, .. } = self;
 
         on_trunk[trunks[family].index()] -= usize::from(old.is_some());
@@ -166,14 +169,14 @@ impl<'a> Search<'a> {
         };
         let (cost, trunk) = new.and_then(best_trunk).unwrap_or_default();
         let old_cost = old.map_or(0, |stem| on(trunks[family], stem));
-        let allowance = cost.max(old_cost) * heat / (ALLOWANCE_DIVISOR * ROUNDS as i64);
+        let allowance = cost.max(old_cost) * heat / (ALLOWANCE_DIVISOR * EPOCHS as i64);
         if seating.change(family, new, allowance + old_cost - cost) {
             trunks[family] = trunk;
         }
         on_trunk[trunks[family].index()] += usize::from(seating.stems[family].is_some());
     }
 
-    /// Mostly a stem of one of the family's partners, at times of a waiting set, and rarely none.
+    /// A new stem for a family: mostly within one of its partners, at times within a waiting set, or none.
     fn propose(&mut self, family: usize) -> Option<HalfSet> {
         let (kind, place) = (self.below(16), self.below(1 << 16));
         let Seating { partners, waiting, .. } = &self.seating;
@@ -190,12 +193,13 @@ impl<'a> Search<'a> {
         Some(stem)
     }
 
-    /// A linear congruential generator with Knuth's factor. A library's numbers may change.
+    /// A random number, from Knuth's linear congruential generator. A library's numbers might change.
     fn below(&mut self, bound: usize) -> usize {
         self.random = self.random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (((self.random >> 32) * bound as u64) >> 32) as usize
     }
 
+    /// The families, grouped by trunk, and a greedy covering of the sets that still wait.
     fn clans(self) -> Vec<Clan> {
         let Seating { stems, partners, waiting, .. } = self.seating;
         let mut by_trunk = BTreeMap::<_, Vec<_>>::new();

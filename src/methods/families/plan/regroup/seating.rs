@@ -1,4 +1,7 @@
-//! Which family each half set is in, while the families change their stems.
+//! Which family each half set is in, while the search changes the families' stems.
+//!
+//! A family has [`PARTNERS`] *seats*, and a set *fits* it if it contains its stem. Seating is thus a matching:
+//! a full family makes room by passing a partner on to another that it fits.
 
 use std::cmp::Reverse;
 
@@ -8,7 +11,7 @@ use crate::methods::halves::HalfSet;
 /// The most families that are asked to pass a partner on, to make room for one set.
 const REACH: usize = 20;
 
-/// Families are numbered, and one without a stem is closed.
+/// Families are numbered, and one without a stem is unused.
 pub struct Seating<'a> {
     width: usize,
     /// For each half set, the seats that it takes, and for each family those that are taken.
@@ -18,12 +21,12 @@ pub struct Seating<'a> {
     pub partners: Vec<Vec<HalfSet>>,
     /// The sets that are in no family.
     pub waiting: Vec<HalfSet>,
-    /// For each half set: the price of leaving it waiting and how fast that rises, its family, and those
-    /// that could take it.
+    /// For each half set: the price of leaving it waiting and how fast that rises, its family, and all
+    /// families that it fits.
     prices: Vec<[i64; 2]>,
     owners: Vec<Option<usize>>,
     takers: Vec<Vec<usize>>,
-    /// The sets that have moved since the last change began, and from where.
+    /// The sets that have moved since the last change began, and from where, so that it can be undone.
     moves: Vec<(HalfSet, Option<usize>)>,
     /// The work so far: a step for each change that was tried, and for each family that a search asked.
     pub steps: u64,
@@ -32,7 +35,7 @@ pub struct Seating<'a> {
 }
 
 impl<'a> Seating<'a> {
-    /// All `families` are closed, and all `sets` wait.
+    /// All `families` are unused, and all `sets` wait.
     pub fn new(seats: &'a [u8], families: usize, sets: &[HalfSet], prices: Vec<[i64; 2]>) -> Self {
         let width = seats.len().ilog2() as usize;
         Seating {
@@ -62,8 +65,8 @@ impl<'a> Seating<'a> {
         }
     }
 
-    /// Gives a family another stem, and seats the waiting sets that fit that and the partners that do not.
-    /// Returns whether the waiting sets' prices rose by less than `limit`, and else changes nothing.
+    /// Gives a family another stem. Then seeks seats for the waiting sets that fit it, and for the partners
+    /// that no longer do. If the price of all that wait rose by `limit` or more, undoes it and returns false.
     pub fn change(&mut self, family: usize, stem: Option<HalfSet>, limit: i64) -> bool {
         let joining = self.waiting.iter().copied().filter(|&set| fits(set, stem));
         let leaving = self.partners[family].iter().copied().filter(|&set| !fits(set, stem));
@@ -75,7 +78,7 @@ impl<'a> Seating<'a> {
         let (old, mut sets) = (self.stems[family], joining.chain(leaving).collect::<Vec<_>>());
         self.moves.clear();
         self.set_stem(family, stem);
-        // Those that are sure to fail come first, and then the dearest, which ends a bad change soon.
+        // Sets that fit no family come first, and then the dearest, so that a bad change fails soon.
         sets.sort_unstable_by_key(|&set| {
             (!self.takers[set.index()].is_empty(), Reverse(self.price(set)), set)
         });
