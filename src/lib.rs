@@ -26,9 +26,6 @@ mod simd;
 mod stop;
 
 pub use board::{Board, Reading, Signs, Solution, Square};
-#[cfg(feature = "replay")]
-#[doc(hidden)]
-pub use counter::replayed_efficiency;
 pub use counter::{Count, Counter, Estimate, SquareCounts};
 pub use error::Error;
 pub use gpu::{Gpu, Gpus};

@@ -3,8 +3,6 @@
 mod audit;
 mod estimate;
 mod planning;
-#[cfg(feature = "replay")]
-mod replay;
 mod score;
 mod sitting;
 mod squares;
@@ -22,8 +20,6 @@ use crate::run::{Event, Finished, Resources, Runner, resources};
 use crate::simd::Backend;
 use crate::{Board, Branch, Error, Gpu, Gpus, Method, Progress, Simd};
 pub use estimate::Estimate;
-#[cfg(feature = "replay")]
-pub use replay::replayed_efficiency;
 pub use squares::SquareCounts;
 
 /// Counts one board, with settings of the caller's choice.

@@ -2,8 +2,6 @@
 
 mod jobs;
 mod lender;
-#[cfg(feature = "replay")]
-mod replay;
 mod tally;
 mod workload;
 
@@ -20,8 +18,6 @@ use crate::plan::UnitId;
 use crate::simd::Backend;
 use jobs::{Job, Jobs, Step};
 pub(crate) use lender::Lender;
-#[cfg(feature = "replay")]
-pub(crate) use replay::busy_share;
 pub(super) use tally::Tally;
 pub(crate) use workload::{Batch, Schedule, Task, Workload, whole_units};
 
