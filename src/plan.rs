@@ -31,6 +31,11 @@ pub(crate) trait Plan: Send + Sync {
     /// A unit's rough cost, in seconds of one core. Always positive. No journal records it.
     fn cost(&self, unit: UnitId) -> f64;
 
+    /// Black's queens in a unit, if the method splits the board by colour.
+    fn class(&self, _unit: UnitId) -> Option<usize> {
+        None
+    }
+
     fn all_units(&self) -> Vec<UnitId> {
         (0..self.units()).map(UnitId).collect()
     }

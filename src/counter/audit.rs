@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use crate::journal::{Audit, Records, Selection, gpu_name};
-use crate::methods::Solver;
+use crate::methods::Parts;
 use crate::plan::UnitId;
 use crate::run::{Deadline, Event, Finished, Runner, call_until, threads_here};
 use crate::simd::Backend;
@@ -75,22 +75,21 @@ impl Counter<'_> {
         budget: Option<Duration>,
     ) -> Result<Audit, Error> {
         self.check_gpus_take(&records.header)?;
-        let (began, solver, mut rng) = (Instant::now(), &*records.solver()?, Rng::with_seed(seed));
+        let (began, parts, mut rng) = (Instant::now(), &records.parts()?, Rng::with_seed(seed));
         let mut units = records.select(selection, &mut rng)?;
         rng.shuffle(&mut units);
         let deadlines = BUDGET_DIVISORS
             .map(|divisor| Deadline::after(began, budget.map(|time| time / divisor)));
-        let mut audit = self.check_by_reference(solver, &units, rng.u64(..), deadlines)?;
+        let mut audit = self.check_by_reference(parts, &units, rng.u64(..), deadlines)?;
 
         let deadline = Deadline::after(began, budget);
-        let mut recount =
-            Recount { records, solver, deadline, done: Vec::new(), audit: &mut audit };
-        let (total, mut left) = (solver.total_cost(&units), &units[..]);
+        let mut recount = Recount { records, parts, deadline, done: Vec::new(), audit: &mut audit };
+        let (total, mut left) = (parts.plan.total_cost(&units), &units[..]);
         while !left.is_empty() && !deadline.has_passed() {
             // A run has its own order of units. So under a budget there are many runs, each as long
             // as all before it.
             let len = if budget.is_some() { recount.done.len().max(1) } else { left.len() };
-            let before = solver.total_cost(&recount.done);
+            let before = parts.plan.total_cost(&recount.done);
             let (round, rest) = left.split_at(len.min(left.len()));
             self.recompute(&mut recount, round, &|cost, progress| {
                 let (fraction, elapsed) = ((before + cost) / total, began.elapsed());
@@ -102,11 +101,11 @@ impl Counter<'_> {
             left = rest;
         }
 
-        let (mut done, mut others) = (recount.done, solver.all_units());
+        let (mut done, mut others) = (recount.done, parts.plan.all_units());
         done.sort_unstable();
         others.retain(|unit| done.binary_search(unit).is_err());
         audit.recomputed = done.len();
-        audit.fraction = solver.share_of_cost(&done, &others);
+        audit.fraction = parts.plan.share_of_cost(&done, &others);
         audit.differences.sort_by_key(|difference| difference.unit);
         Ok(audit)
     }
@@ -114,23 +113,23 @@ impl Counter<'_> {
     /// Checks random pairs until the first deadline, and pieces of the first `units` until the second.
     pub(crate) fn check_by_reference(
         &self,
-        solver: &dyn Solver,
+        parts: &Parts,
         units: &[UnitId],
         seed: u64,
         [for_pairs, for_pieces]: [Deadline; 2],
     ) -> Result<Audit, Error> {
         let (backend, cancel) = (Backend::choose(self.simd)?, self.cancel.as_deref());
-        let threads = threads_here(self.resources()?.threads, solver.probe_bytes())?;
+        let threads = threads_here(self.resources()?.threads, parts.workload.thread_bytes())?;
         let rng = |UnitId(number): UnitId| Rng::with_seed(seed ^ number as u64).fork();
 
-        let draws = (0..solver.class(units[0]).map_or(0, |_| PAIRS)).map(UnitId);
+        let draws = (0..parts.plan.class(units[0]).map_or(0, |_| PAIRS)).map(UnitId);
         let pairs = call_until(for_pairs, draws, threads, cancel, |draw, stop| {
-            solver.miscounted_pair(&mut rng(draw), stop)
+            parts.checks.miscounted_pair(&mut rng(draw), stop)
         })?;
         // One thread, since the memory of a spot check is not scheduled.
         let checked = units.iter().copied().take(MOST_SPOT_CHECKS);
         let pieces = call_until(for_pieces, checked, 1, cancel, |unit, stop| {
-            solver.spot_check(unit, &mut rng(unit), backend, stop)
+            parts.checks.spot_check(unit, &mut rng(unit), backend, stop)
         })?;
         let failed = pieces.iter().filter(|check| !check.value);
         Ok(Audit {
@@ -145,7 +144,7 @@ impl Counter<'_> {
     /// `overall` makes the audit's progress from the cost that is done here, and a run's progress.
     fn recompute(
         &mut self,
-        Recount { records, solver, deadline, done, audit }: &mut Recount,
+        Recount { records, parts, deadline, done, audit }: &mut Recount,
         units: &[UnitId],
         overall: &dyn Fn(f64, Progress) -> Progress,
     ) -> Result<(), Error> {
@@ -175,8 +174,8 @@ impl Counter<'_> {
         let (cancel, mut before) = (self.cancel.as_deref(), 0.0);
         for ((backend, gpus), mut units) in by_engines {
             units.sort_unstable();
-            let (backend, cost) = (backends[backend], solver.total_cost(&units));
-            let runner = Runner::new(*solver, &units, (resources, gpus), backend)?;
+            let (backend, cost) = (backends[backend], parts.plan.total_cost(&units));
+            let runner = Runner::new(parts.work(), &units, (resources, gpus), backend)?;
             let outcome = runner.run(cancel, |event| {
                 match event {
                     Event::Finished(Finished { unit, value, gpu, .. }) => {
@@ -207,7 +206,7 @@ impl Counter<'_> {
 /// The computing again of recorded units.
 struct Recount<'a> {
     records: &'a Records,
-    solver: &'a dyn Solver,
+    parts: &'a Parts,
     deadline: Deadline,
     done: Vec<UnitId>,
     audit: &'a mut Audit,

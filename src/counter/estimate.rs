@@ -58,19 +58,20 @@ impl Counter<'_> {
     pub fn estimate(self, sampling: Sampling) -> Result<Estimate, Error> {
         let began = Instant::now();
         self.require_fast("an estimate")?;
-        let (Header { method, .. }, solver) = self.plan(None)?;
-        let solver = &*solver;
+        let (Header { method, .. }, parts) = self.plan(None)?;
+        let ((plan, workload), probes) = (parts.work(), &*parts.probes);
         let backend = Backend::choose(self.simd)?;
         let gpus_alone = self.resources()?.threads == 0;
         let threads = self.threads.filter(|_| !gpus_alone).unwrap_or_else(default_threads);
         let resources = Resources { threads, memory: self.memory.unwrap_or(u64::MAX) };
-        let schedule = CpuEngine::new(solver, &solver.all_units(), resources, backend)?.schedule;
+        let schedule = CpuEngine::new(workload, &plan.all_units(), resources, backend)?.schedule;
 
-        let mut times = time_on_gpus(solver, self.gpus, sampling, backend, self.cancel.as_deref())?;
-        let machine = (backend, threads_here(schedule.threads, solver.probe_bytes())?);
-        let survey = Survey::take(solver, (sampling, began), machine, self.cancel.as_deref())?;
+        let mut times =
+            time_on_gpus(parts.work(), self.gpus, sampling, backend, self.cancel.as_deref())?;
+        let machine = (backend, threads_here(schedule.threads, workload.thread_bytes())?);
+        let survey = Survey::take(probes, (sampling, began), machine, self.cancel.as_deref())?;
         let shares: Vec<f64> =
-            (0..survey.strata.len()).map(|stratum| solver.list_share(&schedule, stratum)).collect();
+            (0..survey.strata.len()).map(|stratum| probes.list_share(&schedule, stratum)).collect();
         let lists = |stratum: usize, probe: &Probe| shares[stratum] * probe.list_seconds;
         let core_seconds = survey.total(|stratum, probe| probe.seconds + lists(stratum, probe));
         let threads = if gpus_alone { 0 } else { schedule.threads };
@@ -111,6 +112,6 @@ impl Counter<'_> {
     ) -> Result<ShardSizes, Error> {
         Shard::new(1, count)?;
         self.require_fast("a shard")?;
-        Ok(ShardSizes::new(&*self.plan(records)?.1, count))
+        Ok(ShardSizes::new(&*self.plan(records)?.1.plan, count))
     }
 }

@@ -156,8 +156,8 @@ impl<'a> Counter<'a> {
     pub fn count(mut self) -> Result<Count, Error> {
         let began = Instant::now();
         let (board, method) = (self.board.clone(), self.resolved_method()?);
-        let workload = self.unless_cancelled(move || method.workload(&board))?;
-        self.run(began, method, &*workload, |_, _| {})
+        let (plan, workload) = self.unless_cancelled(move || method.work(&board))?;
+        self.run(began, method, (&*plan, &*workload), |_, _| {})
     }
 
     /// Counts with [`Method::Bitmask`], and also returns the count of each placement of the first
@@ -174,8 +174,9 @@ impl<'a> Counter<'a> {
         let began = Instant::now();
         let bitmask = Bitmask::new(&self.board);
         let mut values = vec![0; bitmask.units()];
-        let count =
-            self.run(began, Method::Bitmask, &bitmask, |unit, value| values[unit.0] = value)?;
+        let count = self.run(began, Method::Bitmask, (&bitmask, &bitmask), |unit, value| {
+            values[unit.0] = value
+        })?;
         Ok((count, bitmask.branches(&values)))
     }
 
@@ -198,17 +199,17 @@ impl<'a> Counter<'a> {
         resources(self.threads, self.memory)
     }
 
-    /// Runs every unit of `workload`, and shows each unit's value to `on_unit`.
+    /// Runs every unit of a plan, and shows each unit's value to `on_unit`.
     fn run(
         &mut self,
         began: Instant,
         method: Method,
-        workload: &dyn Workload,
+        work: (&dyn Plan, &dyn Workload),
         mut on_unit: impl FnMut(UnitId, u128),
     ) -> Result<Count, Error> {
         let backend = Backend::choose(self.simd)?;
-        let units = workload.all_units();
-        let runner = Runner::new(workload, &units, (self.resources()?, self.gpus), backend)?;
+        let units = work.0.all_units();
+        let runner = Runner::new(work, &units, (self.resources()?, self.gpus), backend)?;
         let (solutions, gpus) = runner.run(self.cancel.as_deref(), |event| {
             match event {
                 Event::Finished(Finished { unit, value, .. }) => on_unit(unit, value),

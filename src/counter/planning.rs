@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::journal::{Header, Records};
-use crate::methods::Solver;
+use crate::methods::Parts;
 use crate::{Counter, Error};
 
 /// How often the cancel flag is read.
@@ -14,20 +14,17 @@ const TICK: Duration = Duration::from_millis(100);
 
 impl Counter<'_> {
     /// The plan of `records`, or that of a new count by a fast method.
-    pub(super) fn plan(
-        &self,
-        records: Option<&Records>,
-    ) -> Result<(Header, Box<dyn Solver>), Error> {
+    pub(super) fn plan(&self, records: Option<&Records>) -> Result<(Header, Parts), Error> {
         if let Some(records) = records {
             records.check_asked_for(&self.board, self.method)?;
             let (header, path) = (records.header.clone(), records.paths[0].clone());
-            return self.unless_cancelled(move || header.solver(&path).map(|plan| (header, plan)));
+            return self.unless_cancelled(move || header.parts(&path).map(|parts| (header, parts)));
         }
         let (board, method) = (self.board.clone(), self.resolved_method()?);
         self.unless_cancelled(move || {
             let version = method.plan_for(&board);
-            let solver = method.solver(&board, version)?;
-            Ok((Header { board, method, version, units: solver.units() }, solver))
+            let parts = method.parts(&board, version)?;
+            Ok((Header { board, method, version, units: parts.plan.units() }, parts))
         })
     }
 

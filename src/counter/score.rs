@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use crate::run::Scoring;
 use crate::simd::Backend;
 use crate::{Counter, Error, Pool, Score};
 
@@ -26,10 +25,8 @@ impl Counter<'_> {
     ///
     /// As for [`count`](Counter::count). A wrong result or a lost GPU is an [`Error::Fault`].
     pub fn score(self, pool: &Pool, time: Duration) -> Result<Score, Error> {
-        let Pool(laps) = pool;
-        let expected = &|unit| laps.pinned(unit).value;
-        let scoring = Scoring { workload: laps, expected, time, fitted: &laps.fitted_threads };
-        scoring.run(
+        pool.scoring().run(
+            time,
             (self.resources()?, self.gpus),
             Backend::choose(self.simd)?,
             self.cancel.as_deref(),

@@ -50,7 +50,8 @@ impl Counter<'_> {
     fn sit(&mut self, journal: Journal, shard: Shard) -> Result<(u128, FinishedShard), Error> {
         let began = Instant::now();
         self.require_fast("a journal")?;
-        let (header, plan) = self.plan(journal.records())?;
+        let (header, parts) = self.plan(journal.records())?;
+        let plan = &*parts.plan;
         let (backend, resources) = (Backend::choose(self.simd)?, self.resources()?);
         let records = journal.records();
         let (done, missing): (Vec<_>, Vec<_>) = (shard.units(&plan.blocks()).into_iter())
@@ -75,7 +76,7 @@ impl Counter<'_> {
         }
 
         self.check_gpus_take(&header)?;
-        let runner = Runner::new(&*plan, &missing, (resources, self.gpus), backend)?;
+        let runner = Runner::new(parts.work(), &missing, (resources, self.gpus), backend)?;
         let head_start = plan.share_of_cost(&done, &missing);
         let sitting = Sitting::starting_now(shard, backend.simd(), runner.threads(), self.gpus);
         let mut writer = Writer::begin(journal, &header, sitting)?;

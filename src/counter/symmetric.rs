@@ -63,6 +63,6 @@ impl Counter<'_> {
         }
         let began = Instant::now();
         let workload = symmetric::workload(symmetry, self.board.size());
-        self.run(began, Method::Bitmask, &workload, |_, _| {})
+        self.run(began, Method::Bitmask, (&workload, &workload), |_, _| {})
     }
 }

@@ -98,13 +98,13 @@ impl Records {
     ///
     /// [`Error::Journal`] if this version does not know the journals' units.
     pub fn list(&self) -> Result<impl Iterator<Item = Recorded<'_>>, Error> {
-        let solver = self.solver()?;
+        let plan = self.parts()?.plan;
         Ok(self.entries.iter().map(move |(&unit, entry)| {
             let sitting = entry.sitting.map(|number| &self.sittings[number]);
             Recorded {
                 unit: unit.0,
                 value: entry.record.value,
-                class: solver.class(unit),
+                class: plan.class(unit),
                 core_time: entry.record.time,
                 maker: sitting
                     .map(|sitting| [&*sitting.program, self.gpu_of(unit).unwrap_or(&sitting.simd)]),
@@ -122,7 +122,7 @@ impl Records {
         if unit >= self.units() {
             return Err(JournalError::NotRecorded(unit).into());
         }
-        Ok(self.solver()?.definition(UnitId(unit)))
+        Ok(self.parts()?.checks.definition(UnitId(unit)))
     }
 
     /// The name of the GPU that made a recorded unit, if one did.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::JournalError;
 use super::line::{Seal, field};
-use crate::methods::Solver;
+use crate::methods::Parts;
 use crate::{Board, Error, Method, Square};
 
 /// How every journal starts.
@@ -47,12 +47,12 @@ impl Header {
         Seal::after(&self.to_string())
     }
 
-    /// The plan that the journal at `path` follows, if this version has it.
-    pub fn solver(&self, path: &Path) -> Result<Box<dyn Solver>, Error> {
+    /// The method with the plan that the journal at `path` follows, if this version has it.
+    pub fn parts(&self, path: &Path) -> Result<Parts, Error> {
         let known = (1..=self.method.newest_plan()).contains(&self.version);
-        let solver = known.then(|| self.method.solver(&self.board, self.version)).transpose()?;
-        let solver = solver.filter(|solver| solver.units() == self.units);
-        solver.ok_or_else(|| JournalError::UnknownPlan(path.into()).into())
+        let parts = known.then(|| self.method.parts(&self.board, self.version)).transpose()?;
+        let parts = parts.filter(|parts| parts.plan.units() == self.units);
+        parts.ok_or_else(|| JournalError::UnknownPlan(path.into()).into())
     }
 
     /// Both counts in words, by what sets them apart.

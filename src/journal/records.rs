@@ -10,7 +10,7 @@ use super::JournalError;
 use super::header::{Header, contrast_boards};
 use super::line::{Record, Sitting};
 use super::reader::{JunkAllowance, Reader};
-use crate::methods::Solver;
+use crate::methods::Parts;
 use crate::plan::UnitId;
 use crate::{Board, Error, Method};
 
@@ -120,8 +120,8 @@ impl Records {
         values.try_fold(0, u128::checked_add).ok_or(Error::Overflow)
     }
 
-    pub(crate) fn solver(&self) -> Result<Box<dyn Solver>, Error> {
-        self.header.solver(&self.paths[0])
+    pub(crate) fn parts(&self) -> Result<Parts, Error> {
+        self.header.parts(&self.paths[0])
     }
 
     /// Refuses to go on with another board, or with another method than [`Method::Auto`] or its own.

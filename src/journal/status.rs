@@ -32,7 +32,7 @@ impl Records {
     ///
     /// [`Error::Journal`] if this version cuts the count into other units than the journals do.
     pub fn status(&self) -> Result<Status, Error> {
-        let plan: Box<dyn Plan> = self.solver()?;
+        let plan = self.parts()?.plan;
         Ok(self.status_and_slowness(&*plan)?.0)
     }
 

@@ -110,7 +110,7 @@ impl Records {
     /// As for [`status`](Records::status).
     pub fn watch(&self, now: SystemTime) -> Result<Watch, Error> {
         let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs_f64();
-        let plan: Box<dyn Plan> = self.solver()?;
+        let plan = self.parts()?.plan;
         let (status, slowness) = self.status_and_slowness(&*plan)?;
         let sums = self.sums_by_shard(&*plan, slowness);
 

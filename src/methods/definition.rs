@@ -1,11 +1,14 @@
 //! What the rest of the program knows of a method.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::textbook::Textbook;
 use crate::Board;
-use crate::plan::UnitId;
+use crate::plan::{Plan, UnitId};
 use crate::run::Probes;
+use crate::run::cpu::Workload;
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
@@ -27,23 +30,50 @@ pub(super) enum Kind {
     Fast(&'static [Planner]),
 }
 
-pub(super) type Planner = fn(&Board) -> Box<dyn Solver>;
+pub(super) type Planner = fn(&Board) -> Parts;
 
-/// A fast method on one board: a plan, and the means to compute, probe and check its units.
-pub(crate) trait Solver: Probes {
+/// A fast method on one board, in four parts. Each has its own users, who need know no other.
+pub(crate) struct Parts {
+    /// For journals and runs. It alone is frozen.
+    pub plan: Arc<dyn Plan>,
+    /// For engines.
+    pub workload: Arc<dyn Workload>,
+    /// For estimates.
+    pub probes: Arc<dyn Probes>,
+    /// For audits.
+    pub checks: Arc<dyn Checks>,
+}
+
+impl Parts {
+    pub(super) fn new(
+        plan: Arc<dyn Plan>,
+        method: Arc<impl Workload + Probes + Checks + 'static>,
+    ) -> Self {
+        Parts { plan, workload: method.clone(), probes: method.clone(), checks: method }
+    }
+
+    /// For a method whose costs come from what it knows of its kernel.
+    pub(super) fn of(method: impl Plan + Workload + Probes + Checks + 'static) -> Self {
+        let method = Arc::new(method);
+        Parts::new(method.clone(), method)
+    }
+
+    /// What a run needs.
+    pub fn work(&self) -> (&dyn Plan, &dyn Workload) {
+        (&*self.plan, &*self.workload)
+    }
+}
+
+/// How an audit defines a method's units, and compares them with a plain reference.
+pub(crate) trait Checks: Send + Sync {
     /// What a unit counts, as lines of text that `docs/long-runs.md` defines.
     fn definition(&self, unit: UnitId) -> String;
-
-    /// Black's queens in a unit, if the method splits the board by colour.
-    fn class(&self, _unit: UnitId) -> Option<usize> {
-        None
-    }
 
     /// Whether the kernel and an independent, plain search agree on a random piece of `unit`.
     fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool>;
 
     /// A random pair of black's rows and columns, if the units do not count it exactly once with its
-    /// images. Only units that have a [`class`](Solver::class) are made of pairs.
+    /// images. Only units that have a [`class`](Plan::class) are made of pairs.
     fn miscounted_pair(&self, _rng: &mut Rng, _stop: &Stop) -> Work<Option<[u32; 2]>> {
         Ok(None)
     }
@@ -78,12 +108,12 @@ mod tests {
     #[test]
     fn each_version_selects_its_own_plan() {
         const PLANS: &[Planner] = &[
-            |board| Box::new(bitmask::Bitmask::new(board)),
-            |board| Box::new(colour_split::ColourSplit::new(board)),
+            |board| Parts::of(bitmask::Bitmask::new(board)),
+            |board| Parts::of(colour_split::ColourSplit::new(board)),
         ];
         let (method, board) =
             (Definition { kind: Kind::Fast(PLANS), ..bitmask::METHOD }, Board::new(12));
-        let units = |version| Some(method.plan(version)?(board.as_ref().unwrap()).units());
+        let units = |version| Some(method.plan(version)?(board.as_ref().unwrap()).plan.units());
         assert_eq!([0, 1, 2, 3].map(units), [None, Some(55), Some(3), None]);
     }
 }

@@ -12,13 +12,18 @@ pub(crate) mod symmetric;
 mod textbook;
 
 use std::fmt;
+use std::sync::Arc;
 
+use crate::plan::Plan;
 use crate::run::cpu::Workload;
 use crate::{Board, Error};
 use definition::Definition;
-pub(crate) use definition::Solver;
+pub(crate) use definition::{Checks, Parts};
 pub use families::{Pool, Tables};
 pub use solutions::Solutions;
+
+/// The parts that even a textbook method has.
+type PlannedWork = (Arc<dyn Plan>, Arc<dyn Workload>);
 
 /// Makes [`Method`] from one list, so that no variant can lack its definition.
 macro_rules! methods {
@@ -144,20 +149,22 @@ impl Method {
     }
 
     /// The method on `board`, by one version of its plan.
-    pub(crate) fn solver(self, board: &Board, version: u32) -> Result<Box<dyn Solver>, Error> {
+    pub(crate) fn parts(self, board: &Board, version: u32) -> Result<Parts, Error> {
         self.check(board)?;
         let unknown = || Error::Unsupported(format!("{self} has no plan {version}"));
         Ok(self.definition().plan(version).ok_or_else(unknown)?(board))
     }
 
     /// The work of a new count.
-    pub(crate) fn workload(self, board: &Board) -> Result<Box<dyn Workload>, Error> {
+    pub(crate) fn work(self, board: &Board) -> Result<PlannedWork, Error> {
         let method = self.resolve(board);
         let Some(textbook) = method.definition().textbook() else {
-            return Ok(method.solver(board, method.plan_for(board))?);
+            let Parts { plan, workload, .. } = method.parts(board, method.plan_for(board))?;
+            return Ok((plan, workload));
         };
         method.check(board)?;
-        Ok(Box::new(textbook.workload(board)))
+        let search = Arc::new(textbook.workload(board));
+        Ok((search.clone(), search))
     }
 
     /// Refuses a board that the method cannot take.

@@ -30,7 +30,7 @@ impl<F: Send + Sync> Plan for Plain<F> {
 }
 
 impl<F: Fn(UnitId, &Stop) -> Work<u128> + Send + Sync> Workload for Plain<F> {
-    fn open(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
+    fn batch(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
         whole_units(self, units, &self.count)
     }
 }

@@ -57,7 +57,7 @@ pub(crate) fn call_until<T: Send>(
     call: impl Fn(UnitId, &Stop) -> Work<T> + Sync,
 ) -> Result<Vec<Finished<T>>, Error> {
     let mut results = Vec::new();
-    let outcome = run(&[&Calls { threads, call }], Queue::new(units), cancel, |report| {
+    let outcome = run(&[Calls { threads, call }], Queue::new(units), cancel, |report| {
         if let Report::Finished(finished) = report {
             results.push(finished);
         }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
+use super::cpu::Workload;
 use super::gpu::Mishap;
 use super::queue::Queue;
 use super::resources::thread_pool;
@@ -24,6 +25,24 @@ pub(super) trait Engine<T>: Sync {
 
     /// Takes units from `desk` until there are no more, and reports each one's result there.
     fn work(&self, desk: &Desk<T>) -> Result<(), Error>;
+}
+
+/// An engine that takes no unit until all `units` are prepared.
+pub(super) struct Prepared<'a> {
+    pub engine: &'a dyn Engine<u128>,
+    pub workload: &'a dyn Workload,
+    pub units: &'a [UnitId],
+}
+
+impl Engine<u128> for Prepared<'_> {
+    fn threads(&self) -> usize {
+        self.engine.threads()
+    }
+
+    fn work(&self, desk: &Desk<u128>) -> Result<(), Error> {
+        self.workload.prepare(self.units, desk.stop)?;
+        self.engine.work(desk)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +114,7 @@ impl<T> Desk<'_, '_, T> {
 /// `observe` runs on the calling thread. If it fails, or an engine does, or `cancel` is set, the
 /// run stops within moments. After `cancel`, every unit that finished has still been reported.
 pub(super) fn run<T: Send>(
-    engines: &[&dyn Engine<T>],
+    engines: &[impl Engine<T>],
     queue: Queue,
     cancel: Option<&AtomicBool>,
     mut observe: impl FnMut(Report<T>) -> Result<(), Error>,
@@ -105,7 +124,7 @@ pub(super) fn run<T: Send>(
     let desk = |engine| Desk { queue, engine, stop, reports: reports.clone() };
     let desks: Vec<_> = (0..engines.len()).map(desk).collect();
     drop(reports);
-    beside(&mut engines.iter().copied().zip(desks), &mut || {
+    beside(&mut engines.iter().map(|engine| engine as _).zip(desks), &mut || {
         let mut next_tick = Instant::now();
         loop {
             if Instant::now() >= next_tick {

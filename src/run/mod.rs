@@ -24,7 +24,7 @@ pub(crate) use resources::{Resources, resources, threads_here};
 pub use runner::Progress;
 pub(crate) use runner::{Event, Runner};
 pub use score::Score;
-pub(crate) use score::Scoring;
+pub(crate) use score::{Pinned, Scoring};
 pub use statistics::Interval;
 pub use survey::Sampling;
 pub(crate) use survey::{Probe, Probes, Survey};

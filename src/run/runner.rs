@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::Resources;
 use super::cpu::{CpuEngine, Workload};
-use super::engine::{Engine, Finished, Report, run};
-use super::gpu::{GpuEngine, Ledger, Mishap, on_gpu};
+use super::engine::{Engine, Finished, Prepared, Report, run};
+use super::gpu::{GpuEngine, Ledger, Mishap};
 use super::queue::Queue;
-use crate::plan::UnitId;
+use crate::plan::{Plan, UnitId};
 use crate::simd::Backend;
 use crate::{Error, Gpu, Gpus};
 
@@ -45,6 +45,7 @@ pub(crate) enum Event {
 
 /// Some units of a plan, ready to run.
 pub(crate) struct Runner<'a> {
+    workload: &'a dyn Workload,
     cpu: Option<CpuEngine<'a>>,
     gpus: Vec<GpuEngine<'a>>,
     /// In the order in which they are handed out.
@@ -58,18 +59,23 @@ impl<'a> Runner<'a> {
     /// `units` must ascend. Without threads the GPUs work alone. Fails if the units cannot be run in
     /// the memory given, or on a GPU.
     pub fn new(
-        workload: &'a dyn Workload,
+        (plan, workload): (&'a dyn Plan, &'a dyn Workload),
         units: &[UnitId],
         (resources, gpus): (Resources, Gpus),
         backend: Backend,
     ) -> Result<Self, Error> {
-        let gpus = gpus
-            .iter()
-            .map(|gpu| Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend, recounts: true }));
-        let (gpus, cost) = (gpus.collect::<Result<_, Error>>()?, workload.total_cost(units));
+        let gpus = gpus.iter().map(|gpu| GpuEngine::new(gpu, (plan, workload), backend));
+        let (gpus, cost) = (gpus.collect::<Result<_, Error>>()?, plan.total_cost(units));
         let units = workload.order(units);
-        let runner =
-            Runner { cpu: None, gpus, units, cost, short_of_memory: false, short_of_cores: false };
+        let runner = Runner {
+            workload,
+            cpu: None,
+            gpus,
+            units,
+            cost,
+            short_of_memory: false,
+            short_of_cores: false,
+        };
         if resources.threads == 0 {
             return Ok(runner);
         }
@@ -101,8 +107,10 @@ impl<'a> Runner<'a> {
         let (began, mut total, mut done, mut spent) = (Instant::now(), 0u128, 0.0, Duration::ZERO);
         let (mut ledger, mut at_work) =
             (Ledger::default(), Gpus::of(self.gpus.iter().map(|engine| engine.gpu)));
-        let mut engines: Vec<&dyn Engine<u128>> = self.gpus.iter().map(|gpu| gpu as _).collect();
-        engines.extend(self.cpu.iter().map(|cpu| cpu as &dyn Engine<u128>));
+        let gpus = self.gpus.iter().map(|gpu| gpu as &dyn Engine<u128>);
+        let engines = gpus.chain(self.cpu.iter().map(|cpu| cpu as _));
+        let prepared = |engine| Prepared { engine, workload: self.workload, units: &self.units };
+        let engines: Vec<_> = engines.map(prepared).collect();
         run(&engines, Queue::new(self.units.iter().copied()), cancel, |report| match report {
             Report::Finished(finished) => {
                 total = total.checked_add(finished.value).ok_or(Error::Overflow)?;

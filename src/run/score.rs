@@ -1,5 +1,7 @@
 //! A run for a fixed time, which measures the work that the engines do in it.
 
+use std::iter::{from_fn, successors};
+use std::mem::replace;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -7,13 +9,13 @@ use std::time::{Duration, Instant};
 use super::Resources;
 use super::calls::Calls;
 use super::cpu::Workload;
-use super::engine::{Engine, Finished, Report, run};
-use super::gpu::{GpuEngine, Mishap, on_gpu};
+use super::engine::{Desk, Engine, Finished, Prepared, Report, run};
+use super::gpu::{TaskId, on_gpu};
 use super::queue::Queue;
 use crate::plan::UnitId;
 use crate::simd::Backend;
 use crate::stop::Stop;
-use crate::{Error, Gpus, Simd};
+use crate::{Error, Gpu, Gpus, Simd};
 
 /// What [`Counter::score`](crate::Counter::score) measures.
 #[derive(Clone, Copy, Debug)]
@@ -29,61 +31,81 @@ pub struct Score {
     pub simd: Simd,
 }
 
+/// A task whose value is known.
+pub(crate) struct Pinned {
+    pub task: TaskId,
+    /// Its share of the time of the whole count.
+    pub worth: f64,
+    pub value: u128,
+}
+
+/// The tasks go out lap after lap. The run's units are the *turns*: turn k has task k, modulo their number.
 pub(crate) struct Scoring<'a> {
-    /// It takes any number as a unit, which is one task, and whose cost is its share of the count.
     pub workload: &'a dyn Workload,
-    pub expected: &'a dyn Fn(UnitId) -> u128,
-    pub time: Duration,
+    pub tasks: &'a [Pinned],
     /// The most threads that an earlier score of this workload had room for.
     pub fitted: &'a AtomicUsize,
 }
 
 impl Scoring<'_> {
-    /// Hands out units from a random one on, and lets those that are under way at the end finish.
+    /// Hands out tasks from a random one on, and lets those that are under way after `time` finish.
     pub fn run(
         &self,
+        time: Duration,
         (resources, gpus): (Resources, Gpus),
         backend: Backend,
         cancel: Option<&AtomicBool>,
     ) -> Result<Score, Error> {
-        let Scoring { workload, time, .. } = *self;
-        let threads = self.threads(resources.within_cores())?;
-        let call = |unit, stop: &Stop| workload.open(&[unit], backend).run(0, stop);
+        let (workload, threads) = (self.workload, self.threads(resources.within_cores())?);
+        let call = |turn, stop: &Stop| {
+            let TaskId { unit, index, .. } = self.pinned(turn).task;
+            workload.batch(&[unit], backend).run(index, stop)
+        };
         let cpu = (threads > 0).then_some(Calls { threads, call });
-        let gpus = gpus.iter().map(|gpu| {
-            Ok(GpuEngine { gpu, workload: on_gpu(workload)?, backend, recounts: false })
-        });
-        let gpus: Vec<_> = gpus.collect::<Result<_, Error>>()?;
-        let mut engines: Vec<&dyn Engine<u128>> = gpus.iter().map(|gpu| gpu as _).collect();
-        engines.extend(cpu.iter().map(|cpu| cpu as &dyn Engine<u128>));
+        let gpus: Vec<_> = gpus.iter().map(|gpu| OnGpu { scoring: self, gpu, backend }).collect();
+        let engines = gpus.iter().map(|gpu| gpu as &dyn Engine<u128>);
+        let engines = engines.chain(cpu.iter().map(|cpu| cpu as _));
+        let units = &Vec::from_iter(self.tasks.iter().map(|pinned| pinned.task.unit));
+        let engines: Vec<_> = engines.map(|engine| Prepared { engine, workload, units }).collect();
 
-        // The clock starts when the first unit is taken.
-        let (began, first) = (OnceLock::new(), fastrand::usize(..workload.units()));
+        // The clock starts when the first task is taken.
+        let (began, first) = (OnceLock::new(), fastrand::usize(..self.tasks.len()));
         let now = || began.get_or_init(Instant::now).elapsed();
-        let units = (first..).take_while(|&unit| now() < time || unit == first).map(UnitId);
+        let turns = (first..).take_while(|&turn| now() < time || turn == first).map(UnitId);
         let (mut meter, mut tasks) = (Meter { end: time, done: None }, 0);
-        run(&engines, Queue::new(units), cancel, |report| {
+        run(&engines, Queue::new(turns), cancel, |report| {
             match report {
                 Report::Finished(finished) | Report::Repeated(finished) => {
                     self.check(finished)?;
                     tasks += 1;
                     if finished.gpu.is_none() {
-                        meter.add(workload.cost(finished.unit), finished.time, now());
+                        meter.add(self.pinned(finished.unit).worth, finished.time, now());
                     }
                 }
-                // A GPU finishes many units at once, and tells of them together.
+                // A GPU finishes many tasks at once, and tells of them together.
                 Report::Advanced { cost, time } => meter.add(cost, time, now()),
-                Report::Mishap(gpu, Mishap::Wrong(deed)) => {
-                    return Err(Error::Fault(format!("{gpu} {deed}")));
-                }
-                Report::Mishap(gpu, Mishap::Lost(reason)) => {
-                    return Err(Error::Fault(format!("{gpu} dropped out ({reason})")));
-                }
-                Report::Mishap(_, Mishap::Stopped) | Report::Tick => {}
+                Report::Mishap(..) | Report::Tick => {}
             }
             Ok(())
         })?;
         Ok(Score { points: 1e9 * meter.pace(), tasks, threads, simd: backend.simd() })
+    }
+
+    fn pinned(&self, UnitId(turn): UnitId) -> &Pinned {
+        &self.tasks[turn % self.tasks.len()]
+    }
+
+    /// A GPU computes like tasks together. Those follow each other in a count, but not here, so they are
+    /// sorted by unit in batches. The batches double up to a lap, so that a slow device takes few ahead.
+    pub fn sorted(&self, mut turns: impl Iterator<Item = UnitId>) -> impl Iterator<Item = TaskId> {
+        let lens = successors(Some(1), |len| Some(self.tasks.len().min(2 * len)));
+        let sorted = move |len| {
+            let task = |turn: UnitId| TaskId { turn: turn.0, ..self.pinned(turn).task };
+            let mut batch: Vec<_> = turns.by_ref().take(len).map(task).collect();
+            batch.sort_by_key(|task| task.unit);
+            (!batch.is_empty()).then_some(batch)
+        };
+        lens.map_while(sorted).flatten()
     }
 
     /// The workload keeps its threads' memory, which then no longer seems free. So threads that
@@ -97,15 +119,42 @@ impl Scoring<'_> {
     }
 
     fn check(&self, Finished { unit, value, gpu, .. }: Finished<u128>) -> Result<(), Error> {
-        let expected = (self.expected)(unit);
+        let expected = self.pinned(unit).value;
         if value == expected {
             return Ok(());
         }
         let (engine, task) =
-            (gpu.map_or("the CPU".into(), |gpu| gpu.to_string()), unit.0 % self.workload.units());
+            (gpu.map_or("the CPU".into(), |gpu| gpu.to_string()), unit.0 % self.tasks.len());
         Err(Error::Fault(format!(
             "{engine} counted {value} in task {task}, where {expected} is pinned"
         )))
+    }
+}
+
+/// A GPU's part in a score. Every value is checked, so none is recounted.
+struct OnGpu<'a> {
+    scoring: &'a Scoring<'a>,
+    gpu: &'static Gpu,
+    backend: Backend,
+}
+
+impl Engine<u128> for OnGpu<'_> {
+    fn work(&self, desk: &Desk<u128>) -> Result<(), Error> {
+        let OnGpu { scoring, gpu, backend } = *self;
+        let mut tasks = scoring.sorted(from_fn(|| desk.take(1).pop()));
+        let outcome = on_gpu(scoring.workload)?.employ(gpu, backend, desk.stop, &mut |worker| {
+            let mut last = Instant::now();
+            worker(&mut tasks, &mut |values| {
+                let (time, mut cost) = (replace(&mut last, Instant::now()).elapsed(), 0.0);
+                for &(TaskId { turn, .. }, value) in values {
+                    let unit = UnitId(turn);
+                    cost += scoring.pinned(unit).worth;
+                    desk.report(Report::Finished(Finished { unit, value, time, gpu: Some(gpu) }));
+                }
+                desk.report(Report::Advanced { cost, time });
+            })
+        });
+        outcome.map_err(|mishap| mishap.fatal(gpu))
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::cpu::{Schedule, Workload};
+use super::cpu::Schedule;
 use super::statistics::{Interval, Sample};
 use super::{Finished, call_each};
 use crate::Error;
@@ -50,7 +50,7 @@ impl Sampling {
 }
 
 /// How a method's work is sampled.
-pub(crate) trait Probes: Workload {
+pub(crate) trait Probes: Send + Sync {
     /// The strata into which the work is divided: each one's share of the probes, which is zero
     /// only if it has no work.
     fn strata(&self) -> Vec<f64> {
@@ -59,11 +59,6 @@ pub(crate) trait Probes: Workload {
 
     /// Does a small random piece of a stratum's work, and scales it up by its probability.
     fn probe(&self, stratum: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe>;
-
-    /// The most memory that a probe or a spot check takes.
-    fn probe_bytes(&self) -> u64 {
-        0
-    }
 
     /// The share of a stratum's [`list_seconds`](Probe::list_seconds) that a `schedule` of all
     /// units spends, since the units of a batch share their lists.

@@ -1,13 +1,11 @@
 //! The run of the engines. A faulty one must give an error, and never a count.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::cpu::{Batch, Schedule, Workload, whole_units};
+use super::cpu::{Batch, Workload, whole_units};
 use super::engine::{Desk, Engine, Finished, Report, run};
 use super::queue::Queue;
-use super::resources::usable_cores;
 use super::{Deadline, Resources, Runner, call_each, call_until};
 use crate::plan::{Plan, UnitId};
 use crate::simd::Backend;
@@ -32,6 +30,13 @@ impl Engine<()> for Scripted {
             }
         }
         (self.end)()
+    }
+}
+
+/// For a run of several kinds of engines.
+impl<T> Engine<T> for &dyn Engine<T> {
+    fn work(&self, desk: &Desk<T>) -> Result<(), Error> {
+        (**self).work(desk)
     }
 }
 
@@ -135,7 +140,7 @@ impl Plan for Panicking {
 }
 
 impl Workload for Panicking {
-    fn open(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
+    fn batch(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
         whole_units(self, units, panic_or_wait)
     }
 }
@@ -143,55 +148,45 @@ impl Workload for Panicking {
 #[test]
 fn a_worker_that_panics_is_a_fault_and_stops_the_others() {
     let (units, resources) = (Panicking.all_units(), Resources { threads: 3, memory: 0 });
-    let runner =
-        Runner::new(&Panicking, &units, (resources, Gpus::default()), Backend::Portable).unwrap();
+    let runner = Runner::new(
+        (&Panicking, &Panicking),
+        &units,
+        (resources, Gpus::default()),
+        Backend::Portable,
+    )
+    .unwrap();
     assert_fault(runner.run(None, |_| Ok(())), "a worker panicked: out of ink");
     assert_fault(call_each(units.into_iter(), 3, None, panic_or_wait), "out of ink");
 }
 
-/// Every unit is a batch and a pioneer. It notes how often each is opened.
-struct Pioneering(Mutex<[usize; 20]>);
+/// Its preparation lasts until it is stopped.
+struct NeverReady;
 
-impl Plan for Pioneering {
-    fn units(&self) -> usize {
-        20
+impl Workload for NeverReady {
+    fn prepare(&self, units: &[UnitId], stop: &Stop) -> Work<()> {
+        assert_eq!((units.len(), rayon::current_num_threads()), (3, 3));
+        panic_or_wait(UnitId(0), stop).map(drop)
     }
 
-    fn cost(&self, _: UnitId) -> f64 {
-        1.0
-    }
-}
-
-impl Workload for Pioneering {
-    fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
-        let (batches, threads) = (vec![1; units.len()], resources.threads);
-        Ok(Schedule { batches, open_batches: 2, threads, memory: 0, pioneers: units.into() })
-    }
-
-    fn open(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
-        self.0.lock().unwrap()[units[0].0] += 1;
-        whole_units(self, units, |_, _| Ok(1))
+    fn batch(&self, _: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
+        panic!("a batch is asked for too soon")
     }
 }
 
 #[test]
-fn each_spare_core_opens_a_pioneer_ahead_and_counts_nothing_of_it() {
-    for threads in [1, 2, 16] {
-        let work = Pioneering(Mutex::default());
-        let machine = (Resources { threads, memory: 0 }, Gpus::default());
-        let runner = Runner::new(&work, &work.all_units(), machine, Backend::Portable).unwrap();
-        assert_eq!(runner.run(None, |_| Ok(())).unwrap().0, 20);
-        let ahead = 1..threads.min(usable_cores());
-        let expected = std::array::from_fn(|unit| 1 + usize::from(ahead.contains(&unit)));
-        assert_eq!(*work.0.lock().unwrap(), expected);
-    }
+fn a_run_prepares_its_units_first_on_all_threads_and_can_be_stopped_meanwhile() {
+    let (units, machine) =
+        (Panicking.all_units(), (Resources { threads: 3, memory: 0 }, Gpus::default()));
+    let runner = Runner::new((&Panicking, &NeverReady), &units, machine, Backend::Portable);
+    let outcome = runner.unwrap().run(Some(&AtomicBool::new(true)), |_| Ok(()));
+    assert!(matches!(outcome, Err(Error::Cancelled)), "{outcome:?}");
 }
 
 #[test]
 fn a_cancelled_run_fails_only_if_units_are_missing() {
     let cancelled = |takes| {
         let (engine, flag) = (Scripted { takes, ..SOUND }, AtomicBool::new(true));
-        run(&[&engine], Queue::new((0..6).map(UnitId)), Some(&flag), |_| Ok(()))
+        run(&[engine], Queue::new((0..6).map(UnitId)), Some(&flag), |_| Ok(()))
     };
     assert!(matches!(cancelled(5), Err(Error::Cancelled)));
     assert!(cancelled(6).is_ok());

@@ -9,13 +9,13 @@ mod kernel;
 pub(super) mod look_ahead;
 mod plan;
 mod position;
-mod probe;
+mod probes;
 #[cfg(test)]
 mod tests;
 
 use fastrand::Rng;
 
-use super::definition::{Definition, Kind, Solver};
+use super::definition::{Checks, Definition, Kind, Parts};
 use crate::Board;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Workload, whole_units};
@@ -34,8 +34,8 @@ pub(super) const METHOD: Definition = Definition {
     max_size: Board::MAX_SIZE,
     takes_restricted: true,
     kind: Kind::Fast(&[
-        |board| Box::new(Bitmask::new(board)),
-        |board| Box::new(Bitmask::in_pieces(board)),
+        |board| Parts::of(Bitmask::new(board)),
+        |board| Parts::of(Bitmask::in_pieces(board)),
     ]),
 };
 
@@ -145,7 +145,7 @@ impl<P: Searches> Plan for Bitmask<P> {
 }
 
 impl<P: Searches> Workload for Bitmask<P> {
-    fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
+    fn batch(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
         whole_units(self, units, move |unit, stop| {
             let (start, rows) = self.plan.start(unit);
             Ok(self.plan.weight() * self.search(start, rows, backend, stop)?)
@@ -153,7 +153,7 @@ impl<P: Searches> Workload for Bitmask<P> {
     }
 }
 
-impl<P: Searches> Solver for Bitmask<P> {
+impl<P: Searches> Checks for Bitmask<P> {
     fn definition(&self, unit: UnitId) -> String {
         let (start, rows) = self.plan.start(unit);
         let squares: String = start.free_below(rows).map(|free| format!(" {free:x}")).collect();

@@ -10,8 +10,8 @@ fn sparse_board() -> Board {
     blocked.try_fold(Board::new(20).unwrap(), Board::with_blocked).unwrap()
 }
 
-fn values(plan: &dyn Workload, backend: Backend) -> Vec<u128> {
-    let batch = plan.open(&plan.all_units(), backend);
+fn values(plan: &(impl Plan + Workload), backend: Backend) -> Vec<u128> {
+    let batch = plan.batch(&plan.all_units(), backend);
     (0..plan.units()).map(|task| batch.run(task, &Stop::default()).unwrap()).collect()
 }
 

@@ -52,6 +52,11 @@ impl<'a> Tiles<'a> {
         }
     }
 
+    pub fn tapered(mut self, threads: usize) -> Self {
+        TAPER.into_iter().for_each(|(tasks, halves)| self.cut_last(tasks * threads, halves));
+        self
+    }
+
     /// The cut is across the heavier colour's halves, so its joins keep all their partners.
     fn cut_last(&mut self, pieces: usize, halves: usize) {
         let whole = self.pieces.len().saturating_sub(pieces);
@@ -68,26 +73,19 @@ impl<'a> Tiles<'a> {
     }
 }
 
+/// The lists are its shared tasks. A tile that needs one before it is ready makes it, or waits for it.
 impl Batch for Tiles<'_> {
-    fn lists(&self) -> usize {
-        self.lists.len()
-    }
-
-    fn make_list(&self, list: usize, stop: &Stop) -> Work<()> {
-        self.lists.get(list, stop).map(drop)
-    }
-
-    fn taper(&mut self, threads: usize) {
-        TAPER.into_iter().for_each(|(tasks, halves)| self.cut_last(tasks * threads, halves));
-    }
-
     fn tasks(&self) -> Vec<Task> {
-        self.pieces.iter().map(|piece| piece.task).collect()
+        let lists = (0..self.lists.len()).map(|_| Task { cost: 0.0, ..self.pieces[0].task });
+        lists.chain(self.pieces.iter().map(|piece| piece.task)).collect()
     }
 
     fn run(&self, task: usize, stop: &Stop) -> Work<u128> {
         let Tiles { split, ref lists, backend, .. } = *self;
-        let Piece { task, rows, slots } = &self.pieces[task];
+        let Some(piece) = task.checked_sub(lists.len()) else {
+            return lists.get(task, stop).map(|_| 0);
+        };
+        let Piece { task, rows, slots } = &self.pieces[piece];
         let unit = &Unit { rows: rows.clone(), ..split.plan.units[task.unit.0] };
         let tile = Tile { split, unit, slots: slots.clone(), lists, backend, stop };
         split.scratch.lend(|scratch| Ok(tile.count(scratch)?.value))

@@ -5,13 +5,13 @@
 //! join, which fills the colour's table, or by the [`sparse`] one where that would be mostly zero.
 
 mod batch;
-mod claims;
+mod checks;
 mod dense;
 mod lanes;
 mod lists;
 mod model;
 mod plan;
-mod probe;
+mod probes;
 mod schedule;
 mod sparse;
 #[cfg(test)]
@@ -23,7 +23,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::definition::{Definition, Kind};
+use super::definition::{Definition, Kind, Parts};
 use crate::methods::halves::{Colour, Even, MAX_SIZE, Odd, Pair, Parity, Slot, plain};
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Lender, Schedule, Workload};
@@ -40,7 +40,7 @@ pub(super) const METHOD: Definition = Definition {
     summary: "counts black and white squares apart; multiplies",
     max_size: MAX_SIZE,
     takes_restricted: true,
-    kind: Kind::Fast(&[|board| Box::new(ColourSplit::new(board))]),
+    kind: Kind::Fast(&[|board| Parts::of(ColourSplit::new(board))]),
 };
 
 /// The last rows of a quarter on odd columns, whose queens a join matches with a whole vector of
@@ -106,6 +106,10 @@ impl Plan for ColourSplit {
         let unit = &self.plan.units[unit.0];
         unit.entries as f64 * self.models[unit.class].entry_seconds
     }
+
+    fn class(&self, unit: UnitId) -> Option<usize> {
+        Some(self.plan.classes[self.plan.units[unit.0].class].black.iter().sum())
+    }
 }
 
 impl Workload for ColourSplit {
@@ -113,18 +117,27 @@ impl Workload for ColourSplit {
         schedule::schedule(self, units, resources)
     }
 
-    fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
+    fn batch(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
         Box::new(batch::Tiles::new(self, units, backend))
+    }
+
+    fn last_batch(
+        &self,
+        units: &[UnitId],
+        backend: Backend,
+        threads: usize,
+    ) -> Box<dyn Batch + '_> {
+        Box::new(batch::Tiles::new(self, units, backend).tapered(threads))
     }
 }
 
 impl Probes for ColourSplit {
     fn strata(&self) -> Vec<f64> {
-        probe::strata(self)
+        probes::strata(self)
     }
 
     fn probe(&self, class: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe> {
-        probe::probe(self, class, rng, backend, stop)
+        probes::probe(self, class, rng, backend, stop)
     }
 
     fn list_share(&self, schedule: &Schedule, class: usize) -> f64 {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::ColourSplit;
 use super::MOST_HALVES;
 use super::plan::units::Unit;
-use super::sparse::Pool;
+use super::sparse::Flock;
 use crate::Error;
 use crate::methods::halves::{Even, Odd, Parity};
 use crate::plan::{Plan, UnitId};
@@ -64,7 +64,7 @@ impl Need {
     }
 }
 
-/// A thread's tables, its levels of a dense join and its pool. Each stays as large as it has been.
+/// A thread's tables, its levels of a dense join and its flock. Each stays as large as it has been.
 fn scratch_bytes(split: &ColourSplit, unit: &Unit) -> [f64; 3] {
     let (model, [evens, odds]) = (&split.models[unit.class], &unit.rows);
     let slots = split.plan.classes[unit.class].slots(Odd, evens.clone());
@@ -72,14 +72,14 @@ fn scratch_bytes(split: &ColourSplit, unit: &Unit) -> [f64; 3] {
     let tile = |colour| model.list_bytes(colour, Even, MAX_BYTES);
     // Each level has room for all of the one above, and about a third of it is filled.
     let levels = 3.0 * model.dense_colours().map(tile).fold(0.0, f64::max);
-    let pooled = if model.sparse { tile(model.heavier) * MOST_HALVES as f64 } else { 0.0 };
+    let gathered = if model.sparse { tile(model.heavier) * MOST_HALVES as f64 } else { 0.0 };
     // Tables keep an eighth in hand.
-    [1.125 * tables as f64, levels, Pool::most_bytes(pooled)]
+    [1.125 * tables as f64, levels, Flock::most_bytes(gathered)]
 }
 
 struct Shape {
     threads: usize,
-    open_batches: usize,
+    live_batches: usize,
     thread_bytes: f64,
     memory: f64,
 }
@@ -88,7 +88,7 @@ impl Shape {
     /// A list takes up to twice its size while it is being made.
     fn bytes(&self, batch: Need) -> f64 {
         let in_the_making = batch.lists.min(self.threads as f64 * batch.largest);
-        self.open_batches as f64 * batch.lists
+        self.live_batches as f64 * batch.lists
             + in_the_making
             + self.threads as f64 * self.thread_bytes
     }
@@ -145,7 +145,7 @@ pub fn schedule(
 
     // When memory is short, give up the overlap of batches first, and then threads.
     let memory = resources.memory as f64;
-    let shape = |threads, open_batches| Shape { threads, open_batches, thread_bytes, memory };
+    let shape = |threads, live_batches| Shape { threads, live_batches, thread_bytes, memory };
     let mut shapes =
         (1..=resources.threads).rev().flat_map(|threads| [shape(threads, 2), shape(threads, 1)]);
     let Some(shape) = shapes.find(|shape| shape.bytes(one_unit) <= memory) else {
@@ -158,11 +158,11 @@ pub fn schedule(
     {
         shape.cut(split, units, LARGEST_ORDER, &mut batches);
     }
-    let shape = Shape { open_batches: shape.open_batches.min(batches.len()).max(1), ..shape };
+    let shape = Shape { live_batches: shape.live_batches.min(batches.len()).max(1), ..shape };
     let memory = batches.iter().map(|&(_, need)| shape.bytes(need)).fold(0.0, f64::max) as u64;
     let batches = batches.into_iter().map(|(units, _)| units).collect();
-    let (open_batches, threads) = (shape.open_batches, shape.threads);
-    Ok(Schedule { batches, open_batches, threads, memory, pioneers: Vec::new() })
+    let (live_batches, threads) = (shape.live_batches, shape.threads);
+    Ok(Schedule { batches, live_batches, threads, memory })
 }
 
 /// The lists that `schedule` makes for a class, as a share of those that its units would make alone.

@@ -16,9 +16,8 @@ use super::terms::lines_of;
 use super::{Black, Pair, Terms, White, plain};
 use crate::Board;
 use crate::board::{bits, low_bits};
-use crate::methods::Solver;
+use crate::methods::Checks;
 use crate::plan::UnitId;
-use crate::run::Probes;
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
@@ -26,10 +25,13 @@ use crate::stop::{Stop, Work};
 const DRAWS: usize = 8;
 
 /// What a colour method tells the reference.
-pub trait Split: Probes {
+pub trait Split: Send + Sync {
     fn board(&self) -> &Board;
 
-    fn black_queens(&self, unit: UnitId) -> usize;
+    /// Makes what a unit's terms need, if that takes long.
+    fn prepare_terms(&self, _unit: UnitId, _stop: &Stop) -> Work<()> {
+        Ok(())
+    }
 
     fn terms(&self, unit: UnitId) -> Terms;
 
@@ -42,20 +44,17 @@ pub trait Split: Probes {
     }
 
     /// What a run adds to a unit's value for the pairs that are counted [`together`](Split::together)
-    /// with `pair`, and those that differ from them only in the [`open`](Terms::open) columns.
+    /// with `pair`, and those that differ from them only in the [`loose`](Terms::loose) columns.
     fn piece(&self, unit: UnitId, pair: Pair, backend: Backend, stop: &Stop) -> Work<u128>;
 }
 
-impl<S: Split> Solver for S {
+impl<S: Split> Checks for S {
     fn definition(&self, unit: UnitId) -> String {
         self.terms(unit).to_string()
     }
 
-    fn class(&self, unit: UnitId) -> Option<usize> {
-        Some(self.black_queens(unit))
-    }
-
     fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
+        self.prepare_terms(unit, stop)?;
         let terms = self.terms(unit);
         // A piece without solutions shows little, and most in the unequal classes have none.
         let mut drawn = None;
@@ -75,6 +74,7 @@ impl<S: Split> Solver for S {
         let mut weight = 0;
         for &image in &images {
             for unit in self.units_with(image) {
+                self.prepare_terms(unit, stop)?;
                 let counted = self.terms(unit).like(image, 0);
                 weight += counted.iter().map(|&(_, weight)| usize::from(weight)).sum::<usize>();
             }
@@ -97,7 +97,7 @@ pub fn piece(method: &impl Split, terms: &Terms, pair: Pair, stop: &Stop) -> Wor
 }
 
 fn on_fixed_columns(allowed: &[u32], terms: &Terms, pair: Pair, stop: &Stop) -> Work<u128> {
-    let free = lines_of(terms.open);
+    let free = lines_of(terms.loose);
     // The lines of one parity fold into 16 bits without a clash.
     let place = |columns: u32| usize::from((columns & free | (columns & free) >> 15) as u16);
     let mut tables = [vec![0u64; 1 << 16], vec![0; 1 << 16]];

@@ -40,7 +40,7 @@ pub struct Terms {
     pub lists: [Vec<u32>; 4],
     pub terms: Vec<Term>,
     /// The kernel counts all sets of these columns at once.
-    pub open: Parity,
+    pub loose: Parity,
 }
 
 /// Every pair that takes each half from a stretch of its list.

@@ -8,6 +8,7 @@ use super::Symmetry;
 use crate::Square;
 use crate::board::{bits, low_bits};
 use crate::methods::plain::Plain;
+use crate::plan::Plan;
 use crate::run::cpu::Workload;
 use crate::stop::{Stop, Work};
 
@@ -95,7 +96,7 @@ impl Search {
 }
 
 /// The units are the placements of the first few orbits.
-pub(crate) fn workload(symmetry: Symmetry, size: usize) -> impl Workload {
+pub(crate) fn workload(symmetry: Symmetry, size: usize) -> impl Plan + Workload {
     let search = Search::new(symmetry, size);
     let mut prefixes = vec![Lines::default()];
     // The costs are fits to measured runs.

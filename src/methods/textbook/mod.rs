@@ -16,6 +16,7 @@ use super::bitmask::open_board_seconds;
 use super::definition::{Definition, Kind};
 use super::plain::Plain;
 use crate::Board;
+use crate::plan::Plan;
 use crate::run::cpu::Workload;
 use crate::stop::{Stop, Work};
 
@@ -80,7 +81,7 @@ const fn define(
 
 impl Textbook {
     /// The whole search is one unit, so it runs on one thread.
-    pub fn workload(self, board: &Board) -> impl Workload + use<> {
+    pub fn workload(self, board: &Board) -> impl Plan + Workload + use<> {
         let board = board.clone();
         Plain::new(1, self.slowness * open_board_seconds(board.size()), move |_, stop| {
             let mut solutions = 0;

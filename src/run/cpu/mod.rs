@@ -1,6 +1,6 @@
-//! The engine that runs a workload's jobs as rayon tasks.
+//! The engine that runs a workload's tasks on rayon's threads.
 
-mod jobs;
+mod handout;
 mod lender;
 mod tally;
 mod workload;
@@ -8,15 +8,14 @@ mod workload;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use rayon::iter::{Either, ParallelBridge, ParallelIterator};
+use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::Resources;
 use super::engine::{Desk, Engine, Report};
-use super::resources::usable_cores;
 use crate::Error;
 use crate::plan::UnitId;
 use crate::simd::Backend;
-use jobs::{Job, Jobs, Step};
+use handout::{Handout, Turn};
 pub(crate) use lender::Lender;
 pub(super) use tally::Tally;
 pub(crate) use workload::{Batch, Schedule, Task, Workload, whole_units};
@@ -41,19 +40,8 @@ impl<'a> CpuEngine<'a> {
         let mut schedule = workload.schedule(units, resources)?;
         let allowed = schedule.threads;
         if units.len() < schedule.threads {
-            // Pioneers are slow to open, so this stops once each thread has a task.
-            let mut tasks = 0;
-            for units in schedule.cut(units) {
-                tasks += workload.open(units, backend).tasks().len();
-                if tasks >= allowed {
-                    break;
-                }
-            }
-            schedule.threads = tasks.clamp(1, allowed);
-        }
-        // Opening cannot be stopped, so pioneers that shared a core would delay a stop.
-        if schedule.pioneers.len() > 1 {
-            schedule.pioneers.truncate(schedule.threads.min(usable_cores()));
+            let tasks = schedule.cut(units).map(|units| workload.width(units, backend));
+            schedule.threads = tasks.sum::<usize>().clamp(1, allowed);
         }
         Ok(CpuEngine { workload, backend, short_of_work: schedule.threads < allowed, schedule })
     }
@@ -67,28 +55,17 @@ impl Engine<u128> for CpuEngine<'_> {
     fn work(&self, desk: &Desk<u128>) -> Result<(), Error> {
         let tally = Mutex::new(Tally::default());
         let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
-        let run = |job: Job| {
-            let (began, value) = (Instant::now(), job.run(desk.stop)?);
-            let Step::Task(task) = job.step else {
-                tally().add_list(began.elapsed());
-                return Ok(());
-            };
-            let task = job.batch.tasks[task];
+        let run = |(live, index): Turn| {
+            desk.stop.check()?;
+            let (task, began) = (live.tasks[index], Instant::now());
+            let value = live.batch.run(index, desk.stop)?;
             let (time, finished) = tally().add_task(task, value, began.elapsed())?;
             desk.report(Report::Advanced { cost: task.cost, time });
             finished.into_iter().for_each(|finished| desk.report(Report::Finished(finished)));
             Ok(())
         };
-        let jobs = Jobs::new(self, desk.queue, desk.engine, |tasks| tally().expect(tasks));
-        // No job is handed out while `jobs` opens a batch. So threads that would wait for the first
-        // pioneer open the next ones.
-        let pioneers = self.schedule.pioneers.iter().skip(1);
-        let open = |&unit| {
-            drop(self.workload.open(&[unit], self.backend));
-            Ok(())
-        };
-        let work = pioneers.map(Either::Left).chain(jobs.map(Either::Right));
-        work.par_bridge().try_for_each(|work| desk.attempt(|| work.either(open, run)));
+        let turns = Handout::new(self, desk.queue, desk.engine, |tasks| tally().expect(tasks));
+        turns.par_bridge().try_for_each(|turn| desk.attempt(|| run(turn)));
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use crate::run::gpu::GpuWorkload;
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
 
-pub(crate) trait Workload: Plan {
+pub(crate) trait Workload: Send + Sync {
     /// The order in which a run takes `units`, which ascend. Its end is projected from the first ones' pace.
     fn order(&self, units: &[UnitId]) -> Vec<UnitId> {
         units.to_vec()
@@ -15,12 +15,38 @@ pub(crate) trait Workload: Plan {
 
     /// Cuts `units`, which are in that order, into batches that fit `resources`.
     fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
-        let batches = vec![units.len()];
-        Ok(Schedule { batches, open_batches: 1, threads: resources.threads, ..Schedule::default() })
+        let (batches, threads) = (vec![units.len()], resources.threads);
+        Ok(Schedule { batches, live_batches: 1, threads, memory: 0 })
     }
 
-    /// Sets up one batch of a schedule. This is quick, but for its pioneers: the work is in the batch's jobs.
-    fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_>;
+    /// Makes what the batches of `units` need before they can be listed, on all threads of the current
+    /// rayon pool. It is kept, so a second call is quick.
+    fn prepare(&self, _units: &[UnitId], _stop: &Stop) -> Work<()> {
+        Ok(())
+    }
+
+    /// One batch of a schedule. Once its units are prepared this is quick: the work is in its tasks.
+    fn batch(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_>;
+
+    /// A run's last batch. It may waste a little work on smaller tasks, so that its `threads` finish together.
+    fn last_batch(
+        &self,
+        units: &[UnitId],
+        backend: Backend,
+        _threads: usize,
+    ) -> Box<dyn Batch + '_> {
+        self.batch(units, backend)
+    }
+
+    /// About how many threads a batch has work for. Its units need not be prepared.
+    fn width(&self, units: &[UnitId], backend: Backend) -> usize {
+        self.batch(units, backend).tasks().iter().filter(|task| !task.is_shared()).count()
+    }
+
+    /// The most memory that a thread takes for a probe or a check, which no schedule covers.
+    fn thread_bytes(&self) -> u64 {
+        0
+    }
 
     /// The same work for a GPU, if the method has shaders.
     fn on_gpu(&self) -> Option<&dyn GpuWorkload> {
@@ -29,19 +55,17 @@ pub(crate) trait Workload: Plan {
 }
 
 /// How a run will go, known before it starts.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Schedule {
     /// How many units each batch takes. Their memory is known only if they are the scheduled ones, so
     /// an engine whose batches have several units must have the queue to itself.
     pub batches: Vec<usize>,
     /// How many batches may hold their lists at once.
-    pub open_batches: usize,
+    pub live_batches: usize,
     /// The threads asked for, or fewer if memory is short.
     pub threads: usize,
     /// The most that lists and tables will take, in bytes.
     pub memory: u64,
-    /// Units that are slow to open the first time, since they make something for all later ones.
-    pub pioneers: Vec<UnitId>,
 }
 
 impl Schedule {
@@ -51,22 +75,8 @@ impl Schedule {
     }
 }
 
-/// Units that are computed together because they share lists.
+/// Units that are computed together.
 pub(crate) trait Batch: Send + Sync {
-    /// How many shared lists the tasks need.
-    fn lists(&self) -> usize {
-        0
-    }
-
-    /// Makes a list ahead of need. A task that comes first makes it, or waits for it.
-    fn make_list(&self, _list: usize, _stop: &Stop) -> Work<()> {
-        Ok(())
-    }
-
-    /// Cuts the last tasks smaller, so that this many threads finish together. That wastes a little
-    /// work, so only the last batch of a run is asked to.
-    fn taper(&mut self, _threads: usize) {}
-
     /// The pieces of work, in the order in which they should start. Each unit has at least one.
     fn tasks(&self) -> Vec<Task>;
 
@@ -80,6 +90,14 @@ pub(crate) struct Task {
     pub unit: UnitId,
     /// The task's part of its unit's cost.
     pub cost: f64,
+}
+
+impl Task {
+    /// A task without cost makes something for the others of its batch, such as a list, and has the value 0.
+    /// Such tasks come first, and the others share their time.
+    pub fn is_shared(&self) -> bool {
+        self.cost == 0.0
+    }
 }
 
 /// The batch for units that share nothing, and are each one call of `count`.

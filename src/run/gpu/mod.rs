@@ -9,9 +9,9 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
-use super::cpu::{Tally, Task};
+use super::cpu::{Tally, Task, Workload};
 use super::engine::{Desk, Engine, Finished, Report};
-use crate::plan::UnitId;
+use crate::plan::{Plan, UnitId};
 use crate::simd::Backend;
 use crate::{Error, Gpu};
 pub(super) use ledger::Ledger;
@@ -21,15 +21,13 @@ pub(crate) use timing::time_on_gpus;
 pub(crate) use workload::Done;
 pub(crate) use workload::{GpuWorkload, Mishap, TaskId, Worker, on_gpu};
 
-#[derive(Clone, Copy)]
 pub(super) struct GpuEngine<'a> {
     pub gpu: &'static Gpu,
-    pub workload: &'a dyn GpuWorkload,
+    plan: &'a dyn Plan,
+    shaders: &'a dyn GpuWorkload,
     /// For the self-test and the recounts.
-    pub backend: Backend,
-    /// Units that wait behind a recount are dropped if other engines end the run first. So an observer
-    /// that must see every value checks them itself.
-    pub recounts: bool,
+    workload: &'a dyn Workload,
+    backend: Backend,
 }
 
 impl Engine<u128> for GpuEngine<'_> {
@@ -49,24 +47,31 @@ impl Engine<u128> for GpuEngine<'_> {
     }
 }
 
-impl GpuEngine<'_> {
-    fn compute(&self, desk: &Desk<u128>, mut sampler: Sampler) -> Result<(), Mishap> {
-        let (workload, tally) = (self.workload, Mutex::new(Tally::default()));
-        let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
-        let task = |unit| Task { unit, cost: workload.cost(unit) / workload.tasks(unit) as f64 };
-        let open = |unit: UnitId| {
-            let len = workload.tasks(unit);
-            tally().expect(&vec![task(unit); len]);
-            (0..len).map(move |index| TaskId { unit, index })
-        };
-        let mut tasks = std::iter::from_fn(|| desk.take(1).pop()).flat_map(open);
+impl<'a> GpuEngine<'a> {
+    pub fn new(
+        gpu: &'static Gpu,
+        (plan, workload): (&'a dyn Plan, &'a dyn Workload),
+        backend: Backend,
+    ) -> Result<Self, Error> {
+        Ok(GpuEngine { gpu, plan, shaders: on_gpu(workload)?, workload, backend })
+    }
 
-        workload.employ(self.gpu, self.backend, desk.stop, &mut |worker| {
+    fn compute(&self, desk: &Desk<u128>, mut sampler: Sampler) -> Result<(), Mishap> {
+        let (shaders, tally) = (self.shaders, Mutex::new(Tally::default()));
+        let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
+        let task =
+            |unit| Task { unit, cost: self.plan.cost(unit) / shaders.task_count(unit) as f64 };
+        let begin = |unit: UnitId| {
+            let len = shaders.task_count(unit);
+            tally().expect(&vec![task(unit); len]);
+            (0..len).map(move |index| TaskId::new(unit, index))
+        };
+        let mut tasks = std::iter::from_fn(|| desk.take(1).pop()).flat_map(begin);
+
+        shaders.employ(self.gpu, self.backend, desk.stop, &mut |worker| {
             let mut last = Instant::now();
             worker(&mut tasks, &mut |values| {
-                if self.recounts {
-                    sampler.offer(values);
-                }
+                sampler.offer(values);
                 let time = std::mem::replace(&mut last, Instant::now()).elapsed();
                 let (share, mut cost) = (time.div_f64(values.len() as f64), 0.0);
                 desk.attempt(|| {

@@ -67,8 +67,8 @@ impl Examiner {
     /// Ends after the sampler is dropped, or at the first difference.
     pub fn work(self, engine: &GpuEngine, desk: &Desk<u128>) -> Result<(), Error> {
         while let Ok(item) = self.items.recv() {
-            let recount = |TaskId { unit, index }| {
-                Ok(engine.workload.open(&[unit], engine.backend).run(index, desk.stop)?)
+            let recount = |TaskId { unit, index, .. }| {
+                Ok(engine.workload.batch(&[unit], engine.backend).run(index, desk.stop)?)
             };
             match item {
                 Item::Unit(finished) => desk.report(Report::Finished(finished)),
@@ -111,7 +111,7 @@ mod tests {
     fn each_round_has_its_share_recounted_so_a_late_fault_is_found() {
         let (mut sampler, examiner) = pair();
         let mut round = |value| {
-            let tasks = (0..1000).map(|index| (TaskId { unit: UnitId(7), index }, value));
+            let tasks = (0..1000).map(|index| (TaskId::new(UnitId(7), index), value));
             sampler.offer(&tasks.collect::<Vec<_>>());
             let Ok(Item::Recount(tasks)) = examiner.items.try_recv() else {
                 panic!("none is drawn")

@@ -3,17 +3,18 @@
 //! One task is far too little to keep a card busy. So a *pass* gives it many, evenly spaced among all
 //! tasks from a random start, and each pass's time scales up to one estimate.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
 use super::{Mishap, TaskId, Worker, on_gpu};
-use crate::plan::UnitId;
+use crate::plan::{Plan, UnitId};
 use crate::run::cpu::Workload;
 use crate::run::survey::Limit;
-use crate::run::{Interval, Sampling, call_each};
+use crate::run::{Interval, Sampling, call_each, default_threads};
 use crate::simd::Backend;
+use crate::stop::Stop;
 use crate::{Error, Gpus};
 
 /// Under a budget, passes grow until this many would use it up. Samples are dealt to as many.
@@ -21,7 +22,7 @@ const PASSES: u32 = 8;
 
 /// The seconds of each of `gpus` alone. They take half of a budget, and the CPU's probes the rest.
 pub(crate) fn time_on_gpus(
-    workload: &dyn Workload,
+    (plan, workload): (&dyn Plan, &dyn Workload),
     gpus: Gpus,
     sampling: Sampling,
     backend: Backend,
@@ -30,29 +31,29 @@ pub(crate) fn time_on_gpus(
     if gpus.is_empty() {
         return Ok(Vec::new());
     }
-    let workload = on_gpu(workload)?;
-    let (gpus, mut ends) = (gpus.iter().collect::<Vec<_>>(), vec![0]);
-    for unit in workload.all_units() {
-        // The tasks of all units take seconds to plan.
-        if cancel.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            return Err(Error::Cancelled);
+    let (shaders, gpus) = (on_gpu(workload)?, gpus.iter().collect::<Vec<_>>());
+    // The tasks of all units take seconds to list.
+    let list_tasks = |_, stop: &Stop| {
+        let (units, mut ends) = (plan.all_units(), vec![0]);
+        workload.prepare(&units, stop)?;
+        for unit in units {
+            stop.check()?;
+            ends.push(ends[unit.0] + shaders.task_count(unit) as u64);
         }
-        ends.push(ends[unit.0] + workload.tasks(unit) as u64);
-    }
+        Ok(ends)
+    };
+    let ends =
+        call_each([UnitId(0)].into_iter(), default_threads(), cancel, list_tasks)?.remove(0).value;
     let began = Instant::now();
     let outcomes = call_each((0..gpus.len()).map(UnitId), gpus.len(), cancel, |place, stop| {
         let (gpu, mut seconds) = (gpus[place.0], Vec::new());
-        let outcome = workload.employ(gpu, backend, stop, &mut |worker| {
+        let outcome = shaders.employ(gpu, backend, stop, &mut |worker| {
             let rng = sampling.seed.map_or_else(Rng::new, Rng::with_seed);
             seconds = Passes { worker, ends: &ends, rng }.estimates(sampling.limit, began)?;
             Ok(())
         });
-        Ok(match outcome {
-            Ok(()) => Ok(Interval::of_sum([seconds.into_iter().collect()].into_iter())),
-            Err(Mishap::Stopped) => return Err(crate::stop::Stopped),
-            Err(Mishap::Lost(reason)) => Err(Error::Fault(format!("{gpu} dropped out ({reason})"))),
-            Err(Mishap::Wrong(deed)) => Err(Error::Fault(format!("{gpu} {deed}"))),
-        })
+        let seconds = || Interval::of_sum([seconds.into_iter().collect()].into_iter());
+        Ok(outcome.map(|()| seconds()).map_err(|mishap| mishap.fatal(gpu)))
     })?;
     outcomes.into_iter().map(|finished| finished.value).collect()
 }
@@ -102,7 +103,7 @@ impl Passes<'_, '_> {
             let number =
                 ((u128::from(step) * u128::from(all) + u128::from(start)) / u128::from(len)) as u64;
             let unit = ends.partition_point(|&end| end <= number) - 1;
-            TaskId { unit: UnitId(unit), index: (number - ends[unit]) as usize }
+            TaskId::new(UnitId(unit), (number - ends[unit]) as usize)
         };
         (self.worker)(&mut (0..len).map(task), &mut |_| ())?;
         Ok(began.elapsed())

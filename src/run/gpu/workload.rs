@@ -11,6 +11,14 @@ use crate::{Error, Gpu};
 pub(crate) struct TaskId {
     pub unit: UnitId,
     pub index: usize,
+    /// A score hands out its tasks again and again, and numbers each time. A count has 0.
+    pub turn: usize,
+}
+
+impl TaskId {
+    pub fn new(unit: UnitId, index: usize) -> Self {
+        TaskId { unit, index, turn: 0 }
+    }
 }
 
 /// Why a device's work ended early.
@@ -31,10 +39,10 @@ pub(crate) type Done<'a> = dyn FnMut(&[(TaskId, u128)]) + 'a;
 pub(crate) type Worker<'a> =
     dyn FnMut(&mut dyn Iterator<Item = TaskId>, &mut Done) -> Result<(), Mishap> + 'a;
 
-/// The batches of its schedule must be single units, since engines share the queue.
-pub(crate) trait GpuWorkload: Workload {
-    /// How many tasks a unit has.
-    fn tasks(&self, unit: UnitId) -> usize;
+/// The batches of the CPU's schedule must be single units, since engines share the queue.
+pub(crate) trait GpuWorkload: Sync {
+    /// How many tasks a prepared unit has.
+    fn task_count(&self, unit: UnitId) -> usize;
 
     /// Gets `gpu` ready, tests it against `backend`, and lends it to `work`.
     fn employ(
@@ -50,6 +58,17 @@ pub(crate) trait GpuWorkload: Workload {
 pub(crate) fn on_gpu(workload: &dyn Workload) -> Result<&dyn GpuWorkload, Error> {
     let problem = "a GPU counts only all solutions of an open board; count these without one";
     workload.on_gpu().ok_or_else(|| Error::Unsupported(problem.into()))
+}
+
+impl Mishap {
+    /// For work that cannot go on without the device.
+    pub fn fatal(self, gpu: &Gpu) -> Error {
+        match self {
+            Mishap::Stopped => Error::Cancelled,
+            Mishap::Lost(reason) => Error::Fault(format!("{gpu} dropped out ({reason})")),
+            Mishap::Wrong(deed) => Error::Fault(format!("{gpu} {deed}")),
+        }
+    }
 }
 
 impl From<Stopped> for Mishap {

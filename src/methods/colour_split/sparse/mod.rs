@@ -2,9 +2,9 @@
 //!
 //! A table of such a colour is mostly zero, so this join keeps none: it finds the pairs that fit,
 //! and reports each. Placements then need not stay apart by column set. Those of many lanes and
-//! row sets go down the prefixes together as one [`Pool`], and every sheaf is full.
+//! row sets go down the prefixes together as one [`Flock`], and every sheaf is full.
 
-mod pool;
+mod flock;
 mod suffix;
 mod sweep;
 
@@ -15,23 +15,23 @@ use crate::methods::colour_split::{MOST_HALVES, SUFFIX};
 use crate::methods::halves::{HalfSet, Prefix, Quarter, Slot};
 use crate::simd::{Kernel, Vectors};
 use crate::stop::{Stop, Work};
-pub use pool::Pool;
+pub use flock::Flock;
 use suffix::Suffixes;
 use sweep::{Sweep, SweepScratch};
 
 /// A pair of placements that share no diagonal.
 #[derive(Clone, Copy, Default)]
 pub struct Match {
-    /// The lane of the one on even columns, counted in the order in which the pool took them.
+    /// The lane of the one on even columns, counted in the order in which the flock took them.
     pub lane: u16,
     /// The partner of the one on odd columns, and the slot of its column set.
     pub partner: u16,
     pub slot: Slot,
 }
 
-/// Joins a pool with several quarters on odd columns, its *partners*.
+/// Joins a flock with several quarters on odd columns, its *partners*.
 pub struct SparseJoin<'a> {
-    pub pool: &'a Pool,
+    pub flock: &'a Flock,
     /// Each has at least [`SUFFIX`] rows. Those with the same first rows should be adjacent.
     pub partners: &'a [Quarter],
     /// The column sets that are wanted of them. A slot is an index into these.
@@ -50,7 +50,7 @@ pub struct SparseScratch {
     sweep: SweepScratch,
 }
 
-/// What a prefix leaves of the pool and of the suffixes.
+/// What a prefix leaves of the flock and of the suffixes.
 #[derive(Default)]
 struct Level {
     items: Vec<u64>,
@@ -70,15 +70,15 @@ impl Kernel for SparseJoin<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
-        let SparseJoin { pool, partners, sets, report, scratch, stop } = self;
+        let SparseJoin { flock, partners, sets, report, scratch, stop } = self;
         let Some(first) = partners.first() else { return Ok(()) };
         assert!(partners.len() <= MOST_HALVES && first.rows.len() >= SUFFIX);
         scratch.levels.resize_with(first.rows.len() - SUFFIX, Level::default);
-        let sweep = Sweep::new(vectors, pool, first.width, sets, report, &mut scratch.sweep);
+        let sweep = Sweep::new(vectors, flock, first.width, sets, report, &mut scratch.sweep);
         scratch.suffixes.list(vectors, partners, &mut scratch.spare);
         let mut walk = Walk { vectors, partners, sweep, stop };
         let root = Branch { partners: 0..partners.len(), depth: 0, prefix: Prefix::default() };
-        walk.descend(root, pool.chunks(), &scratch.suffixes, &mut scratch.levels)?;
+        walk.descend(root, flock.chunks(), &scratch.suffixes, &mut scratch.levels)?;
         walk.sweep.flush()
     }
 }

@@ -1,9 +1,9 @@
-//! The inner loops of the sparse join: at a leaf, each sheaf of the pool meets the suffixes.
+//! The inner loops of the sparse join: at a leaf, each sheaf of the flock meets the suffixes.
 
 use fearless_simd::prelude::*;
 
 use super::suffix::{Label, Suffixes, cell};
-use super::{Match, Pool};
+use super::{Flock, Match};
 use crate::methods::colour_split::MOST_HALVES;
 use crate::methods::colour_split::SUFFIX;
 use crate::methods::colour_split::lanes::{Chunk, PADDING, append_clear, pad, room};
@@ -57,7 +57,7 @@ pub struct SweepScratch {
 
 pub struct Sweep<'a, V: Vectors> {
     vectors: V,
-    pool: &'a Pool,
+    flock: &'a Flock,
     report: &'a mut dyn FnMut(&[Match]) -> Work<()>,
     scratch: &'a mut SweepScratch,
     slots: Slots,
@@ -73,7 +73,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
     #[inline(always)]
     pub fn new(
         vectors: V,
-        pool: &'a Pool,
+        flock: &'a Flock,
         width: usize,
         sets: &[HalfSet],
         report: &'a mut dyn FnMut(&[Match]) -> Work<()>,
@@ -82,7 +82,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         let zero = V::u64s::splat(vectors.token(), 0);
         Sweep {
             vectors,
-            pool,
+            flock,
             report,
             scratch,
             slots: Slots::new(width, sets),
@@ -132,7 +132,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
         let (steps, mut len) = (room(&mut self.scratch.steps, suffixes.len), 0);
         for (diagonals, label) in suffixes.iter() {
             let slot = self.slots.of(prefix.columns | label.columns());
-            steps[len] = Step::new(label, slot, self.pool.key(diagonals)).0;
+            steps[len] = Step::new(label, slot, self.flock.key(diagonals)).0;
             len += usize::from(slot != Slot::NONE);
         }
         pad(&mut self.scratch.steps, len) / 8
@@ -179,7 +179,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
                 !(taken[usize::from(sum) % 64] | taken[usize::from(difference) % 64]);
         }
 
-        let common = u64::from(self.pool.key(common)) << Step::KEY_SHIFT | Step::ONLY_PADDING;
+        let common = u64::from(self.flock.key(common)) << Step::KEY_SHIFT | Step::ONLY_PADDING;
         let len = append_clear(vectors, &all_steps.as_chunks().0[..steps], common, 0, live, 0);
 
         // The hot loop. It only notes which words have a match, so it has no branch.
@@ -190,7 +190,7 @@ impl<'a, V: Vectors> Sweep<'a, V> {
             found += usize::from(words != 0);
         }
 
-        let lane_shift = self.pool.diagonal_bits();
+        let lane_shift = self.flock.diagonal_bits();
         for &hit in &hits[..found] {
             let (step, mut words) = (Step(live[(hit >> 8) as usize]), hit as u8);
             let all_fits = step.fits::<V>(cells);

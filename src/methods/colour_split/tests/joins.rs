@@ -2,7 +2,7 @@
 
 use super::super::dense::{Join, JoinScratch, Partner, entry_of_lane};
 use super::super::lists::ListId;
-use super::super::sparse::{Match, Pool, SparseJoin, SparseScratch};
+use super::super::sparse::{Flock, Match, SparseJoin, SparseScratch};
 use super::*;
 
 /// A colour's entries for at most 16 lanes, by the join that a run uses: a row of them for
@@ -34,10 +34,10 @@ fn table(
         return Ok((0..odd_slots * width).map(entry).collect());
     }
 
-    let (mut pool, mut table) = (Pool::default(), vec![0u16; odd_slots * slots.len()]);
-    pool.clear(split.plan.geometry.size);
-    slots.clone().for_each(|slot| pool.add(lanes.lane(slot)));
-    pool.sort();
+    let (mut flock, mut table) = (Flock::default(), vec![0u16; odd_slots * slots.len()]);
+    flock.clear(split.plan.geometry.size);
+    slots.clone().for_each(|slot| flock.add(lanes.lane(slot)));
+    flock.sort();
     let report = &mut |matches: &[Match]| {
         for found in matches {
             let entry = &mut table[found.slot.index() * slots.len() + usize::from(found.lane)];
@@ -47,7 +47,7 @@ fn table(
     };
     let (partners, sets) = (&[odd.id.quarter(split, &[])], &odd.sets(split));
     let scratch = &mut SparseScratch::default();
-    backend.run(SparseJoin { pool: &pool, partners, sets, report, scratch, stop })?;
+    backend.run(SparseJoin { flock: &flock, partners, sets, report, scratch, stop })?;
     Ok(table)
 }
 
@@ -150,7 +150,7 @@ fn pieces_of_large_boards_match_plain_backtracking() {
     }
 }
 
-/// At n = 30 a pool can tell only 16 lanes apart, so a tile fills several.
+/// At n = 30 a flock can tell only 16 lanes apart, so a tile fills several.
 #[test]
 fn the_sparse_join_counts_the_largest_board() {
     // Each row keeps the colour that it has in this solution, which has 20 black queens.

@@ -6,9 +6,8 @@ use super::*;
 fn a_tapered_batch_has_more_tasks_and_the_same_values() {
     for size in 13..=17 {
         let (split, backend) = (open(size), Backend::choose(None).unwrap());
-        let mut batch = split.open(&split.all_units(), backend);
-        let whole = batch.tasks().len();
-        batch.taper(1000);
+        let whole = split.batch(&split.all_units(), backend).tasks().len();
+        let batch = split.last_batch(&split.all_units(), backend, 1000);
         assert!(batch.tasks().len() > whole);
         assert_eq!(values_of(&split, &*batch), values(&split, backend), "n = {size}");
     }

@@ -11,7 +11,7 @@ use super::plan::units::{Unit, units};
 use super::schedule::Need;
 use super::tile::{Tile, tiles};
 use super::*;
-use crate::methods::Solver;
+use crate::methods::Checks;
 use crate::methods::halves::{Black, Geometry, HalfSet, Parity, White};
 use crate::{Method, Solution, Square, published};
 
@@ -21,7 +21,7 @@ fn open(size: usize) -> ColourSplit {
 
 /// Each unit's value.
 fn values(split: &ColourSplit, backend: Backend) -> Vec<u128> {
-    values_of(split, &*split.open(&split.all_units(), backend))
+    values_of(split, &*split.batch(&split.all_units(), backend))
 }
 
 fn values_of(split: &ColourSplit, batch: &dyn Batch) -> Vec<u128> {

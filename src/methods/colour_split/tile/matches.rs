@@ -6,7 +6,7 @@ use crate::methods::colour_split::MOST_HALVES;
 use crate::methods::colour_split::dense::entry_of_lane;
 use crate::methods::colour_split::lanes::Lanes;
 use crate::methods::colour_split::lists::{ListId, Recipe};
-use crate::methods::colour_split::sparse::{Match, Pool, SparseJoin, SparseScratch};
+use crate::methods::colour_split::sparse::{Flock, Match, SparseJoin, SparseScratch};
 use crate::methods::halves::{Colour, Even, Odd, Slot};
 use crate::stop::Work;
 
@@ -16,11 +16,11 @@ const AT_ONCE: usize = 128;
 #[derive(Default)]
 pub struct MatchScratch {
     list: Lanes,
-    pool: Pool,
+    flock: Flock,
     join: SparseScratch,
 }
 
-/// A lane of the pool. Its half counts from the unit's first, and its slot from the tile's.
+/// A lane of the flock. Its half counts from the unit's first, and its slot from the tile's.
 #[derive(Clone, Copy)]
 struct Lane {
     half: u8,
@@ -54,7 +54,7 @@ impl Tile<'_> {
         &self,
         colour: Colour,
         lighter: &[u16],
-        MatchScratch { list, pool, join: scratch }: &mut MatchScratch,
+        MatchScratch { list, flock, join: scratch }: &mut MatchScratch,
     ) -> Work<u128> {
         let Tile { split, unit, backend, stop, .. } = *self;
         let scales = Scales::new(self, colour, lighter);
@@ -64,17 +64,17 @@ impl Tile<'_> {
         let sets = &Recipe { id: id(Odd, 0), slots: 0..self.table_slots() }.sets(split);
 
         let (mut lanes, mut value) = (Vec::new(), 0);
-        let mut join = |pool: &mut Pool, lanes: &mut Vec<Lane>| {
-            pool.sort();
+        let mut join = |flock: &mut Flock, lanes: &mut Vec<Lane>| {
+            flock.sort();
             let report =
                 &mut |matches: &[Match]| scales.weigh(lanes, matches).map(|sum| value += sum);
-            backend.run(SparseJoin { pool, partners, sets, report, scratch, stop })?;
-            pool.clear(split.plan.geometry.size);
+            backend.run(SparseJoin { flock, partners, sets, report, scratch, stop })?;
+            flock.clear(split.plan.geometry.size);
             lanes.clear();
             Ok(())
         };
-        pool.clear(split.plan.geometry.size);
-        let at_once = Pool::lanes_at_once(split.models[unit.class].placements[colour][Even]);
+        flock.clear(split.plan.geometry.size);
+        let at_once = Flock::lanes_at_once(split.models[unit.class].placements[colour][Even]);
         for (index, half) in (0..).zip(unit.rows[colour.across(Even)].clone()) {
             let slots = self.lanes_of_half(colour, half);
             for first in slots.clone().step_by(at_once) {
@@ -82,17 +82,17 @@ impl Tile<'_> {
                     Recipe { id: id(Even, half), slots: first..slots.end.min(first + at_once) };
                 recipe.remake(list, split, backend, stop)?;
                 for slot in recipe.slots {
-                    if pool.is_full() {
-                        join(pool, &mut lanes)?;
+                    if flock.is_full() {
+                        join(flock, &mut lanes)?;
                     }
-                    pool.add(list.lane(slot));
+                    flock.add(list.lane(slot));
                     let lane = slot - self.slots.start;
                     let entry = entry_of_lane(lane, backend.bytes()) as u8;
                     lanes.push(Lane { half: index, slot: lane as u8, entry });
                 }
             }
         }
-        join(pool, &mut lanes)?;
+        join(flock, &mut lanes)?;
         Ok(value)
     }
 }

@@ -3,9 +3,9 @@
 //! A table is linear in its base. So where the lists would not fit, the base is parted by a hash of
 //! its placements, and each *portion* adds its share to the same tables.
 
-use super::job::Job;
-use super::kernels::{GROW_GROUP, MOST_STEPS, SHEAF};
+use super::kernels::{GROW_GROUP, MOST_STEPS, SPAN};
 use super::levels::Levels;
+use super::subtask::Subtask;
 use crate::gpu::Lost;
 use crate::methods::families::plan::covering::Clan;
 use crate::methods::families::plan::factors::ONE;
@@ -13,16 +13,16 @@ use crate::methods::halves::HalfSet;
 
 const MOST_PORTIONS: f64 = 4096.0;
 
-/// A stem's list may have this many sheaves, which bounds a workgroup's time. Lavapipe needs that
+/// A stem's list may have this many spans, which bounds a workgroup's time. Lavapipe needs that
 /// too: it ends an invocation's loops after 65,535 turns in all.
-pub const MOST_SHEAVES: usize = 128;
+pub const MOST_SPANS: usize = 128;
 
 /// About how much longer than the mean a level's longest list is.
 const SPREAD: f64 = 8.0;
 
 #[derive(Clone, Copy)]
 pub struct Growth<'a> {
-    pub job: &'a Job<'a>,
+    pub subtask: &'a Subtask<'a>,
     pub clan: &'a Clan,
     pub base_rows: HalfSet,
     /// Where its first family's table begins.
@@ -35,17 +35,23 @@ pub struct Growth<'a> {
 }
 
 impl<'a> Growth<'a> {
-    /// The whole growth for one of the job's bases.
-    pub fn new(levels: &Levels, job: &'a Job, base_rows: HalfSet, first_entry: usize) -> Self {
-        let (colour, keyed) = (levels.colour, job.class.keyed);
-        let clan = &job.clans[colour];
-        let factor = |parity, set| job.class.models[colour].factor(parity, set) as f64 / ONE as f64;
-        let base = factor(keyed, job.frame.geometry.share(colour, keyed, job.fixed))
+    /// The whole growth for one of the subtask's bases.
+    pub fn new(
+        levels: &Levels,
+        subtask: &'a Subtask,
+        base_rows: HalfSet,
+        first_entry: usize,
+    ) -> Self {
+        let (colour, keyed) = (levels.colour, subtask.class.keyed);
+        let clan = &subtask.clans[colour];
+        let factor =
+            |parity, set| subtask.class.models[colour].factor(parity, set) as f64 / ONE as f64;
+        let base = factor(keyed, subtask.frame.geometry.share(colour, keyed, subtask.fixed))
             * factor(colour.across(keyed), base_rows);
         let with = |rows| base * factor(colour.across(!keyed), rows);
         let stems = clan.families.iter().map(|family| with(family.stem)).sum();
         let factors = [base, with(clan.trunk), stems];
-        Growth { job, clan, base_rows, first_entry, portion: 1, factors }
+        Growth { subtask, clan, base_rows, first_entry, portion: 1, factors }
     }
 
     /// Its portions, if lists may be `margin` times as long as expected and there is `room` for so many
@@ -58,7 +64,7 @@ impl<'a> Growth<'a> {
     ) -> Result<impl Iterator<Item = Self> + use<'a>, Lost> {
         let excess = |depth: usize| {
             let is_stem = depth + 1 == levels.all.len();
-            let longest = if is_stem { MOST_SHEAVES * SHEAF[1] } else { MOST_STEPS * GROW_GROUP };
+            let longest = if is_stem { MOST_SPANS * SPAN[1] } else { MOST_STEPS * GROW_GROUP };
             let by_length = SPREAD / (self.lists(levels, depth) * longest) as f64;
             margin * self.placements(levels, depth) * by_length.max(1.0 / room as f64)
         };

@@ -16,8 +16,8 @@ pub const LISTS_PER_GROUP: usize = 4;
 pub const PRODUCTS_GROUP: usize = 256;
 pub const SLOTS_PER_INVOCATION: usize = 128;
 
-/// The placements in a narrow sheaf, and in a wide one.
-pub const SHEAF: [usize; 2] = [32, 128];
+/// The placements in a narrow span, and in a wide one.
+pub const SPAN: [usize; 2] = [32, 128];
 
 macro_rules! source {
     ($($file:literal),*) => { concat!($(include_str!(concat!("shaders/", $file, ".wgsl"))),*) };
@@ -27,7 +27,7 @@ pub struct Kernels {
     pub device: Device,
     pub grow: Kernel,
     pub lengths: Kernel,
-    /// With narrow sheaves, and with wide ones.
+    /// With narrow spans, and with wide ones.
     pub last_rows: [Kernel; 2],
     pub products: Kernel,
     /// The shaders' `Sets`, and where the sets of each size begin in it.

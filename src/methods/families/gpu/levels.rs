@@ -1,8 +1,8 @@
 //! The steps by which one colour's lists grow in one class, and how long they are expected to be.
 
-use crate::methods::families::layout::Layout;
 use crate::methods::families::plan::class::Class;
 use crate::methods::families::plan::factors::ONE;
+use crate::methods::families::task::layout::Layout;
 use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
 
 /// Portions part the placements of this many queens, which are numerous enough to part evenly.
@@ -27,16 +27,17 @@ pub struct Levels {
     pub base: usize,
     pub trunk: usize,
     pub parting: usize,
-    /// The queens on open columns.
-    pub open: usize,
+    /// The queens on loose columns.
+    pub loose: usize,
 }
 
 impl Levels {
     pub fn new(geometry: &Geometry, class: &Class, colour: Colour) -> Self {
         let (keyed, width) = (class.keyed, geometry.width(!class.keyed));
         let base = geometry.share(colour, keyed, class.fixed[0][0]).len();
-        let open = class.open[0].sets[colour].len();
-        let [trunk, stem] = if open < 2 { [open; 2] } else { [open.saturating_sub(3), open - 2] };
+        let loose = class.loose[0].sets[colour].len();
+        let [trunk, stem] =
+            if loose < 2 { [loose; 2] } else { [loose.saturating_sub(3), loose - 2] };
 
         let placements = class.models[colour].settings.fit.root as f64 / ONE as f64;
         let mut all = vec![Level { columns: keyed, set_len: 0, lists: 1, placements }];
@@ -51,7 +52,7 @@ impl Levels {
                 all.push(Level { columns, set_len, lists, placements });
             }
         }
-        Levels { colour, all, base, trunk: base + trunk, parting: base.min(PARTING_DEPTH), open }
+        Levels { colour, all, base, trunk: base + trunk, parting: base.min(PARTING_DEPTH), loose }
     }
 
     pub fn stem(&self) -> Level {
@@ -59,7 +60,7 @@ impl Levels {
     }
 
     pub fn has_ends(&self) -> bool {
-        self.open >= 2
+        self.loose >= 2
     }
 }
 
@@ -68,11 +69,11 @@ pub fn in_order(geometry: &Geometry, parity: Parity, set: HalfSet) -> HalfSet {
     set.bits().map(|bit| geometry.lines[parity][bit] / 2).collect()
 }
 
-/// For each of a colour's sets of `open` columns, [`in_order`], its cell.
-pub fn cells(geometry: &Geometry, open: Parity, layout: &Layout, colour: Colour) -> Vec<u32> {
-    let mut cells = vec![u32::MAX; 1 << geometry.width(open)];
+/// For each of a colour's sets of `loose` columns, [`in_order`], its cell.
+pub fn cells(geometry: &Geometry, loose: Parity, layout: &Layout, colour: Colour) -> Vec<u32> {
+    let mut cells = vec![u32::MAX; 1 << geometry.width(loose)];
     for (cell, &set) in (0..).zip(&layout.cells.sets[colour]) {
-        cells[in_order(geometry, open, set).index()] = cell;
+        cells[in_order(geometry, loose, set).index()] = cell;
     }
     cells
 }

@@ -2,10 +2,10 @@
 
 use wgpu::{Buffer, CommandEncoder, ComputePass};
 
-use super::growth::{Growth, MOST_SHEAVES};
-use super::job::Job;
-use super::kernels::{GROW_GROUP, Kernels, LENGTHS_GROUP, LISTS_PER_GROUP, SHEAF};
+use super::growth::{Growth, MOST_SPANS};
+use super::kernels::{GROW_GROUP, Kernels, LENGTHS_GROUP, LISTS_PER_GROUP, SPAN};
 use super::levels::{Levels, in_order};
+use super::subtask::Subtask;
 use crate::gpu::{Device, Kernel, Tuning, word};
 use crate::methods::families::plan::covering::Family;
 use crate::methods::halves::{HalfSet, MAX_SIZE};
@@ -133,7 +133,7 @@ impl<'a> Wave<'a> {
     }
 
     fn edges(&self) -> usize {
-        let Job { frame, class, .. } = self.growths[0].job;
+        let Subtask { frame, class, .. } = self.growths[0].subtask;
         in_order(&frame.geometry, !class.keyed, frame.edges).index()
     }
 
@@ -146,15 +146,15 @@ impl<'a> Wave<'a> {
         let levels = self.levels;
         let (colour, parity) = (levels.colour, levels.all[depth].columns);
         self.growths.iter().enumerate().flat_map(move |(index, growth)| {
-            let Growth { job, clan, base_rows, .. } = *growth;
+            let Growth { subtask, clan, base_rows, .. } = *growth;
             assert!(levels.base + clan.trunk.len() == levels.trunk, "a class's trunks are alike");
             let (columns, shared_rows, skipped) = if depth <= levels.base {
-                (job.frame.geometry.share(colour, parity, job.fixed), base_rows, depth - 1)
+                (subtask.frame.geometry.share(colour, parity, subtask.fixed), base_rows, depth - 1)
             } else {
-                (job.frame.geometry.all(parity), clan.trunk, depth - 1 - levels.base)
+                (subtask.frame.geometry.all(parity), clan.trunk, depth - 1 - levels.base)
             };
             let columns =
-                (0..).step_by(4).zip(in_order(&job.frame.geometry, parity, columns).bits());
+                (0..).step_by(4).zip(in_order(&subtask.frame.geometry, parity, columns).bits());
             let columns: u64 = columns.map(|(shift, column)| (column as u64) << shift).sum();
             // Nearest the centre first: those queens attack the most, which keeps the lists short.
             let shared = shared_rows.centre_first().nth(skipped);
@@ -163,7 +163,7 @@ impl<'a> Wave<'a> {
             let parents = if depth == 1 { 0 } else { 1 + index * levels.all[depth - 1].lists };
             let portion = if depth == levels.parting { growth.portion } else { 1 };
             shared.into_iter().chain(tips).map(move |bit| {
-                let row = job.frame.geometry.lines[colour.across(parity)][bit];
+                let row = subtask.frame.geometry.lines[colour.across(parity)][bit];
                 [columns as u32, (columns >> 32) as u32, word(row), word(parents), word(portion)]
             })
         })
@@ -176,8 +176,8 @@ impl<'a> Wave<'a> {
         lists: &Lists,
         target: &Target,
     ) -> usize {
-        let (levels, depth, job) = (self.levels, self.lists.len() - 1, self.growths[0].job);
-        let (level, open) = (levels.stem(), !job.class.keyed);
+        let (levels, depth, subtask) = (self.levels, self.lists.len() - 1, self.growths[0].subtask);
+        let (level, loose) = (levels.stem(), !subtask.class.keyed);
         let wide = usize::from(self.mean_len(depth, tuning) >= tuning.wide);
         let (kernel, per_group) = if levels.has_ends() {
             (&kernels.last_rows[wide], LISTS_PER_GROUP)
@@ -186,8 +186,8 @@ impl<'a> Wave<'a> {
         };
         // An entry gains at most a list's length from each portion and each ordered pair of its columns.
         let portions = self.growths.iter().map(Growth::siblings).fold(1, usize::max);
-        let gains = portions * (levels.open * levels.open.saturating_sub(1)).max(1);
-        let longest = (MOST_SHEAVES * SHEAF[wide]).min(u32::MAX as usize / gains);
+        let gains = portions * (levels.loose * levels.loose.saturating_sub(1)).max(1);
+        let longest = (MOST_SPANS * SPAN[wide]).min(u32::MAX as usize / gains);
 
         let stems = kernels.device.upload(&self.stems());
         let (heads, placements) = (&lists.heads[depth % 2], &lists.placements[depth % 2]);
@@ -197,9 +197,9 @@ impl<'a> Wave<'a> {
             self.lists[depth],
             level.lists,
             kernels.first_sets[depth - levels.base],
-            job.frame.geometry.all(open).index(),
-            levels.colour.across(open) as usize,
-            open as usize,
+            subtask.frame.geometry.all(loose).index(),
+            levels.colour.across(loose) as usize,
+            loose as usize,
             longest,
             levels.colour as usize,
             self.edges(),
@@ -210,21 +210,22 @@ impl<'a> Wave<'a> {
 
     fn stems(&self) -> Vec<Stem> {
         let (levels, mut stems) = (self.levels, Vec::new());
-        for Growth { job, clan, first_entry, .. } in &self.growths {
-            let parity = levels.colour.across(!job.class.keyed);
+        for Growth { subtask, clan, first_entry, .. } in &self.growths {
+            let parity = levels.colour.across(!subtask.class.keyed);
             for (place, Family { stem, partners }) in clan.families.iter().enumerate() {
                 let (mut rows, mut ends) = (HalfSet::EMPTY, 0u128);
                 for (shift, &partner) in (0..).step_by(8).zip(partners) {
-                    let own = in_order(&job.frame.geometry, parity, partner - *stem);
+                    let own = in_order(&subtask.frame.geometry, parity, partner - *stem);
                     rows = rows | own;
                     let nibbles = [shift, shift + 4].into_iter().zip(own.bits());
                     ends |= nibbles.map(|(shift, row)| (row as u128) << shift).sum::<u128>();
                 }
                 let is_root = levels.all.len() == 1;
                 let head = if is_root { 0 } else { 1 + stems.len() * levels.stem().lists };
-                let entry = first_entry + job.table(levels.colour, 0, place);
+                let entry = first_entry + subtask.table(levels.colour, 0, place);
                 let [head, entry, cells, partners, rows] =
-                    [head, entry, job.cells[levels.colour], partners.len(), rows.index()].map(word);
+                    [head, entry, subtask.cells[levels.colour], partners.len(), rows.index()]
+                        .map(word);
                 let [a, b, c, d] = [0, 32, 64, 96].map(|shift| (ends >> shift) as u32);
                 stems.push([head, entry, cells, partners, rows, a, b, c, d]);
             }

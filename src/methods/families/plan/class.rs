@@ -25,7 +25,7 @@ use crate::methods::halves::{Black, Colour, Even, Geometry, HalfSet, Odd, Parity
 
 /// A *colouring*: the loose rows, or columns, that black takes and those that white takes, in one view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deal {
+pub struct Colouring {
     pub sets: [HalfSet; 2],
     pub view: View,
     key: u16,
@@ -42,7 +42,7 @@ pub struct Class {
     pub fixed: Vec<Vec<HalfSet>>,
     pub slides: Slides,
     /// All colourings, in the order of their keys. They serve as rows and as columns.
-    pub open: Vec<Deal>,
+    pub loose: Vec<Colouring>,
     pub models: [Model; 2],
     /// For each keyed half set, its key and its mirror image.
     keys: Vec<u16>,
@@ -114,8 +114,8 @@ impl Class {
             slides.arrange(&fixed[..len], &mirror)
         };
         let fixed = clans.iter().map(wanted).collect();
-        let open = colourings(frame, !keyed, black[!keyed], &keys);
-        Class { black, keyed, clans, fixed, slides, open, models, keys, mirror, is_framed }
+        let loose = colourings(frame, !keyed, black[!keyed], &keys);
+        Class { black, keyed, clans, fixed, slides, loose, models, keys, mirror, is_framed }
     }
 
     fn all_keyed(&self) -> HalfSet {
@@ -139,14 +139,15 @@ impl Class {
     }
 
     /// How many of the first colourings have the credit 2, and how many at least 1. On an odd board, all.
-    pub fn open_wanted(&self, keyed_rows: HalfSet) -> [usize; 2] {
-        let with =
-            |least| self.open.partition_point(|deal| self.credit(deal.key, keyed_rows) >= least);
-        if self.is_framed { [with(2), with(1)] } else { [self.open.len(); 2] }
+    pub fn loose_wanted(&self, keyed_rows: HalfSet) -> [usize; 2] {
+        let with = |least| {
+            self.loose.partition_point(|colouring| self.credit(colouring.key, keyed_rows) >= least)
+        };
+        if self.is_framed { [with(2), with(1)] } else { [self.loose.len(); 2] }
     }
 
     /// A pair's weight if its loose columns have the credit 2, and if they have the credit 1.
-    pub fn weights(&self, keyed_rows: HalfSet, open_rows: Deal, fixed: HalfSet) -> [u8; 2] {
+    pub fn weights(&self, keyed_rows: HalfSet, loose_rows: Colouring, fixed: HalfSet) -> [u8; 2] {
         let credit = self.credit(self.keys[fixed.index()], keyed_rows);
         let images = |set: HalfSet| 1 + u8::from(self.mirror[set.index()] != set);
         if !self.is_framed {
@@ -156,13 +157,13 @@ impl Class {
         // second view is itself the first with the colours swapped.
         let swaps_colours = self.mirror[keyed_rows.index()] == self.all_keyed() - keyed_rows;
         let views = if swaps_colours { 1 } else { images(keyed_rows) };
-        let rows = views * self.credit(open_rows.key, keyed_rows);
+        let rows = views * self.credit(loose_rows.key, keyed_rows);
         [rows * credit, rows * credit.min(1)]
     }
 
     /// Whether a pair has a weight with any loose columns.
-    pub fn counts(&self, keyed_rows: HalfSet, open_rows: Deal, fixed: HalfSet) -> bool {
-        self.weights(keyed_rows, open_rows, fixed) != [0; 2]
+    pub fn counts(&self, keyed_rows: HalfSet, loose_rows: Colouring, fixed: HalfSet) -> bool {
+        self.weights(keyed_rows, loose_rows, fixed) != [0; 2]
     }
 
     /// A task sums over both views of the columns. That counts a symmetric set of fixed ones twice.
@@ -178,7 +179,7 @@ impl Class {
 }
 
 /// The colourings that give black `len` of the `loose` lines, in the order of their keys.
-fn colourings(frame: &Frame, loose: Parity, len: usize, keys: &[u16]) -> Vec<Deal> {
+fn colourings(frame: &Frame, loose: Parity, len: usize, keys: &[u16]) -> Vec<Colouring> {
     let mut all = Vec::new();
     for view in frame.views() {
         let lines = frame.geometry.all(loose) - frame.left_out(view);
@@ -188,7 +189,7 @@ fn colourings(frame: &Frame, loose: Parity, len: usize, keys: &[u16]) -> Vec<Dea
             // A loose set takes the key of the keyed set that lies one line before it on the board.
             let as_keyed = || frame.halves(frame.on_board(loose, black, view) >> 1, 0)[!loose];
             let key = if frame.has_edges() { keys[as_keyed().index()] } else { 0 };
-            all.push(Deal { sets: [black, lines - black], view, key });
+            all.push(Colouring { sets: [black, lines - black], view, key });
         }
     }
     all.sort_by_key(|colouring| colouring.key);

@@ -20,7 +20,7 @@ use std::sync::OnceLock;
 
 use crate::Board;
 use crate::methods::halves::Geometry;
-use crate::plan::UnitId;
+use crate::plan::{Plan, UnitId};
 use black_clans::Coverings;
 use class::Class;
 use covering::Clan;
@@ -52,5 +52,24 @@ impl FamilyPlan {
         let unit = &self.units[unit];
         let class = &self.classes[usize::from(unit.class)];
         (unit, class, &class.clans[usize::from(unit.clan)])
+    }
+
+    /// How many more queens one colour has than the other.
+    pub fn excess(&self, class: &Class) -> f64 {
+        (2 * (class.black[0] + class.black[1])).abs_diff(self.frame.size) as f64
+    }
+}
+
+impl Plan for FamilyPlan {
+    fn units(&self) -> usize {
+        self.units.len()
+    }
+
+    fn cost(&self, unit: UnitId) -> f64 {
+        1e-9 * self.units[unit.0].nanoseconds as f64
+    }
+
+    fn class(&self, unit: UnitId) -> Option<usize> {
+        Some(self.unit(unit).1.black.iter().sum())
     }
 }

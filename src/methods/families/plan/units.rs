@@ -145,17 +145,19 @@ impl ClanCosts {
         let (lines, mut seen) = (width.min(PARTING_LINES), 0);
         let mut sums = vec![None; 2 << lines];
         let clan = |(clan, fixed): (&Clan, &Vec<HalfSet>)| {
-            let [_, wanted] = class.open_wanted(class.highest(clan));
-            for deal in &class.open[std::mem::replace(&mut seen, wanted)..wanted] {
-                let set = deal.sets[Black];
+            let [_, wanted] = class.loose_wanted(class.highest(clan));
+            for colouring in &class.loose[std::mem::replace(&mut seen, wanted)..wanted] {
+                let set = colouring.sets[Black];
                 // Black's clans are not yet known, so assume two families of eight partners.
                 let (trunk, stem) = (inner(set, 3), inner(set, 2));
                 let share = (black.trunk_cost(loose, trunk) / 2
                     + black.family_cost(loose, trunk, stem))
                     / 8;
-                let own =
-                    |colour: Colour, cost| cost >> u8::from(frame.is_shared(deal.sets[colour]));
-                let added = [own(Black, share), own(White, white.factor(loose, deal.sets[White]))];
+                let own = |colour: Colour, cost| {
+                    cost >> u8::from(frame.is_shared(colouring.sets[colour]))
+                };
+                let added =
+                    [own(Black, share), own(White, white.factor(loose, colouring.sets[White]))];
                 for Lines(part) in (0..=lines).map(|lines| Lines::of(set, width, lines)) {
                     let sum = sums[usize::from(part)].get_or_insert([0; 2]);
                     *sum = [sum[0] + added[0], sum[1] + added[1]];

@@ -24,7 +24,7 @@ fn weighed_solutions(method: &Families) -> Vec<u128> {
         let counted = pairs.iter().flat_map(|&pair| terms.like(pair, 0));
         counted.map(|(_, weight)| u128::from(weight)).sum()
     };
-    method.all_units().into_iter().map(value).collect()
+    method.plan.all_units().into_iter().map(value).collect()
 }
 
 /// Journals record these values, so they may change only with the plan's version.
@@ -60,7 +60,7 @@ fn digest(plan @ FamilyPlan { classes, units, .. }: &FamilyPlan) -> u32 {
         let last = class.fixed.last().unwrap();
         let others = class.fixed.iter().filter(|own| !last.starts_with(own));
         others.chain([last]).flatten().for_each(|set| add(&[set.0]));
-        class.open.iter().for_each(|deal| add(&deal.sets.map(|set| set.0)));
+        class.loose.iter().for_each(|colouring| add(&colouring.sets.map(|set| set.0)));
     }
     let mut seen = HashSet::new();
     for unit @ Unit { class, clan, fixed, part, .. } in units {
@@ -81,7 +81,7 @@ fn large_plans_keep_their_units() {
     let signature = |version| {
         move |size| {
             let method = by_plan(size, version);
-            (method.units(), digest(&method.plan))
+            (method.plan.units(), digest(&method.plan))
         }
     };
     let pinned = [
@@ -119,7 +119,7 @@ fn weights_account_for_every_pair() {
     for size in [0, 1, 4, 10, 11, 12, 20, 21, 27] {
         let method = open(size);
         let mut weights = vec![0; method.plan.classes.len()];
-        for unit in method.all_units() {
+        for unit in method.plan.all_units() {
             for term in method.terms(unit).terms {
                 let pairs: usize = term.stretches.iter().map(|stretch| stretch.len()).product();
                 weights[usize::from(method.plan.units[unit.0].class)] +=
@@ -144,11 +144,11 @@ fn the_parts_of_a_unit_count_their_own_terms_and_no_others() {
     for (size, class, parts) in
         [(12, 1, by_lines), (13, 3, by_lines), (12, 1, by_clans), (13, 3, by_clans)]
     {
-        let mut method = open(size);
         let parted = |unit: Unit| parts.iter().map(move |&part| Unit { part, ..unit.clone() });
-        let units =
-            method.plan.units.into_iter().filter(|unit| unit.class == class).flat_map(parted);
-        method.plan.units = units.collect();
+        let method = edited(size, |plan| {
+            plan.units =
+                plan.units.drain(..).filter(|unit| unit.class == class).flat_map(parted).collect();
+        });
         let sums = weighed_solutions(&method);
         assert_eq!(values(&method, fastest()), sums);
         assert!(sums.iter().filter(|&&sum| sum > 0).count() >= parts.len(), "{sums:?}");
@@ -181,7 +181,7 @@ fn settings_that_only_large_boards_reach_keep_the_count() {
             let plan = FamilyPlan::new(&board, settings);
             let is_changed = outline(&plan) != outline(&FamilyPlan::new(&board, before));
             assert!(is_changed, "n = {size}, {settings:?}");
-            let method = Families { layouts: Layout::all(&plan), plan, ..open(size) };
+            let method = Families::with_plan(&board, plan);
             let total = values(&method, fastest()).iter().sum();
             assert_eq!(Some(total), published::solutions(size), "n = {size}, {settings:?}");
         }
@@ -202,28 +202,33 @@ fn the_largest_boards_count_random_pairs_once() {
 fn shards_are_even_by_the_model_and_units_short() {
     for size in 27..=30 {
         let method = open(size);
-        let (units, blocks) = (method.all_units(), method.blocks());
+        let (units, blocks) = (method.plan.all_units(), method.plan.blocks());
         assert!(blocks.len() >= 10_000, "n = {size}: a round gives each shard a block");
-        // At 30 some units want too few deals to be parted any further.
+        // At 30 some units want too few colourings to be parted any further.
         let most = if size < 30 { 60.0 } else { 100.0 };
-        assert!(units.iter().all(|&unit| method.cost(unit) <= most), "n = {size}");
+        assert!(units.iter().all(|&unit| method.plan.cost(unit) <= most), "n = {size}");
 
         // Shards of ten hours on the slowest core measured, a Zen 3, which takes under 1.6 times the cost.
-        let count = (1.6 * method.total_cost(&units) / 36_000.0) as usize;
-        let ShardSizes { shortest, longest, .. } = ShardSizes::new(&method, count);
+        let count = (1.6 * method.plan.total_cost(&units) / 36_000.0) as usize;
+        let ShardSizes { shortest, longest, .. } = ShardSizes::new(&*method.plan, count);
         assert!(longest < 1.1 * shortest, "n = {size}, {count} shards: {}", longest / shortest);
     }
 }
 
 #[test]
-fn the_pioneers_make_each_covering_once() {
-    let method = open(20);
-    let (units, resources) = (method.all_units(), Resources { threads: 1, memory: u64::MAX });
-    let pioneers = method.schedule(&method.order(&units), resources).unwrap().pioneers;
-    pioneers.iter().for_each(|&unit| drop(method.open(&[unit], fastest())));
-    let coverings = method.plan.coverings.get().unwrap();
-    assert!(coverings.values().all(|late| late.clans.get().is_some()));
-    assert_eq!(pioneers.len(), coverings.len());
+fn only_the_coverings_of_the_units_at_hand_are_prepared_and_a_stop_spoils_none() {
+    let (method, stopped) = (open(20), Stop::default());
+    let units = method.plan.all_units();
+    let made = |units: &[UnitId], stop| {
+        let outcome = method.prepare(units, stop);
+        let coverings = method.plan.coverings.get().unwrap().values();
+        (outcome.is_ok(), coverings.filter(|late| late.clans.get().is_some()).count())
+    };
+    stopped.set();
+    let (last, going) = (&units[units.len() - 1..], &Stop::default());
+    assert_eq!([made(last, &stopped), made(last, going)], [(false, 0), (true, 1)]);
+    assert_eq!(made(&units, going), (true, method.plan.coverings.get().unwrap().len()));
+    assert_eq!(digest(&method.plan), digest(&open(20).plan));
 }
 
 /// The plan's first units are far from typical, and would spoil the projection of the run's time.
@@ -231,15 +236,16 @@ fn the_pioneers_make_each_covering_once() {
 fn a_run_begins_in_a_class_of_nearly_equal_colours() {
     for size in [19, 20] {
         let method = open(size);
-        let (units, mut first) = (method.all_units(), None);
+        let (units, mut first) = (method.plan.all_units(), None);
         let machine = (Resources { threads: 1, memory: u64::MAX }, Gpus::default());
-        let outcome =
-            Runner::new(&method, &units, machine, fastest()).unwrap().run(None, |event| {
+        let outcome = Runner::new((&*method.plan, &method), &units, machine, fastest())
+            .unwrap()
+            .run(None, |event| {
                 let Event::Finished(finished) = event else { return Ok(()) };
                 first = Some(finished.unit);
                 Err(Error::Cancelled)
             });
-        let excess = |unit| method.excess(method.plan.unit(unit).1);
+        let excess = |unit| method.plan.excess(method.plan.unit(unit).1);
         assert!(outcome.is_err() && excess(units[0]) >= 7.0, "n = {size}");
         assert!(excess(first.unwrap()) <= 4.0, "n = {size}");
     }

@@ -2,13 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::super::colour::ColourScratch;
-use super::super::plan::class::Deal;
+use super::super::cpu::colour::ColourScratch;
+use super::super::plan::class::Colouring;
 use super::super::plan::slides::staying;
-use super::super::tile::{Rows, Tile};
 use super::*;
 use crate::board::low_bits;
 use crate::methods::halves::{Black, Colour, White, plain};
+
+/// Each board's value for some of a task's rows.
+fn count(method: &Families, task: Task, rows: &Rows) -> Vec<u128> {
+    Inflated { method, copies: 1 }.values(task, rows, fastest())
+}
 
 #[test]
 fn every_back_end_gives_the_published_counts() {
@@ -32,7 +36,7 @@ fn the_older_plans_give_the_published_counts() {
 
 /// A random piece of a class, with its value. It has solutions, unless many tries find none.
 fn random_piece(method: &Families, class: usize, rng: &mut Rng) -> (UnitId, Pair, u128) {
-    let mut units = method.all_units();
+    let mut units = method.plan.all_units();
     units.retain(|unit| usize::from(method.plan.units[unit.0].class) == class);
     let draw = |_| {
         let unit = *rng.choice(&units).unwrap();
@@ -69,23 +73,26 @@ fn pieces_of_the_largest_boards_match_plain_backtracking_in_every_class() {
 /// The test above checks one row set at a time.
 #[test]
 fn row_sets_that_share_tables_in_a_large_frame_keep_their_own_values() {
-    let (method, stop) = (open(28), Stop::default());
-    let tiles = Tiles::new(&method, UnitId(method.units() - 1), fastest());
-    let (tile, scratch) = (tiles.tile(0, &stop), &mut Scratch::default());
-    let all = tile.rows();
-    let edges = all.by_white_rows().find(|deals| deals.len() == 2).unwrap();
-    let views = |&(place, _): &(usize, Deal)| {
-        Some(Vec::from_iter(all.deals.iter().copied().filter(|deal| deal.0 == place)))
-            .filter(|deals| deals.len() == 2)
+    let method = open(28);
+    let tasks = method.catalogue.tasks(UnitId(method.plan.units() - 1));
+    let task = tasks.get(0);
+    let all = task.rows();
+    let edges = all.by_white_rows().find(|colourings| colourings.len() == 2).unwrap();
+    let views = |&(place, _): &(usize, Colouring)| {
+        Some(Vec::from_iter(
+            all.colourings.iter().copied().filter(|colouring| colouring.0 == place),
+        ))
+        .filter(|colourings| colourings.len() == 2)
     };
-    let mut value = |deals: &[(usize, Deal)]| {
-        let rows = Rows { deals: deals.into(), keyed: all.keyed[all.keyed.len() - 1..].into() };
-        tile.count(&rows, scratch).unwrap().value()
+    let value = |colourings: &[(usize, Colouring)]| {
+        let rows =
+            Rows { colourings: colourings.into(), keyed: all.keyed[all.keyed.len() - 1..].into() };
+        count(&method, task, &rows).iter().sum::<u128>()
     };
-    for deals in [edges, &all.deals.iter().find_map(views).unwrap()] {
-        let apart = [value(&deals[..1]), value(&deals[1..])];
+    for colourings in [edges, &all.colourings.iter().find_map(views).unwrap()] {
+        let apart = [value(&colourings[..1]), value(&colourings[1..])];
         assert!(apart[0] > 0 && apart[1] > 0 && apart[0] != apart[1], "{apart:?}");
-        assert_eq!(value(deals), apart[0] + apart[1]);
+        assert_eq!(value(colourings), apart[0] + apart[1]);
     }
 }
 
@@ -93,10 +100,10 @@ fn row_sets_that_share_tables_in_a_large_frame_keep_their_own_values() {
 #[test]
 fn boards_that_share_tables_in_a_slide_keep_their_own_values() {
     for size in [25, 27, 29] {
-        let (method, stop, scratch) = (open(size), Stop::default(), &mut Scratch::default());
-        let is_main = |unit| method.excess(method.plan.unit(unit).1) <= 3.0;
+        let method = open(size);
+        let is_main = |unit| method.plan.excess(method.plan.unit(unit).1) <= 3.0;
         let mut kinds = HashSet::new();
-        for unit in method.all_units().into_iter().filter(|&unit| is_main(unit)) {
+        for unit in method.plan.all_units().into_iter().filter(|&unit| is_main(unit)) {
             let (own, class, _) = method.plan.unit(unit);
             let Some(&[a, b, c, _, ..]) = class.slides.among(class.fixed_of(own)).next() else {
                 continue;
@@ -105,14 +112,14 @@ fn boards_that_share_tables_in_a_slide_keep_their_own_values() {
             if stays[0] != stays[1] || kinds.contains(&(own.class, stays)) {
                 continue;
             }
-            let tiles = Tiles::new(&method, unit, fastest());
-            let tile = tiles.tile(0, &stop);
-            let mut rows = tile.rows();
-            rows.deals.truncate(1);
+            let tasks = method.catalogue.tasks(unit);
+            let task = tasks.get(0);
+            let mut rows = task.rows();
+            rows.colourings.truncate(1);
             rows.keyed.drain(..rows.keyed.len() - 1);
-            let mut values = |fixed| Tile { fixed, ..tile }.count(&rows, scratch).unwrap().values;
-            let apart: Vec<_> = tile.fixed.chunks(1).flat_map(&mut values).collect();
-            assert_eq!(values(tile.fixed), apart, "n = {size}, {stays:?}");
+            let values = |fixed| count(&method, Task { fixed, ..task }, &rows);
+            let apart: Vec<_> = task.fixed.chunks(1).flat_map(values).collect();
+            assert_eq!(values(task.fixed), apart, "n = {size}, {stays:?}");
             kinds.extend((!apart.contains(&0)).then_some((own.class, stays)));
         }
         assert!(kinds.len() >= 4, "n = {size}: {kinds:?}");
@@ -123,19 +130,18 @@ fn boards_that_share_tables_in_a_slide_keep_their_own_values() {
 #[test]
 fn the_most_boards_that_share_a_table_keep_their_own_values() {
     for (size, boards) in [(21, 6), (23, 5)] {
-        let (method, stop, scratch) = (open(size), Stop::default(), &mut Scratch::default());
+        let method = open(size);
         let mut with_solutions = 0;
-        for unit in method.all_units() {
-            let tiles = Tiles::new(&method, unit, fastest());
-            let tile = tiles.tile(tiles.len() - 1, &stop);
-            let shared = |colour| tile.fixed.chunk_by(move |&fixed, _| staying(fixed) == colour);
+        for unit in method.plan.all_units() {
+            let tasks = method.catalogue.tasks(unit);
+            let task = tasks.get(tasks.len() - 1);
+            let shared = |colour| task.fixed.chunk_by(move |&fixed, _| staying(fixed) == colour);
             let mut shared = [Black, White].into_iter().flat_map(shared);
             if with_solutions < 3 && shared.any(|run| run.len() >= boards) {
-                let rows = tile.rows();
-                let mut values =
-                    |fixed| Tile { fixed, ..tile }.count(&rows, scratch).unwrap().values;
-                let apart: Vec<_> = tile.fixed.chunks(1).flat_map(&mut values).collect();
-                assert_eq!(values(tile.fixed), apart, "n = {size}");
+                let rows = task.rows();
+                let values = |fixed| count(&method, Task { fixed, ..task }, &rows);
+                let apart: Vec<_> = task.fixed.chunks(1).flat_map(values).collect();
+                assert_eq!(values(task.fixed), apart, "n = {size}");
                 with_solutions += usize::from(apart.iter().any(|&value| value > 0));
             }
         }
@@ -157,40 +163,44 @@ fn compare_entries(
     let range = units.partition_point(|unit| unit.class < class)
         ..units.partition_point(|unit| unit.class <= class);
     let draw = |_| {
-        let tiles = Tiles::new(method, UnitId(rng.usize(range.clone())), fastest());
-        let index = rng.usize(..tiles.len());
-        let tile = tiles.tile(index, stop);
+        let tasks = method.catalogue.tasks(UnitId(rng.usize(range.clone())));
+        let index = rng.usize(..tasks.len());
+        let task = tasks.get(index);
         let [black, white] =
-            tile.clans.map(|clan| *rng.choice(&clan.families[0].partners).unwrap());
-        let deal = tile.class.open[tile.layout.slots_of(black).last().unwrap()];
-        let [base_rows, own] = tile.rows_of(colour, geometry.all(tile.class.keyed) - white, deal);
-        let (keyed, model) = (tile.class.keyed, &tile.class.models[colour]);
+            task.clans.map(|clan| *rng.choice(&clan.families[0].partners).unwrap());
+        let colouring = task.class.loose[task.layout.slots_of(black).last().unwrap()];
+        let [base_rows, own] =
+            task.rows_of(colour, geometry.all(task.class.keyed) - white, colouring);
+        let (keyed, model) = (task.class.keyed, &task.class.models[colour]);
         let lines = [
-            (keyed, tile.colour(colour, tile.fixed[0], 1).fixed),
+            (keyed, geometry.share(colour, keyed, task.fixed[0])),
             (colour.across(keyed), base_rows),
             (colour.across(!keyed), own),
         ];
         let room: u64 = lines.iter().map(|&(parity, set)| model.factor(parity, set)).product();
-        (room, tiles, index, own, base_rows)
+        (room, tasks, index, own, base_rows)
     };
-    let (_, tiles, index, own, base_rows) =
+    let (_, tasks, index, own, base_rows) =
         (0..choices).map(draw).max_by_key(|drawn| drawn.0).unwrap();
-    let tile = tiles.tile(index, stop);
-    let (one, keyed) = (tile.colour(colour, tile.fixed[0], 1), tile.class.keyed);
+    let task = tasks.get(index);
+    let on_cpu = OnCpu::new(task, fastest(), stop);
+    let (one, keyed) = (on_cpu.colour(colour, task.fixed[0], 1), task.class.keyed);
 
     let rows = geometry.on_board(colour.across(keyed), base_rows)
         | geometry.on_board(colour.across(!keyed), own);
     let rows = if colour == Black { rows } else { rows ^ low_bits(geometry.size) };
     let (pair, mut found) =
-        (Pair { rows, columns: geometry.on_board(keyed, tile.fixed[0]) }, vec![0; 1 << 16]);
+        (Pair { rows, columns: geometry.on_board(keyed, task.fixed[0]) }, vec![0; 1 << 16]);
     let free = geometry.on_board(!keyed, geometry.all(!keyed));
     let fold = |columns: u32| usize::from((columns & free | (columns & free) >> 15) as u16);
     let count = &mut |columns| found[fold(columns)] += 1;
     let allowed = Board::new(geometry.size).unwrap().allowed();
     plain::placements(&allowed, colour, (pair, free), stop, count).unwrap();
-    let blacks =
-        |deal: &Deal| geometry.on_board(!keyed, geometry.share(colour, !keyed, deal.sets[colour]));
-    let expected: Vec<u64> = tile.class.open.iter().map(|deal| found[fold(blacks(deal))]).collect();
+    let blacks = |colouring: &Colouring| {
+        geometry.on_board(!keyed, geometry.share(colour, !keyed, colouring.sets[colour]))
+    };
+    let expected: Vec<u64> =
+        task.class.loose.iter().map(|colouring| found[fold(blacks(colouring))]).collect();
 
     let scratch = &mut ColourScratch::default();
     assert!(one.wide_entries(base_rows, own, scratch).unwrap() == expected, "{pair:?}");
@@ -227,31 +237,30 @@ fn each_colours_entries_match_plain_backtracking_in_the_most_unequal_classes() {
 
 #[test]
 fn entries_that_saturate_are_counted_again_on_each_board_of_a_slide() {
-    let (mut method, stop) = (open(13), Stop::default());
-    let values = |method: &Families| {
-        let tiles = Tiles::new(method, UnitId(method.units() - 2), fastest());
-        let tiles = (0..tiles.len()).map(|index| tiles.tile(index, &stop));
-        let tile = tiles.max_by_key(|tile| tile.fixed.len()).unwrap();
-        let mut rows = tile.rows();
-        rows.deals.truncate(4);
-        tile.count(&rows, &mut Scratch::default()).unwrap().values
+    let method = &open(13);
+    let values = |copies| {
+        let tasks = method.catalogue.tasks(UnitId(method.plan.units() - 2));
+        let tasks = (0..tasks.len()).map(|index| tasks.get(index));
+        let task = tasks.max_by_key(|task| task.fixed.len()).unwrap();
+        let mut rows = task.rows();
+        rows.colourings.truncate(4);
+        Inflated { method, copies }.values(task, &rows, fastest())
     };
-    let plain = values(&method);
+    let plain = values(1);
     assert!(plain[1..].iter().any(|&value| value > 0 && value != plain[0]), "{plain:?}");
-    method.root = vec![0; 1 << 16];
-    assert_eq!(values(&method), Vec::from_iter(plain.iter().map(|value| value << 32)));
+    assert_eq!(values(1 << 16), Vec::from_iter(plain.iter().map(|value| value << 32)));
 }
 
 /// The empty placement is repeated, which multiplies every entry. With 2¹⁶ copies all but the zeros
 /// pass their limit, and one that wrapped would be 0. With fewer, often only one colour's do.
 #[test]
 fn entries_that_saturate_are_counted_again() {
-    let (mut method, mut rng) = (open(12), Rng::with_seed(3));
+    let (method, mut rng) = (open(12), Rng::with_seed(3));
     let pieces = [(); 6].map(|()| random_piece(&method, method.plan.classes.len() - 1, &mut rng));
     for (index, (unit, pair, value)) in pieces.into_iter().enumerate() {
         assert!(value > 0);
         for copies in [1 << 16, 1 << 15] {
-            method.root = vec![0; copies];
+            let method = Inflated { method: &method, copies };
             for backend in
                 Backend::all().filter(|backend| index == 0 || backend.simd() != Simd::Portable)
             {

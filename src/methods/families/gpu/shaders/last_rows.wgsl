@@ -1,6 +1,6 @@
 // Counts the last two queens of every partner, without placing them.
 //
-// A workgroup takes the list of a set S a sheaf at a time, and transposes it. Then each square has
+// A workgroup takes the list of a set S a span at a time, and transposes it. Then each square has
 // bits that say which placements leave it free. For a partner t that adds the rows u and v, and each
 // pair of columns c and d outside S:
 //
@@ -13,14 +13,14 @@ const GROUP = 2u * PARTNERS;
 const LISTS_PER_GROUP = 4u;
 
 struct Diagonals {
-    rising: Sheaf,
-    falling: Sheaf,
+    rising: Span,
+    falling: Span,
 }
 
 // Two sides, so that one barrier serves each exchange.
 var<workgroup> exchange: array<array<Diagonals, GROUP>, 2>;
 // By row and column. The odd length puts a column's squares in different banks.
-var<workgroup> free: array<array<Sheaf, LINES + 1u>, LINES>;
+var<workgroup> free: array<array<Span, LINES + 1u>, LINES>;
 
 // Padding takes every diagonal, and so counts nothing.
 fn placement_or_padding(at: u32, end: u32) -> Placement {
@@ -33,9 +33,9 @@ fn swap(own: Diagonals, invocation: u32, distance: u32, low: u32, side: u32) -> 
     exchange[side][invocation] = own;
     workgroupBarrier();
     let other = exchange[side][invocation ^ distance];
-    let down = Sheaf(invocation & distance);
-    let up = Sheaf(distance) - down;
-    let kept = Sheaf(select(low, ~low, (invocation & distance) != 0u));
+    let down = Span(invocation & distance);
+    let up = Span(distance) - down;
+    let kept = Span(select(low, ~low, (invocation & distance) != 0u));
     return Diagonals(
         (own.rising & kept) | (((other.rising << up) >> down) & ~kept),
         (own.falling & kept) | (((other.falling << up) >> down) & ~kept),

@@ -1,4 +1,4 @@
-// The table of a row set with under two open rows. Its lists have every queen, so
+// The table of a row set with under two loose rows. Its lists have every queen, so
 //
 //     table[S] += the length of list(S)
 

@@ -1,14 +1,14 @@
-// A sheaf of 32 placements, for short lists.
+// A span of 32 placements, for short lists.
 
-alias Sheaf = u32;
+alias Span = u32;
 const WORDS = 1u;
 
-// An invocation's placements of the sheaf at `start`, by direction.
+// An invocation's placements of the span at `start`, by direction.
 fn gather(start: u32, end: u32, invocation: u32) -> Diagonals {
     let placement = placement_or_padding(start + invocation, end);
     return Diagonals(placement.x, placement.y);
 }
 
-fn total(words: Sheaf) -> u32 {
+fn total(words: Span) -> u32 {
     return words;
 }

@@ -1,6 +1,6 @@
 // What the shaders that turn a stem's lists into a table share.
 //
-// A table has a row of PARTNERS entries for each cell, that is for each wanted set of open columns.
+// A table has a row of PARTNERS entries for each cell, that is for each wanted set of loose columns.
 // Here bit i of a set, be it of rows or of columns, is line 2i or 2i + 1.
 
 const PARTNERS = 16u;

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::run::cpu::{Batch, Schedule, Workload, whole_units};
-use crate::run::{Event, Resources, Runner, Scoring};
+use crate::run::{Event, Pinned, Resources, Runner, Scoring};
 use crate::{Error, Gpus, published};
 
 #[derive(Clone, Copy)]
@@ -20,26 +20,16 @@ struct Faulty {
     ended: Stop,
 }
 
-impl Plan for Faulty {
-    fn units(&self) -> usize {
-        self.method.units()
-    }
-
-    fn cost(&self, unit: UnitId) -> f64 {
-        self.method.cost(unit)
-    }
-}
-
 impl Workload for Faulty {
     fn schedule(&self, units: &[UnitId], resources: Resources) -> Result<Schedule, Error> {
         self.method.schedule(units, resources)
     }
 
-    fn open(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
+    fn batch(&self, units: &[UnitId], backend: Backend) -> Box<dyn Batch + '_> {
         while rayon::current_thread_index().is_some() && self.ended.check().is_ok() {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
-        self.method.open(units, backend)
+        self.method.batch(units, backend)
     }
 
     fn on_gpu(&self) -> Option<&dyn GpuWorkload> {
@@ -48,8 +38,8 @@ impl Workload for Faulty {
 }
 
 impl GpuWorkload for Faulty {
-    fn tasks(&self, unit: UnitId) -> usize {
-        self.method.tasks(unit)
+    fn task_count(&self, unit: UnitId) -> usize {
+        self.method.catalogue.task_count(unit)
     }
 
     fn employ(
@@ -75,7 +65,11 @@ impl GpuWorkload for Faulty {
                     destroy();
                 }
             };
-            rounds.count(&mut tasks.flat_map(|task| Job::all(&self.method, task)), tamper, stop)
+            rounds.count(
+                &mut tasks.flat_map(|task| Subtask::all(&self.method.catalogue, task)),
+                tamper,
+                stop,
+            )
         });
         self.ended.set();
         outcome
@@ -85,17 +79,20 @@ impl GpuWorkload for Faulty {
 /// The outcome at n = 14, and the events before it.
 fn run_with(fault: Fault, threads: usize) -> (Result<u128, Error>, Vec<Event>) {
     let faulty = Faulty { method: open(14), fault, ended: Stop::default() };
-    let (units, mut events) = (faulty.all_units(), Vec::new());
+    let (units, mut events) = (faulty.method.plan.all_units(), Vec::new());
     let machine = (Resources { threads, memory: u64::MAX }, Gpus::of([gpu()]));
-    let outcome = Runner::new(&faulty, &units, machine, fastest()).unwrap().run(None, |event| {
-        if let Event::Finished(finished) = event {
-            let tiles = Tiles::new(&faulty.method, finished.unit, fastest());
-            let value = (0..tiles.len()).map(|task| tiles.run(task, &Stop::default()).unwrap());
-            assert_eq!(finished.value, value.sum(), "only sound units come in");
-        }
-        events.push(event);
-        Ok(())
-    });
+    let outcome = Runner::new((&*faulty.method.plan, &faulty), &units, machine, fastest())
+        .unwrap()
+        .run(None, |event| {
+            if let Event::Finished(finished) = event {
+                let batch = faulty.method.batch(&[finished.unit], fastest());
+                let value =
+                    (0..batch.tasks().len()).map(|task| batch.run(task, &Stop::default()).unwrap());
+                assert_eq!(finished.value, value.sum(), "only sound units come in");
+            }
+            events.push(event);
+            Ok(())
+        });
     (outcome.map(|(total, _)| total), events)
 }
 
@@ -146,7 +143,7 @@ impl Plan for Overtaken {
 }
 
 impl Workload for Overtaken {
-    fn open(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
+    fn batch(&self, units: &[UnitId], _: Backend) -> Box<dyn Batch + '_> {
         whole_units(self, units, |_, stop| {
             while rayon::current_thread_index().is_none() || self.device_ended.check().is_ok() {
                 stop.check()?;
@@ -162,7 +159,7 @@ impl Workload for Overtaken {
 }
 
 impl GpuWorkload for Overtaken {
-    fn tasks(&self, _: UnitId) -> usize {
+    fn task_count(&self, _: UnitId) -> usize {
         1
     }
 
@@ -185,9 +182,10 @@ impl GpuWorkload for Overtaken {
 #[test]
 fn a_score_checks_a_devices_value_even_if_the_cpu_overtakes_it() {
     let (workload, fitted) = (&Overtaken::default(), &1.into());
-    let scoring = Scoring { workload, expected: &|_| 7, time: std::time::Duration::ZERO, fitted };
+    let tasks = &[Pinned { task: TaskId::new(UnitId(0), 0), worth: 1.0, value: 7 }];
+    let scoring = Scoring { workload, tasks, fitted };
     let machine = (Resources { threads: 1, memory: u64::MAX }, Gpus::of([gpu()]));
-    let outcome = scoring.run(machine, fastest(), None);
+    let outcome = scoring.run(std::time::Duration::ZERO, machine, fastest(), None);
     assert!(
         matches!(&outcome, Err(Error::Fault(text)) if text.contains("counted 8")),
         "{outcome:?}"

@@ -11,10 +11,11 @@ use fastrand::Rng;
 use super::kernels::*;
 use super::*;
 use crate::gpu::{Kernel, Tuning};
-use crate::methods::families::Version;
+use crate::methods::families::{Families, Version};
 use crate::methods::halves::reference::{self, Split};
 use crate::methods::halves::{Pair, White};
 use crate::plan::Plan;
+use crate::run::gpu::TaskId;
 use crate::{Board, published};
 
 fn gpu() -> &'static Gpu {
@@ -31,15 +32,24 @@ fn fastest() -> Backend {
     Backend::choose(None).unwrap()
 }
 
-fn all_jobs(method: &Families) -> impl Iterator<Item = Job<'_>> {
-    let tasks = |unit| (0..method.tasks(unit)).map(move |index| TaskId { unit, index });
-    method.all_units().into_iter().flat_map(tasks).flat_map(|task| Job::all(method, task))
+fn all_subtasks(method: &Families) -> impl Iterator<Item = Subtask<'_>> {
+    let tasks =
+        |unit| (0..method.catalogue.task_count(unit)).map(move |index| TaskId::new(unit, index));
+    method
+        .plan
+        .all_units()
+        .into_iter()
+        .flat_map(tasks)
+        .flat_map(|task| Subtask::all(&method.catalogue, task))
 }
 
-fn sum<'j>(rounds: &mut Rounds, mut jobs: impl Iterator<Item = Job<'j>>) -> Result<u128, Mishap> {
+fn sum<'j>(
+    rounds: &mut Rounds,
+    mut subtasks: impl Iterator<Item = Subtask<'j>>,
+) -> Result<u128, Mishap> {
     let mut total = 0;
     let add = &mut |values: &[(TaskId, u128)]| values.iter().for_each(|(_, value)| total += value);
-    rounds.count(&mut jobs, add, &Stop::default())?;
+    rounds.count(&mut subtasks, add, &Stop::default())?;
     Ok(total)
 }
 
@@ -55,8 +65,8 @@ fn the_host_has_the_shaders_constants() {
         ("grow", "MOST_STEPS", MOST_STEPS),
         ("lengths", "GROUP", LENGTHS_GROUP),
         ("last_rows", "LISTS_PER_GROUP", LISTS_PER_GROUP),
-        ("narrow", "WORDS", SHEAF[0] / 32),
-        ("wide", "WORDS", SHEAF[1] / 32),
+        ("narrow", "WORDS", SPAN[0] / 32),
+        ("wide", "WORDS", SPAN[1] / 32),
         ("products", "GROUP", PRODUCTS_GROUP),
         ("products", "SLOTS_PER_INVOCATION", SLOTS_PER_INVOCATION),
     ];
@@ -78,7 +88,7 @@ fn every_tuning_gives_the_published_count() {
         Tuning { memory: 4000, ..usual },
     ];
     for (tuning, size) in tunings.into_iter().flat_map(|tuning| [(tuning, 12), (tuning, 13)]) {
-        let count = sum(&mut Rounds::new(&mut kernels, tuning), all_jobs(&open(size)));
+        let count = sum(&mut Rounds::new(&mut kernels, tuning), all_subtasks(&open(size)));
         assert_eq!(count.ok(), published::solutions(size), "{tuning:?}");
     }
 }
@@ -88,7 +98,7 @@ fn a_full_list_is_detected_and_done_again() {
     let mut kernels = Kernels::compile(gpu()).unwrap();
     let tuning = Tuning { memory: 4000, margin: 0.01, ..gpu().tuning };
     let mut rounds = Rounds::new(&mut kernels, tuning);
-    assert_eq!(sum(&mut rounds, all_jobs(&open(13))).ok(), published::solutions(13));
+    assert_eq!(sum(&mut rounds, all_subtasks(&open(13))).ok(), published::solutions(13));
     assert!(rounds.margins.values().flatten().any(|&margin| margin > 4.0 * tuning.margin));
 }
 
@@ -96,20 +106,20 @@ fn a_full_list_is_detected_and_done_again() {
 fn a_device_without_room_for_any_list_gives_up() {
     let mut kernels = Kernels::compile(gpu()).unwrap();
     let mut rounds = Rounds::new(&mut kernels, Tuning { memory: 1, ..gpu().tuning });
-    let outcome = sum(&mut rounds, all_jobs(&open(13)));
+    let outcome = sum(&mut rounds, all_subtasks(&open(13)));
     assert!(matches!(outcome, Err(Mishap::Lost(reason)) if reason.contains("memory")));
 }
 
 /// One row set on one set of fixed columns: its value by the device, and the pair that names it.
 fn piece(method: &Families, rounds: &mut Rounds, unit: UnitId, rng: &mut Rng) -> (u128, Pair) {
     let pair = method.terms(unit).random_pair(rng).unwrap();
-    let (tiles, stop) = (Tiles::new(method, unit, Backend::Portable), Stop::default());
-    let job = |(index, board, rows): (_, usize, _)| {
-        let tile = tiles.tile(index, &stop);
-        Job::new(method, TaskId { unit, index }, &tile, tile.fixed[board], &rows)
+    let tasks = method.catalogue.tasks(unit);
+    let subtask = |(index, board, rows): (_, usize, _)| {
+        let task = tasks.get(index);
+        Subtask::new(TaskId::new(unit, index), task, task.fixed[board], &rows)
     };
-    let jobs = method.tasks_with(unit, pair).into_iter().map(job);
-    (sum(rounds, jobs).unwrap(), pair)
+    let subtasks = method.tasks_with(unit, pair).into_iter().map(subtask);
+    (sum(rounds, subtasks).unwrap(), pair)
 }
 
 /// Compares pieces of each class that is `wanted` for its excess of one colour, until one has
@@ -117,10 +127,11 @@ fn piece(method: &Families, rounds: &mut Rounds, unit: UnitId, rng: &mut Rng) ->
 fn compare_pieces(size: usize, draws: usize, wanted: impl Fn(usize) -> bool) -> usize {
     let (method, mut rng, stop) = (open(size), Rng::with_seed(size as u64), Stop::default());
     let mut kernels = Kernels::compile(gpu()).unwrap();
-    let (mut rounds, units) = (Rounds::new(&mut kernels, gpu().tuning), method.all_units());
-    let classes = units.chunk_by(|&a, &b| method.black_queens(a) == method.black_queens(b));
+    let (mut rounds, units) = (Rounds::new(&mut kernels, gpu().tuning), method.plan.all_units());
     let classes =
-        classes.filter(|units| wanted((2 * method.black_queens(units[0])).abs_diff(size)));
+        units.chunk_by(|&a, &b| method.plan.class(a).unwrap() == method.plan.class(b).unwrap());
+    let classes =
+        classes.filter(|units| wanted((2 * method.plan.class(units[0]).unwrap()).abs_diff(size)));
     let mut has_solutions = |units: &[UnitId]| {
         let unit = *rng.choice(units).unwrap();
         let (value, pair) = piece(&method, &mut rounds, unit, &mut rng);
@@ -158,8 +169,12 @@ fn pieces_of_the_largest_boards_equal_the_cpus() {
 fn a_list_that_is_too_long_for_its_workgroup_is_done_again_in_portions() {
     // Teams of one, on a base of thousands.
     let (method, tuning) = (open(27), Tuning { stride: 1e9, memory: 64 << 20, ..gpu().tuning });
-    let unit =
-        method.all_units().into_iter().rfind(|&unit| method.black_queens(unit) == 11).unwrap();
+    let unit = method
+        .plan
+        .all_units()
+        .into_iter()
+        .rfind(|&unit| method.plan.class(unit).unwrap() == 11)
+        .unwrap();
     let mut kernels = Kernels::compile(gpu()).unwrap();
     let mut rounds = Rounds::new(&mut kernels, tuning);
     let (value, pair) = piece(&method, &mut rounds, unit, &mut Rng::with_seed(1));
@@ -223,32 +238,22 @@ fn work_that_a_driver_drops_in_silence_loses_the_device() {
     let mut kernels = Kernels::compile(gpu()).unwrap();
     let idle = || kernels.device.kernel("idle", "@compute @workgroup_size(1) fn main() {}", [5, 2]);
     kernels.last_rows = [idle(), idle()];
-    let outcome = sum(&mut Rounds::new(&mut kernels, gpu().tuning), all_jobs(&open(13)));
+    let outcome = sum(&mut Rounds::new(&mut kernels, gpu().tuning), all_subtasks(&open(13)));
     assert!(matches!(outcome, Err(Mishap::Lost(reason)) if reason.contains("dropped")));
 }
 
 #[test]
 fn whole_tasks_of_the_pool_have_their_pinned_values() {
-    let (crate::Pool(laps), mut kernels) =
-        (crate::Pool::default(), Kernels::compile(gpu()).unwrap());
+    let (pool, mut kernels) = (crate::Pool::default(), Kernels::compile(gpu()).unwrap());
     let mut rounds = Rounds::new(&mut kernels, gpu().tuning);
     // A software device takes minutes for a usual task, so these are the shortest slides with solutions.
-    let mut all: Vec<_> = laps.all_units().into_iter().map(|unit| laps.pinned(unit)).collect();
+    let mut all: Vec<_> = pool.tasks.iter().collect();
     all.sort_by(|a, b| a.worth.total_cmp(&b.worth));
-    all.retain(|pinned| pinned.value > 0 && Job::all(&laps.method, pinned.task).len() > 1);
+    all.retain(|pinned| {
+        pinned.value > 0 && Subtask::all(&pool.method.catalogue, pinned.task).len() > 1
+    });
     for pinned in &all[..3] {
-        let jobs = Job::all(&laps.method, pinned.task);
-        assert_eq!(sum(&mut rounds, jobs.into_iter()).ok(), Some(pinned.value));
+        let subtasks = Subtask::all(&pool.method.catalogue, pinned.task);
+        assert_eq!(sum(&mut rounds, subtasks.into_iter()).ok(), Some(pinned.value));
     }
-}
-
-#[test]
-fn a_score_hands_out_each_task_once_and_mostly_after_one_of_its_class() {
-    let crate::Pool(laps) = crate::Pool::default();
-    let tasks = || (0..3000).map(|unit| TaskId { unit: UnitId(unit), index: 0 });
-    let mut handed: Vec<_> = laps.by_class(tasks()).collect();
-    let class = |task: &TaskId| laps.method.plan.units[laps.pinned(task.unit).task.unit.0].class;
-    assert!(handed.chunk_by(|a, b| class(a) == class(b)).count() < 100);
-    handed.sort_by_key(|task| task.unit);
-    assert!(handed.into_iter().eq(tasks()));
 }

@@ -19,6 +19,7 @@ use super::covering::{Clan, Covering, FAMILIES, Family, PARTNERS};
 use super::frame::Frame;
 use super::model::{Model, inner};
 use crate::methods::halves::{HalfSet, Parity};
+use crate::stop::{Stop, Work};
 use seating::Seating;
 
 /// The search has so many equal *epochs*. After each, the allowance falls and prices rise.
@@ -42,7 +43,8 @@ pub fn clans(
     parity: Parity,
     all: BTreeSet<HalfSet>,
     steps: u64,
-) -> Vec<Clan> {
+    stop: &Stop,
+) -> Work<Vec<Clan>> {
     let (width, edges) = (frame.geometry.width(parity), frame.edges);
     // Two sets that differ only in their edge are searched as one, which has the first edge and takes two
     // seats. No stem has an edge, so both fit the same stems. Sets of one line have no stem, and stay apart.
@@ -64,6 +66,7 @@ pub fn clans(
     if steps >= EPOCHS && sets.first().is_some_and(|set| set.len() > 2) {
         let mut search = Search::new(rows, sets, &clans);
         for epoch in 1..=EPOCHS {
+            stop.check()?;
             while search.seating.steps < epoch * steps / EPOCHS {
                 search.try_a_change(EPOCHS - epoch);
             }
@@ -81,7 +84,7 @@ pub fn clans(
     let mut covered: Vec<_> = clans.iter().flat_map(Clan::partners).collect();
     covered.sort_unstable();
     assert!(covered.iter().eq(&all), "each of black's row sets is in exactly one family");
-    clans
+    Ok(clans)
 }
 
 /// The rows that are to be covered, and what their families cost.

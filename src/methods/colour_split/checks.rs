@@ -29,10 +29,6 @@ impl Split for ColourSplit {
         &self.board
     }
 
-    fn black_queens(&self, unit: UnitId) -> usize {
-        self.plan.classes[self.plan.units[unit.0].class].black.iter().sum()
-    }
-
     fn terms(&self, unit: UnitId) -> Terms {
         let (plan, Unit { class, rows, .. }) = (&self.plan, &self.plan.units[unit.0]);
         let (class, mut terms) = (&plan.classes[*class], Vec::new());
@@ -59,7 +55,7 @@ impl Split for ColourSplit {
                 columns.copied().map(on_board).collect(),
             ]
         });
-        Terms { lists: [even_rows, odd_rows, even_columns, odd_columns], terms, open: Odd }
+        Terms { lists: [even_rows, odd_rows, even_columns, odd_columns], terms, loose: Odd }
     }
 
     fn units_with(&self, pair: Pair) -> Vec<UnitId> {

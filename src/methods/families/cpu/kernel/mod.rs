@@ -1,4 +1,4 @@
-//! One colour's counts, for one set of fixed columns and all sets of open ones.
+//! One colour's counts, for one set of fixed columns and all sets of loose ones.
 //!
 //! The kernel numbers the lines of one parity from the top left, so that neighbouring squares lie
 //! on neighbouring diagonals. A placement is two words: a bit for each of its sum diagonals, and one

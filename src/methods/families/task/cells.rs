@@ -1,29 +1,29 @@
-//! The places in a class's tables. In a frame, two deals give a colour the same lines unless it takes an
+//! The places in a class's tables. In a frame, two colourings give a colour the same lines unless it takes an
 //! edge. They then share a *cell*.
 
-use crate::methods::families::plan::class::{Class, Deal};
+use crate::methods::families::plan::class::{Class, Colouring};
 use crate::methods::halves::{Black, Colour, HalfSet, Slot, White};
 
 pub struct Cells {
-    /// Each colour's sets of open lines, by cell. The first slots have the first cells.
+    /// Each colour's sets of loose lines, by cell. The first slots have the first cells.
     pub sets: [Vec<HalfSet>; 2],
     /// For each colour and slot, the cell.
     pub by_slot: [Vec<u16>; 2],
 }
 
 impl Cells {
-    /// There are `width` open lines.
+    /// There are `width` loose lines.
     pub fn new(class: &Class, width: usize) -> Self {
         let mut sets = [Vec::new(), Vec::new()];
         let by_slot = [Black, White].map(|colour| {
             let mut known = vec![None; 1 << width];
-            let cell = |deal: &Deal| {
-                *known[deal.sets[colour].index()].get_or_insert_with(|| {
-                    sets[colour].push(deal.sets[colour]);
+            let cell = |colouring: &Colouring| {
+                *known[colouring.sets[colour].index()].get_or_insert_with(|| {
+                    sets[colour].push(colouring.sets[colour]);
                     Slot::at(sets[colour].len() - 1).0
                 })
             };
-            class.open.iter().map(cell).collect()
+            class.loose.iter().map(cell).collect()
         });
         Cells { sets, by_slot }
     }

@@ -6,31 +6,31 @@ use crate::methods::colour_split::lanes::{Chunk, PADDING};
 const KEY_DIAGONALS: usize = 6;
 const KEYS: usize = 1 << (2 * KEY_DIAGONALS);
 
-/// Larger pools share more of each leaf's work, but every thread has one.
+/// Larger flocks share more of each leaf's work, but every thread has one.
 const FULL: usize = 1 << 20;
 
 /// Each item has a placement's diagonals in its low 2n bits, and its lane in the bits above.
 #[derive(Default)]
-pub struct Pool {
+pub struct Flock {
     size: usize,
     lanes: usize,
     unsorted: Vec<u64>,
     sorted: Vec<u64>,
 }
 
-impl Pool {
-    /// How many lanes of this length to make at once, so that they take much less than a full pool.
+impl Flock {
+    /// How many lanes of this length to make at once, so that they take much less than a full flock.
     pub fn lanes_at_once(placements: f64) -> usize {
         (FULL as f64 / 4.0 / placements.max(1.0)).ceil() as usize
     }
 
-    /// The most memory for pooling lanes of these bytes together: the pool, its filtered copies,
+    /// The most memory for gathering lanes of these bytes together: the flock, its filtered copies,
     /// and the lists from which lanes grow.
     pub fn most_bytes(lane_bytes: f64) -> f64 {
         5.0 * lane_bytes.min(1.25 * (FULL * size_of::<u64>()) as f64)
     }
 
-    /// Empties the pool, for a board of this size.
+    /// Empties the flock, for a board of this size.
     pub fn clear(&mut self, size: usize) {
         (self.size, self.lanes) = (size, 0);
         self.unsorted.clear();
@@ -49,7 +49,7 @@ impl Pool {
         self.lanes == 1 << self.lane_bits() || self.unsorted.len() >= FULL
     }
 
-    /// Takes the next lane. There is always room for 16, and for one more unless the pool is full.
+    /// Takes the next lane. There is always room for 16, and for one more unless the flock is full.
     pub fn add(&mut self, lane: &[u64]) {
         assert!(
             self.lanes >> self.lane_bits() == 0,

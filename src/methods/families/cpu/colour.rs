@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::kernel::{
     self, Columns, Ends, FillTables, Grow, Growth, Handful, KernelScratch, Route, Row, Table,
 };
-use super::plan::class::{Class, Deal};
-use super::plan::covering::{Clan, Family};
-use super::plan::factors::times;
-use super::plan::frame::Frame;
 use super::shape::Shape;
+use crate::methods::families::plan::class::{Class, Colouring};
+use crate::methods::families::plan::covering::{Clan, Family};
+use crate::methods::families::plan::factors::times;
+use crate::methods::families::plan::frame::Frame;
 use crate::methods::halves::{Colour, HalfSet, Parity};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
@@ -43,7 +43,7 @@ pub struct OneColour<'a> {
     /// Those of a slide on which it has these fixed columns. The columns are numbered as on the first.
     pub boards: usize,
     pub clan: &'a Clan,
-    pub root: &'a [u32],
+    pub roots: &'a [u32],
     pub backend: Backend,
     pub stop: &'a Stop,
 }
@@ -60,25 +60,25 @@ pub struct Prepared {
 impl OneColour<'_> {
     /// Gets ready for tables of the first `wanted` slots. The clan must have ends.
     pub fn prepare(&self, wanted: usize, scratch: &mut ColourScratch) -> Prepared {
-        let (open, Clan { trunk, families }) = (!self.class.keyed, self.clan);
+        let (loose, Clan { trunk, families }) = (!self.class.keyed, self.clan);
         let ColourScratch { shapes, shaped_for, .. } = scratch;
         if std::mem::replace(shaped_for, (self.class.black, wanted)) != *shaped_for {
             shapes.clear();
         }
-        let new = || Shape::new(&self.open_columns()[..wanted], self.boards).into();
+        let new = || Shape::new(&self.loose_columns()[..wanted], self.boards).into();
         let shape = shapes.entry((self.colour, self.boards)).or_insert_with(new);
 
         let ends = |Family { stem, partners }: &Family| {
-            let lines = &self.frame.geometry.lines[self.colour.across(open)];
+            let lines = &self.frame.geometry.lines[self.colour.across(loose)];
             let last_two = |&set: &HalfSet| {
                 let mut last = (set - *stem).bits();
                 [last.next(), last.next()].map(|bit| lines[bit.expect("a partner adds two rows")])
             };
-            Ends::new(&partners.iter().map(last_two).collect::<Vec<_>>(), open, self.width())
+            Ends::new(&partners.iter().map(last_two).collect::<Vec<_>>(), loose, self.width())
         };
-        let tips = families.iter().flat_map(|family| self.rows(open, family.stem - *trunk));
+        let tips = families.iter().flat_map(|family| self.rows(loose, family.stem - *trunk));
         Prepared {
-            trunk: self.rows(open, *trunk),
+            trunk: self.rows(loose, *trunk),
             tips: tips.collect(),
             ends: families.iter().map(ends).collect(),
             base: self.base_route(),
@@ -108,15 +108,15 @@ impl OneColour<'_> {
     pub fn wide_entries(
         &self,
         base_rows: HalfSet,
-        open_rows: HalfSet,
+        loose_rows: HalfSet,
         scratch: &mut ColourScratch,
     ) -> Work<Vec<u64>> {
         self.list_base(&self.base_route(), base_rows, scratch)?;
         let ColourScratch { kernel: scratch, base, .. } = scratch;
-        let (rows, sets) = (self.rows(!self.class.keyed, open_rows), self.open_columns());
+        let (rows, sets) = (self.rows(!self.class.keyed, loose_rows), self.loose_columns());
         let rows = rows.split_at(rows.len().saturating_sub(1)).into();
         let (route, mut by_set) = (Route::to(sets.iter().copied()), vec![0; 1 << self.width()]);
-        for growth in self.growths(base, [base_rows, open_rows], rows, &route) {
+        for growth in self.growths(base, [base_rows, loose_rows], rows, &route) {
             let visit = &mut |_, Handful { lists, ranges, .. }: Handful| {
                 for (list, [start, end]) in lists.iter().zip(ranges) {
                     by_set[usize::from(list.taken)] += u64::from(end - start);
@@ -148,15 +148,15 @@ impl OneColour<'_> {
         };
         let rows = self.rows(self.class.keyed, base_rows);
         let (trunk, tips) = rows.split_at(rows.len().saturating_sub(1));
-        let growth = Growth { roots: [self.root; 2], trunk, tips, route, far: 0, stop: self.stop };
+        let growth = Growth { roots: [self.roots; 2], trunk, tips, route, far: 0, stop: self.stop };
         self.backend.run(Grow { growth, visit, scratch })
     }
 
-    /// The ways in which the portions of `base` go on to the open columns.
+    /// The ways in which the portions of `base` go on to the loose columns.
     fn growths<'b>(
         &'b self,
         base: &'b [Vec<u32>; 2],
-        [base_rows, open_rows]: [HalfSet; 2],
+        [base_rows, loose_rows]: [HalfSet; 2],
         [trunk, tips]: [&'b [Row]; 2],
         route: &'b Route,
     ) -> impl Iterator<Item = Growth<'b>> {
@@ -164,7 +164,7 @@ impl OneColour<'_> {
         let lines = [
             (keyed, self.fixed),
             (self.colour.across(keyed), base_rows),
-            (self.colour.across(!keyed), open_rows),
+            (self.colour.across(!keyed), loose_rows),
         ];
         let placements = lines.iter().fold(model.placements, |count, &(parity, set)| {
             times(count, model.factor(parity, set))
@@ -191,15 +191,16 @@ impl OneColour<'_> {
         set.centre_first().map(|bit| Row::new(lines[bit], columns)).collect()
     }
 
-    /// The open columns of all its boards.
+    /// The loose columns of all its boards.
     fn width(&self) -> usize {
         self.frame.geometry.width(!self.class.keyed) + self.boards - 1
     }
 
     /// By slot.
-    fn open_columns(&self) -> Vec<Columns> {
-        let (geometry, open) = (&self.frame.geometry, !self.class.keyed);
-        let columns = |deal: &Deal| kernel::columns(geometry, open, deal.sets[self.colour]);
-        self.class.open.iter().map(columns).collect()
+    fn loose_columns(&self) -> Vec<Columns> {
+        let (geometry, loose) = (&self.frame.geometry, !self.class.keyed);
+        let columns =
+            |colouring: &Colouring| kernel::columns(geometry, loose, colouring.sets[self.colour]);
+        self.class.loose.iter().map(columns).collect()
     }
 }

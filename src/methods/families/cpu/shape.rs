@@ -1,6 +1,6 @@
 //! The column sets that a colour's tables are made for.
 //!
-//! A table may serve several boards of a slide, each of which begins one open column after the last.
+//! A table may serve several boards of a slide, each of which begins one loose column after the last.
 
 use super::kernel::{Columns, Route, padded};
 

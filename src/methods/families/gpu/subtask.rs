@@ -1,21 +1,17 @@
 //! A task, or one board of its slide, as the device takes it.
 
 use super::kernels::PARTNERS;
-use crate::methods::families::Families;
-use crate::methods::families::batch::Tiles;
-use crate::methods::families::layout::Layout;
-use crate::methods::families::plan::class::{Class, Deal};
+use crate::methods::families::plan::class::{Class, Colouring};
 use crate::methods::families::plan::covering::{Clan, Family};
 use crate::methods::families::plan::frame::Frame;
-use crate::methods::families::tile::{Rows, Tile};
+use crate::methods::families::task::layout::Layout;
+use crate::methods::families::task::{Catalogue, Rows, Task};
 use crate::methods::halves::{Black, Colour, HalfSet, White};
 use crate::run::gpu::TaskId;
-use crate::simd::Backend;
-use crate::stop::Stop;
 
-pub struct Job<'a> {
+pub struct Subtask<'a> {
     pub task: TaskId,
-    /// How many jobs add up to the task.
+    /// How many subtasks add up to the task.
     pub boards: usize,
     pub frame: &'a Frame,
     pub class: &'a Class,
@@ -25,49 +21,55 @@ pub struct Job<'a> {
     /// The slots that any of white's partners wants, and each colour's cells for those.
     pub slots: usize,
     pub cells: [usize; 2],
-    /// Black's open rows and white's keyed rows.
+    /// Black's loose rows and white's keyed rows.
     pub clans: [Clan; 2],
     /// Each colour's rows on the fixed columns. Black's go with white's partners, in order.
     pub bases: [Vec<HalfSet>; 2],
     /// Each with the place of white's base.
-    pub deals: Vec<(Deal, usize)>,
+    pub colourings: Vec<(Colouring, usize)>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> Subtask<'a> {
     /// The boards of a slide share no tables here.
-    pub fn all(method: &'a Families, task: TaskId) -> Vec<Self> {
-        let (tiles, stop) = (Tiles::new(method, task.unit, Backend::Portable), Stop::default());
-        let tile = tiles.tile(task.index, &stop);
-        let (boards, rows) = (tile.fixed.len(), tile.rows());
-        let job = |&fixed| Job { boards, ..Job::new(method, task, &tile, fixed, &rows) };
-        tile.fixed.iter().map(job).collect()
+    pub fn all(catalogue: &'a Catalogue, id: TaskId) -> Vec<Self> {
+        let task = catalogue.tasks(id.unit).get(id.index);
+        let (boards, rows) = (task.fixed.len(), task.rows());
+        task.fixed
+            .iter()
+            .map(|&fixed| Subtask { boards, ..Subtask::new(id, task, fixed, &rows) })
+            .collect()
     }
 
-    /// The part of a task's `tile` that has some of its rows, in families that fit a table.
-    pub fn new(
-        method: &'a Families,
-        task: TaskId,
-        tile: &Tile,
-        fixed: HalfSet,
-        rows: &Rows,
-    ) -> Self {
-        let (frame, (unit, class, _)) = (&method.plan.frame, method.plan.unit(task.unit));
-        let (layout, slots) = (method.layout(unit), tile.slots);
+    /// The part of a task that has some of its rows, in families that fit a table.
+    pub fn new(id: TaskId, task: Task<'a>, fixed: HalfSet, rows: &Rows) -> Self {
+        let Task { frame, class, layout, slots, .. } = task;
         let cells = [Black, White].map(|colour| layout.cells.wanted(colour, slots));
         let clans = [
-            only(tile.clans[Black], |place| rows.deals.iter().any(|row| row.0 == place)),
-            only(tile.clans[White], |place| rows.keyed.iter().any(|row| row.0 == place)),
+            only(task.clans[Black], |place| rows.colourings.iter().any(|row| row.0 == place)),
+            only(task.clans[White], |place| rows.keyed.iter().any(|row| row.0 == place)),
         ];
         let mut bases = [rows.keyed.iter().map(|&(_, keyed)| keyed).collect(), Vec::new()];
-        let mut deals = Vec::new();
+        let mut colourings = Vec::new();
         for (base, group) in rows.by_white_rows().enumerate() {
             bases[White].push(group[0].1.sets[White]);
-            deals.extend(group.iter().map(|&(_, deal)| (deal, base)));
+            colourings.extend(group.iter().map(|&(_, colouring)| (colouring, base)));
         }
-        Job { task, boards: 1, frame, class, layout, fixed, slots, cells, clans, bases, deals }
+        Subtask {
+            task: id,
+            boards: 1,
+            frame,
+            class,
+            layout,
+            fixed,
+            slots,
+            cells,
+            clans,
+            bases,
+            colourings,
+        }
     }
 
-    /// Where a colour's table begins among the job's. It has one for each of its bases and each of its
+    /// Where a colour's table begins among the subtask's. It has one for each of its bases and each of its
     /// families, which are given by their places.
     pub fn table(&self, colour: Colour, base: usize, family: usize) -> usize {
         (base * self.clans[colour].families.len() + family) * self.cells[colour] * PARTNERS
