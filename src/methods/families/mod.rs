@@ -41,7 +41,7 @@ pub(super) const METHOD: Definition = Definition {
     kind: Kind::Fast(&[
         |board| Families::new(board, Version::Plain).parts(),
         |board| Families::new(board, Version::Sliding).parts(),
-        |board| Families::new(board, Version::Dealt).parts(),
+        |board| Families::new(board, Version::Refined).parts(),
     ]),
 };
 

@@ -89,7 +89,7 @@ impl Tables {
     pub fn new(size: usize) -> Result<Self, Error> {
         let board = Board::new(size)?;
         Method::Families.check(&board)?;
-        Ok(Tables(Families::new(&board, Version::Dealt)))
+        Ok(Tables(Families::new(&board, Version::Refined)))
     }
 
     /// What the tables that `seed` picks say of the whole count: its value, and its core seconds.

@@ -17,7 +17,7 @@ use crate::simd::Backend;
 use crate::stop::Stop;
 use crate::{Error, Gpus};
 
-/// Under a budget, passes grow until this many would use it up. Samples are dealt to as many.
+/// Under a budget, passes grow until this many would use it up. Samples are shared among as many.
 const PASSES: u32 = 8;
 
 /// The seconds of each of `gpus` alone. They take half of a budget, and the CPU's probes the rest.

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 
 use super::Partner;
 use super::level::Level;
-use super::sheaf::{Deal, MAX_PICKS, Pick};
+use super::sheaf::{Spread, MAX_PICKS, Pick};
 use super::tree::{Node, Runs};
 use crate::methods::colour_split::transpose::Taken;
 use crate::methods::halves::{MAX_WIDTH, Row};
@@ -34,7 +34,7 @@ pub struct Leaf<V: Vectors> {
     /// The two diagonals of each cell but the first, and for each row's bit, its cells.
     squares: Vec<[u8; 2]>,
     cells_of_row: [Range<usize>; MAX_WIDTH + 1],
-    deal: Deal,
+    spread: Spread,
     taken: Taken<V>,
     sheaves: [Sheaf<V>; TOGETHER],
 }
@@ -55,7 +55,7 @@ impl<V: Vectors> Leaf<V> {
             rows: Vec::new(),
             squares: Vec::new(),
             cells_of_row: [const { 0..1 }; _],
-            deal: Deal::default(),
+            spread: Spread::default(),
             taken: [zero.bitcast(); _],
             sheaves: std::array::from_fn(sheaf),
         }
@@ -83,11 +83,11 @@ impl<V: Vectors> Leaf<V> {
         }
         self.vectors.apart(
             #[inline(always)]
-            || self.deal.deal(self.vectors, level),
+            || self.spread.spread(self.vectors, level),
         );
         let mut first = 0;
-        while first < self.deal.sheaves {
-            let left = self.deal.sheaves - first;
+        while first < self.spread.sheaves {
+            let left = self.spread.sheaves - first;
             let together = if left == TOGETHER + 1 { TOGETHER - 1 } else { left.min(TOGETHER) };
             for sheaf in 0..together {
                 self.vectors.apart(
@@ -106,10 +106,10 @@ impl<V: Vectors> Leaf<V> {
     }
 
     #[inline(always)]
-    fn fill_cells(&mut self, level: &Level, dealt: usize, sheaf: usize) {
+    fn fill_cells(&mut self, level: &Level, source: usize, sheaf: usize) {
         let Sheaf { picks, cells, .. } = &mut self.sheaves[sheaf];
-        *picks = self.deal.pick(self.vectors, dealt);
-        let real = self.deal.transpose(self.vectors, level, dealt, &mut self.taken);
+        *picks = self.spread.pick(self.vectors, source);
+        let real = self.spread.transpose(self.vectors, level, source, &mut self.taken);
         cells[0] = real;
         for (cell, &[sum, difference]) in cells[1..].iter_mut().zip(&self.squares) {
             let taken =
@@ -132,7 +132,7 @@ impl<V: Vectors> Leaf<V> {
                     self.fill_pairs::<SHEAVES>(look_up, rows);
                 }
             }
-            if self.deal.picks == 1 {
+            if self.spread.picks == 1 {
                 self.vectors.apart(
                     #[inline(always)]
                     || self.step::<SHEAVES, 1>(runs, &mut table[..*slots * V::BYTES]),

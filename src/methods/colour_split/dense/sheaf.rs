@@ -2,7 +2,7 @@
 //! eight placements of one lane.
 //!
 //! Lanes differ in length several times over, so giving each lane the same byte in every sheaf
-//! would leave most bits empty. Instead each group's chunks are dealt round the sheaves, and each
+//! would leave most bits empty. Instead each group's chunks are spread over the sheaves, and each
 //! sheaf has shuffles, its *picks*, that bring its bytes' counts back to their lanes.
 
 use fearless_simd::prelude::*;
@@ -29,9 +29,9 @@ fn entry_of_seat(seat: usize, bytes: usize) -> usize {
     seat % 16 / 8 * (bytes / 2) + seat / 16 * 8 + seat % 8
 }
 
-/// A level's chunks, dealt into sheaves. Byte i of sheaf b is the chunk in *place* i · sheaves + b.
+/// A level's chunks, spread over sheaves. Byte i of sheaf b is the chunk in *place* i · sheaves + b.
 #[derive(Default)]
-pub struct Deal {
+pub struct Spread {
     pub sheaves: usize,
     /// How many picks a sheaf needs.
     pub picks: usize,
@@ -54,10 +54,10 @@ impl Default for Places {
     }
 }
 
-impl Deal {
+impl Spread {
     /// Deals a level that is not empty into as few sheaves as will take it.
     #[inline(always)]
-    pub fn deal<V: Vectors>(&mut self, vectors: V, level: &Level) {
+    pub fn spread<V: Vectors>(&mut self, vectors: V, level: &Level) {
         let mut lens = [0; MAX_BYTES];
         for (len, seat) in lens.iter_mut().zip(0..V::BYTES) {
             *len = (level.bounds[seat + 1] - level.bounds[seat]) as u32;

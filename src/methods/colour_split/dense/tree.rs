@@ -56,6 +56,7 @@ impl Tree {
 
 /// A leaf's runs, grouped by length so that the loop over a run can be predicted.
 ///
+/// A *code* is two bytes of a leaf.
 /// A group is a code with that length, a code with the number of codes that follow, and its runs.
 /// A run is a code with its slot, and its suffixes. The slots of a group ascend.
 pub struct Runs<'a>(&'a [Code]);

@@ -11,7 +11,7 @@ use super::factors::ONE;
 pub enum Version {
     Plain = 1,
     Sliding = 2,
-    Dealt = 3,
+    Refined = 3,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,7 @@ impl From<Version> for Settings {
         match version {
             Version::Plain => plain,
             Version::Sliding => Settings { longest_slide: |_| 4, ..plain },
-            Version::Dealt => Settings {
+            Version::Refined => Settings {
                 // The tables of so many boards fit in 400 MB.
                 longest_slide: |size| (33 - size).min(8),
                 // In a frame, a partner has up to two colourings.

@@ -60,5 +60,5 @@ impl fmt::Debug for Pool {
 }
 
 fn method() -> Families {
-    Families::new(&Board::new(27).expect("the size is within the limit"), Version::Dealt)
+    Families::new(&Board::new(27).expect("the size is within the limit"), Version::Refined)
 }

@@ -19,7 +19,7 @@ use crate::stop::{Stop, Work};
 use crate::{Error, Simd, published};
 
 fn open(size: usize) -> Families {
-    by_plan(size, Version::Dealt)
+    by_plan(size, Version::Refined)
 }
 
 fn by_plan(size: usize, version: Version) -> Families {
@@ -29,7 +29,7 @@ fn by_plan(size: usize, version: Version) -> Families {
 /// The newest plan, as a test has changed it.
 fn edited(size: usize, edit: impl FnOnce(&mut FamilyPlan)) -> Families {
     let board = Board::new(size).unwrap();
-    let mut plan = FamilyPlan::new(&board, Version::Dealt);
+    let mut plan = FamilyPlan::new(&board, Version::Refined);
     edit(&mut plan);
     Families::with_plan(&board, plan)
 }

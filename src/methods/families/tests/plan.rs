@@ -109,7 +109,7 @@ fn large_plans_keep_their_units() {
         (374190, 3963659639),
         (2547091, 4107393701),
     ];
-    assert_eq!([23, 24, 25, 26, 27, 28, 29, 30].map(signature(Version::Dealt)), pinned);
+    assert_eq!([23, 24, 25, 26, 27, 28, 29, 30].map(signature(Version::Refined)), pinned);
 }
 
 /// Each orbit must be counted exactly as often as it has members, so a class's weights add up to the
@@ -158,7 +158,7 @@ fn the_parts_of_a_unit_count_their_own_terms_and_no_others() {
 /// Each setting must change the plan, or the count would prove nothing about it.
 #[test]
 fn settings_that_only_large_boards_reach_keep_the_count() {
-    let usual = Settings::from(Version::Dealt);
+    let usual = Settings::from(Version::Refined);
     let short = Settings { unit_cost: [100_000; 2], ..usual };
     let forced = [
         (&[9, 11][..], usual, Settings { odd_keys_from: 0, ..usual }),

@@ -25,7 +25,7 @@ fn gpu() -> &'static Gpu {
 
 fn open(size: usize) -> Families {
     let board = Board::new(size).unwrap();
-    Families::new(&board, Version::Dealt)
+    Families::new(&board, Version::Refined)
 }
 
 fn fastest() -> Backend {
