@@ -79,6 +79,8 @@ fn a_border_of_one_sign_is_never_blocked_squares() {
         assert_refused(&format!("--board - {signs}"), framed, "may be a frame");
     }
     assert_refused("--board -", &framed.replace('#', "x"), "may be a frame");
+    let two_signs = framed.replace("######", "xxxxxx");
+    assert_refused("--board - --signs blocked=#", &two_signs, "may be a frame");
     let margin = ",,,,\n,.,Q,.,.\n,.,.,.,.\n,.,.,.,.\n,.,.,.,.\n";
     assert_refused("--board -", margin, "may be a margin");
 }

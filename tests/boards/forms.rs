@@ -155,14 +155,14 @@ fn random_text(rng: &mut Rng) -> (Board, String, Signs) {
 
 /// Whether the manual lets the board be refused: it has no open square or none at its edge, or its
 /// blocked squares could be queens.
-fn is_ambiguous(board: &Board) -> bool {
+fn is_ambiguous(board: &Board, text: &str) -> bool {
     let (size, blocked) = (board.size(), Vec::from_iter(board.blocked()));
     let is_edge = |at: &&Square| [at.row, at.column].iter().any(|&i| i == 0 || i == size - 1);
     let lines = |at: &Square| [at.row, at.column, at.row + at.column, size + at.row - at.column];
     let are_apart = |line| {
         HashSet::<_>::from_iter(blocked.iter().map(|at| lines(at)[line])).len() == blocked.len()
     };
-    let may_be_queens = blocked.len() == size || !blocked.is_empty() && board.queens().count() == 0;
+    let may_be_queens = blocked.len() == size || text.contains('X') && board.queens().count() == 0;
     board.queens().count() + blocked.len() == size * size
         || blocked.iter().filter(is_edge).count() == 4 * (size - 1)
         || may_be_queens && (0..4).all(are_apart)
@@ -175,7 +175,7 @@ fn every_form_reads_back() {
         let (board, text, signs) = random_text(&mut rng);
         match Board::from_text(&text, &signs) {
             Ok(read) => assert_eq!(read, board, "{text}"),
-            Err(error) => assert!(is_ambiguous(&board), "{error}\n{text}"),
+            Err(error) => assert!(is_ambiguous(&board, &text), "{error}\n{text}"),
         }
     }
 }

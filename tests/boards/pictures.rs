@@ -117,6 +117,7 @@ fn a_bad_picture_is_refused_with_its_line_and_cause() {
         ("1. ...\n2. ...\n3. ...\n4. ...\n", "3 wide and 4 high"),
         (".,.,.,\n.,.,.,\n.,.,.,\n.,.,.,\n", "3 wide and 4 high"),
         ("'    '\n' Q  '\n'    '\n", "not square"),
+        (&"| Q |   |   |   |\n".repeat(6), "4 wide and 6 high"),
         ("a b c d\n...\n...\n...\n", "line 1: 4 columns are labelled, but the board is 3 × 3"),
         (",a,b,c\n,,Q,\n,,,\n,,,\n,,,\n", "line 1: 3 columns are labelled"),
         (&format!("{}\n", ".".repeat(33)).repeat(33), "from 0 to 32, not 33"),

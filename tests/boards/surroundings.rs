@@ -36,10 +36,7 @@ fn assert_fault(text: &str, cause: &str) {
 #[test]
 fn numbers_and_lists_in_a_title_are_not_about_the_picture() {
     for title in [
-        "Centre 2x2 blocked",
-        "8 queens, top-left 3x3 corner free",
         "Puzzle 3 by 2 authors",
-        "2x2 hole in the 8x8 board",
         "Board 3",
         "2 queens",
         "(1)",
@@ -56,6 +53,20 @@ fn numbers_and_lists_in_a_title_are_not_about_the_picture() {
         "```text",
         "```txt",
         "........ Title ........",
+        "Q(8) = 92",
+        "8 queens: 92",
+        "Eight queens",
+        "N x N board",
+        "8 rows, 8 columns",
+        "n = 8, 2 solutions",
+        "Found 2 solutions for 8 queens in 0.01 seconds",
+        "Tue Mar  5 10:30:00 2024",
+        "Exercise 4.2",
+        "board8.txt",
+        "Aufgabe 3",
+        "8皇后问题",
+        "One queen in each row",
+        "8x8 board: Q marks a fixed queen",
     ] {
         assert_reads(&format!("{title}\n{PICTURE}"), &nauck());
     }
@@ -100,13 +111,42 @@ fn a_line_that_says_more_than_the_board_shows_is_refused() {
         "The corners are blocked",
         "One more queen is in the centre",
         r#""blocked": [17]"#,
+        "No queen in the corners",
+        "Keep the main diagonal free",
+        "A queen in the second row, fourth column",
+        "Queens only on white squares",
+        "r4c2",
+        "Db8",
+        "5b",
+        "4x",
+        "Dame auf 4/2",
+        "Start 4,2 (1850)",
+        "Zeile 3 gesperrt",
+        "第3行禁止",
+        "True False False False False False False False",
     ];
-    let legends = ["X marks a queen", "x = Dame", "Dots are walls", "queen: x, blocked: Q"];
+    let legends = [
+        "X marks a queen",
+        "x = Dame",
+        "Dots are walls",
+        "queen: x, blocked: Q",
+        "x marks the solution",
+    ];
     for (lines, cause) in [
         (&squares[..], "may name squares"),
         (&legends, "a meaning"),
         (&["8/8/8/8/8/8/8/7Q", "3 6 8 2 4 1 7 5"], "a second board"),
-        (&["Part of a 9x9 board", "Solved for n = 7"], "the size is given as"),
+        (
+            &[
+                "Part of a 9x9 board",
+                "Solved for n = 7",
+                "7x7 Schachbrett",
+                "Size of the board: 9",
+                "Nine queens",
+                "8 queens, top-left 3x3 corner free",
+            ],
+            "the size is given as",
+        ),
     ] {
         for line in lines {
             for board in [PICTURE, &spreadsheet(), FEN] {
@@ -119,6 +159,37 @@ fn a_line_that_says_more_than_the_board_shows_is_refused() {
     assert_fault(&format!("{PICTURE}8,8"), "line 9: this line may name squares");
     assert_fault(&format!("{FEN} w - - 0 1 and a queen on h1"), "may name squares");
     assert_fault("Queens of an 8x8 board:\n1,2 2,4 3,1 4,3", "given as 8 × 8");
+}
+
+#[test]
+fn a_line_may_speak_of_the_blocked_squares_that_are_drawn() {
+    let [centre, corners] = ["8/8/8/3xx3/3xx3/8/8/8", "x6x/8/8/8/8/8/8/x6x"];
+    for (title, drawn, other) in [
+        ("Centre 2x2 blocked", centre, corners),
+        ("2x2 hole in the 8x8 board", centre, "8/8/8/3x4/8/8/8/8"),
+        ("Corners blocked", corners, "x7/8/8/8/8/8/8/8"),
+        ("A blocked corner", corners, centre),
+        ("4 blocked squares", centre, "8/8/8/3x4/8/8/8/8"),
+    ] {
+        assert_reads(&format!("{title}\n{drawn}"), &drawn.parse().unwrap());
+        assert_fault(&format!("{title}\n{other}"), "line 1: ");
+        assert_fault(&format!("{title}\n{PICTURE}"), "line 1: ");
+    }
+    assert_fault(&format!("Empty squares are blocked\n{centre}"), "may name squares");
+}
+
+#[test]
+fn only_the_fields_of_fen_are_passed_over() {
+    for rest in ["w - - bm Qh1;", "w blocked: a1 h8", "b 5"] {
+        assert_fault(&format!("{FEN} {rest}"), "line 1: ");
+    }
+}
+
+#[test]
+fn numbers_that_may_only_begin_a_larger_board_are_refused() {
+    for text in ["Eight queens\n2 4 1 3", "Brett 8\n2 4 1 3", "row,col\n1,1"] {
+        assert_fault(text, "line 1: ");
+    }
 }
 
 #[test]

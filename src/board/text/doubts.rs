@@ -1,8 +1,7 @@
 //! Pictures that are square and well drawn, and may still mean another board than they seem to.
 
-use super::Signs;
-use super::lines::{Line, is_mark};
-use super::rows::cells;
+use super::lines::{Line, cells, is_mark};
+use super::signs::{Meaning::*, Signs};
 use crate::{Board, Error, Square};
 
 /// A cross is a blocked square, but some people draw queens or open squares with it.
@@ -14,8 +13,9 @@ pub(super) fn check_crosses(rows: &[Line], board: &Board, signs: &Signs) -> Resu
         (stand_in || crosses.len() == board.size())
             && crosses.iter().all(|a| crosses.iter().all(|b| !a.0.attacks(b.0)))
     };
+    let is_full = !cells(rows).any(|cell| signs.meaning(cell.1) == Some(Open));
     let is_mixed = !crosses("x").is_empty() && !crosses("X").is_empty();
-    let (other, readings): (_, &[&str]) = match (is_full(board), is_mixed) {
+    let (other, readings): (_, &[&str]) = match (is_full, is_mixed) {
         _ if signs.is_given('x') || crosses("xX").is_empty() => return Ok(()),
         (true, false) => ("open", &["open=x"]),
         (true, true) => ("open", &["open=x,queen=X", "open=x,blocked=X", "open=X,blocked=x"]),
@@ -24,11 +24,9 @@ pub(super) fn check_crosses(rows: &[Line], board: &Board, signs: &Signs) -> Resu
         _ if may_be_queens("X") || may_be_queens("xX") => ("queens", &["queen=X"]),
         _ => return Ok(()),
     };
-    Err(Error::DoubtfulSigns {
-        line: rows[crosses("xX")[0].0.row].number,
-        cause: format!("the crosses may be {other} or blocked"),
-        readings: readings.iter().chain(&["blocked=x"]).map(|&signs| signs.into()).collect(),
-    })
+    let cause = format!("the crosses may be {other} or blocked");
+    let readings = readings.iter().chain(&["blocked=x"]).map(|&signs| signs.into()).collect();
+    Err(Error::DoubtfulSigns { line: rows[crosses("xX")[0].0.row].number, cause, readings })
 }
 
 /// Where blanks or words stand for the open squares, the other signs may make a smaller square.
@@ -36,24 +34,22 @@ pub(super) fn check_open(top: &Line, board: &Board, text: &str, prose: usize) ->
     let is_spaced = text.lines().filter(|line| !line.contains(is_mark)).count() > 1
         || text.lines().any(|line| line.starts_with([' ', '\t']));
     let is_alone = !is_spaced && prose <= 2 && !top.is_empty() && !top.text.contains('\t');
-    if is_spaced && is_full(board) || board.size() == 1 && !is_alone {
+    let is_full = board.queens().chain(board.blocked()).count() == board.size().pow(2);
+    if is_spaced && is_full || board.size() == 1 && !is_alone {
         return Err(top.error("blanks or words may stand for open squares; draw those as dots"));
     }
     Ok(())
 }
 
-/// A border of one sign around open squares may be a frame, unless it may be open as they are.
+/// A border of one sign round open squares may be a frame, unless it may be open as they are.
 pub(super) fn check_border(rows: &[Line], signs: &Signs) -> Result<(), Error> {
     let is_edge = |at: Square| [at.row, at.column].iter().any(|&i| i == 0 || i + 1 == rows.len());
     let (border, inside): (Vec<_>, Vec<_>) = cells(rows).partition(|cell| is_edge(cell.0));
-    let (sign, has_open) = (border[0].1, inside.iter().any(|cell| signs.is_open(cell.1)));
-    let goes_on = (signs.is_open(sign) || !signs.has(sign)) && inside.iter().any(|c| c.1 == sign);
-    if has_open && !goes_on && border.iter().all(|cell| cell.1 == sign) {
-        return Err(rows[0].error("the border of one sign may be a frame; if so, take it off"));
+    let (sign, is) = (border[0].1, |sign, meaning| signs.meaning(sign) == Some(meaning));
+    let goes_on = (is(sign, Open) || !signs.has(sign)) && inside.iter().any(|cell| cell.1 == sign);
+    let is_ring = border.iter().all(|c| c.1 == sign) || border.iter().all(|c| is(c.1, Blocked));
+    if is_ring && !goes_on && inside.iter().any(|cell| is(cell.1, Open)) {
+        return Err(rows[0].error("the border may be a frame; take it off if so, or else use FEN"));
     }
     Ok(())
-}
-
-fn is_full(board: &Board) -> bool {
-    board.queens().chain(board.blocked()).count() == board.size().pow(2)
 }

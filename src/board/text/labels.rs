@@ -36,8 +36,7 @@ pub(super) fn strip(rows: &mut Vec<Line>) -> [Option<bool>; 2] {
         row.cells.strip_prefix(word).filter(|_| word.strip_suffix('.') == Some(label))
     });
     let plain: Unlabel = |row, label| Some(row.cells.strip_prefix(label)?.trim_start_matches(':'));
-    let left = left.or_else(|| strip_by(rows, plain));
-    [left, strip_by(rows, |row, label| row.cells.strip_suffix(label))]
+    [left.or_else(|| strip_by(rows, plain)), strip_by(rows, |row, end| row.cells.strip_suffix(end))]
 }
 
 type Unlabel = for<'a> fn(&'a Line, &str) -> Option<&'a str>;
@@ -60,9 +59,7 @@ fn strip_by(rows: &mut Vec<Line>, without: Unlabel) -> Option<bool> {
 
 /// Each way to label `count` lines: from 0, 1, 00, 01, `a` or `A`, in either direction.
 fn runs(count: usize) -> impl Iterator<Item = Vec<String>> {
-    let numbers = |first: usize, digits: usize| {
-        (first..).take(count).map(|label| format!("{label:0digits$}")).collect()
-    };
+    let numbers = |from, width| (from..from + count).map(|n| format!("{n:0width$}")).collect();
     let letters = |first: char| (first..).take(count).map(String::from).collect();
     let forwards: [Vec<String>; _] =
         [numbers(0, 2), numbers(1, 2), numbers(0, 1), numbers(1, 1), letters('a'), letters('A')];

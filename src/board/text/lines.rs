@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::signs::EMPTY;
-use super::{Signs, labels, lists};
-use crate::Error;
+use super::{Signs, labels, lists, signs::EMPTY};
+use crate::{Error, Square};
 
 pub(super) const SEPARATORS: [char; 4] = [',', ';', '|', '\t'];
 const BITS: [char; 2] = ['0', '1'];
@@ -58,6 +57,17 @@ impl Line {
     pub fn error(&self, cause: impl ToString) -> Error {
         Error::Picture { line: self.number, cause: cause.to_string() }
     }
+}
+
+pub(super) fn is_square(rows: &[Line]) -> bool {
+    !rows.is_empty() && rows.iter().all(|row| row.width() == rows.len())
+}
+
+/// Every cell, in reading order.
+pub(super) fn cells(rows: &[Line]) -> impl Iterator<Item = (Square, char)> {
+    rows.iter().enumerate().flat_map(|(row, Line { cells, .. })| {
+        cells.chars().enumerate().map(move |(column, sign)| (Square { row, column }, sign))
+    })
 }
 
 /// Whether three different letters stand together, of which at most one is a sign.

@@ -1,8 +1,7 @@
 //! Cuts a text into lines. Each row of a printed list gets a line, and each cell a sign.
 
-use super::Signs;
 use super::lines::{Line, SEPARATORS, has_word, is_cell, is_mark, marks};
-use super::signs::EMPTY;
+use super::signs::{EMPTY, Signs};
 
 pub(super) const QUOTES: [char; 6] = ['"', '\'', '‘', '’', '“', '”'];
 pub(super) const OPENING: [char; 3] = ['[', '{', '('];
@@ -39,15 +38,13 @@ pub(super) fn lines(text: &str, signs: &Signs) -> Vec<Line> {
 
 /// `None` and `null` become empty cells, and NumPy's `1.` becomes `1`.
 fn with_plain_values(text: &str) -> String {
-    fn digit(word: &str) -> Option<&str> {
-        let (digit, fraction) = word.trim_end_matches("e+00").split_once('.')?;
-        (matches!(digit, "0" | "1" | "2") && fraction.trim_matches('0').is_empty()).then_some(digit)
-    }
+    let is_float = |it: &str| matches!(it.trim_end_matches(['0', 'e', '+']), "0." | "1." | "2.");
     // Up to three may be the labels of rows.
-    let has_floats = text.split(|mark| !is_mark(mark)).filter_map(digit).count() > 3;
+    let has_floats = text.split(|mark| !is_mark(mark)).filter(|word| is_float(word)).count() > 3;
     let plain = |piece: &str| match piece.trim_end_matches(|mark| !is_mark(mark)) {
         word @ ("None" | "null") => piece.replace(word, &EMPTY.to_string()),
-        word => piece.replace(word, digit(word).filter(|_| has_floats).unwrap_or(word)),
+        word if has_floats && is_float(word) => piece.replace(word, &word[..1]),
+        _ => piece.into(),
     };
     text.split_inclusive(|mark| !is_mark(mark)).map(plain).collect()
 }
@@ -55,13 +52,10 @@ fn with_plain_values(text: &str) -> String {
 /// Puts a mark in each empty pair of quotes or brackets. Blanks within quotes become marks too, if
 /// they make n strings of n signs that draw no open square otherwise.
 fn with_empty_cells(text: &str, signs: &Signs) -> String {
-    fn pieces(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
-        let lines = text.split_inclusive('\n');
-        let pieces = lines.flat_map(|line| line.split_inclusive(QUOTES).enumerate());
-        pieces.map(|(index, piece)| (piece, piece.strip_suffix(QUOTES).filter(|_| index % 2 == 1)))
-    }
+    let parts = text.split_inclusive('\n').flat_map(|row| row.split_inclusive(QUOTES).enumerate());
+    let pieces = parts.map(|(at, part)| (part, part.strip_suffix(QUOTES).filter(|_| at % 2 == 1)));
     let is_row = |row: &&str| !has_word(row, signs) && (row.contains(' ') || signs.has_all(row));
-    let rows = Vec::from_iter(pieces(text).filter_map(|(_, quoted)| quoted).filter(is_row));
+    let rows = Vec::from_iter(pieces.clone().filter_map(|(_, quoted)| quoted).filter(is_row));
     let fits = |row: &&str| row.chars().count() == rows.len() && !signs.draws_open(row);
     let blank = if rows.iter().all(fits) { EMPTY.to_string() } else { " ".into() };
     let quoted = |(piece, quoted): (&str, Option<&str>)| match quoted.filter(is_row) {
@@ -69,13 +63,11 @@ fn with_empty_cells(text: &str, signs: &Signs) -> String {
         Some(_) => piece.replace(' ', &blank),
         None => piece.into(),
     };
-    let bracketed = |piece: &str| match piece.strip_suffix(CLOSING) {
-        Some(open) if open.trim_end().ends_with(OPENING) => {
-            format!("{open}{EMPTY}{}", &piece[open.len()..])
-        }
+    let bracketed = |piece: &str| match piece.strip_suffix(CLOSING).map(str::trim_end) {
+        Some(open) if open.ends_with(OPENING) => format!("{open}{EMPTY}{}", &piece[open.len()..]),
         _ => piece.into(),
     };
-    String::from_iter(pieces(text).map(quoted)).split_inclusive(CLOSING).map(bracketed).collect()
+    String::from_iter(pieces.map(quoted)).split_inclusive(CLOSING).map(bracketed).collect()
 }
 
 /// Cuts the text around each list of cells, and around each entry of a list of rows. The pieces

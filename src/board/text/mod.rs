@@ -10,12 +10,14 @@ mod lists;
 mod notation;
 mod picture;
 mod prose;
-mod rows;
 mod signs;
+mod words;
 
-pub use signs::Signs;
+use std::collections::BTreeMap;
 
 use crate::{Board, Error};
+use lines::{Line, cells, has_word, is_square};
+pub use signs::Signs;
 
 /// A board that was read from text, and how that text names its squares.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,8 +37,8 @@ impl Reading {
             Some(rows) => (rows?, true),
             None => picture::take(&mut lines, signs)?,
         };
-        let board = rows::to_board(&rows, signs)?;
-        prose::check(&lines, rows[0].number, &board, signs)?;
+        let board = to_board(&rows, signs)?;
+        prose::check(&lines, &rows[0], &board, signs)?;
         doubts::check_crosses(&rows, &board, signs)?;
         doubts::check_open(&rows[0], &board, text, lines.len())?;
         Ok(Reading { board, is_as_chess })
@@ -68,9 +70,44 @@ impl std::str::FromStr for Board {
 
     fn from_str(text: &str) -> Result<Board, Error> {
         let signs = Signs::default();
-        match rows::to_board(&lists::lines(text, &signs), &signs) {
+        match to_board(&lists::lines(text, &signs), &signs) {
             Ok(board) if board.to_string().lines().eq(text.lines()) => Ok(board),
             _ => Board::from_text(text, &signs).map_err(Error::into_picture),
         }
     }
+}
+
+/// The board of `rows`, if they are a square of known signs.
+fn to_board(rows: &[Line], signs: &Signs) -> Result<Board, Error> {
+    if let Some(text) = rows.iter().find(|row| has_word(&row.cells, signs)) {
+        return Err(text.error("this is no row of a board; give one board, with no text in it"));
+    }
+    if let Some(first) = rows.iter().find(|row| !signs.has_all(&row.cells)) {
+        let mut counts = BTreeMap::<char, isize>::new();
+        cells(rows).for_each(|(_, sign)| *counts.entry(sign).or_default() += 1);
+        let mut unknown = Vec::from_iter(counts.keys().copied().filter(|&sign| !signs.has(sign)));
+        unknown.sort_by_key(|sign| -counts[sign]);
+        return Err(Error::UnknownSigns { line: first.number, signs: unknown });
+    }
+    let none = Error::Picture { line: 1, cause: "the text is empty or has no board".into() };
+    let last = rows.last().ok_or(none)?;
+    // The median, so that an error blames the odd row out.
+    let mut widths = Vec::from_iter(rows.iter().map(Line::width));
+    let width = *widths.select_nth_unstable((rows.len() - 1) / 2).1;
+    if let Some(row) = rows.iter().find(|row| row.width() != width) {
+        let odd = row.width();
+        return Err(row.error(format_args!("this row is {odd} wide, but others are {width} wide")));
+    }
+    if !is_square(rows) {
+        let is_long = rows.len() > width && last.is_empty() && !last.text.contains('|');
+        let hint = if is_long { "; empty rows count too, so take out any spare ones" } else { "" };
+        let cause = format!("the picture is not square: {width} wide and {} high", rows.len());
+        return Err(rows.get(width).unwrap_or(last).error(cause + hint));
+    }
+    let board = Board::new(width).map_err(|error| rows[0].error(error))?;
+    cells(rows).try_fold(board, |board, (square, sign)| match signs.meaning(sign) {
+        Some(signs::Meaning::Queen) => board.with_queen(square),
+        Some(signs::Meaning::Blocked) => board.with_blocked(square),
+        _ => Ok(board),
+    })
 }

@@ -1,8 +1,7 @@
 //! Boards that are written on one line: FEN, and a solution as its columns or its squares.
 
-use super::Signs;
-use super::lines::{Kind, Line, SEPARATORS, is_mark};
-use super::signs::{EMPTY, QUEEN};
+use super::lines::{Kind, Line, SEPARATORS, is_mark, marks};
+use super::signs::{EMPTY, QUEEN, Signs};
 use crate::{Board, Error, Square};
 
 /// A notation of fewer rows may be a size or a date, so it counts only where there is no other row.
@@ -35,12 +34,14 @@ pub(super) fn is_board(line: &Line, signs: &Signs) -> bool {
 fn find_fen<'a>(text: &'a str, signs: &Signs, rows: usize) -> Option<(&'a str, String)> {
     let fits = |mark: char| mark == '/' || mark.is_ascii_digit() || signs.has(mark);
     let mut words = text.split(|mark| !is_mark(mark) || ":=".contains(mark) && !signs.has(mark));
-    let placement = words.find(|word| {
-        word.split('/').count() >= rows && 2 * word.matches(fits).count() > word.chars().count()
-    })?;
+    let mostly_fits = |word: &str| 2 * word.matches(fits).count() > word.chars().count();
+    let placement = words.find(|word| word.split('/').count() >= rows && mostly_fits(word))?;
     let (before, after) = text.split_once(placement)?;
-    let fields = if after.starts_with(" w ") || after.starts_with(" b ") { 5 } else { 0 };
-    let rest = after.split_whitespace().skip(fields);
+    // The marks of each field: whose turn it is, castling, en passant, and two counts of moves.
+    let fields = ["wb", "-KQkq", "-abcdefgh36", "0123456789", "0123456789"];
+    let is_field = |(word, field): &(&str, &str)| marks(word).chars().all(|c| field.contains(c));
+    let rest = after.split_whitespace();
+    let rest = rest.clone().skip(rest.zip(fields).take_while(is_field).count());
     Some((placement, rest.fold(before.into(), |rest, word| rest + " " + word)))
 }
 

@@ -1,9 +1,7 @@
 //! A picture: one row a line, with each cell drawn or parted from the next by a separator.
 
-use super::lines::{Kind, Line, SEPARATORS, has_word, is_cell, marks};
-use super::rows::is_square;
-use super::signs::EMPTY;
-use super::{Signs, doubts, labels, notation};
+use super::lines::{Kind, Line, SEPARATORS, has_word, is_cell, is_square, marks};
+use super::{Signs, doubts, labels, notation, signs::EMPTY};
 use crate::Error;
 
 /// The rows without their labels and bars, and whether those labels are as in chess.
@@ -78,14 +76,15 @@ fn cut(lines: &[&Line], separator: Option<char>) -> Cut {
     };
     let mut rows = Vec::from_iter(lines.iter().map(row).filter(|row| !row.cells.is_empty()));
     let mut sides = Vec::from(labels::strip(&mut rows));
-    // A bar at each end is a frame, unless the empty cells outside it make the picture square. A
-    // label takes the place of such a cell.
+    // A bar at each end is a frame, unless the empty cells outside it make the picture square and
+    // are as wide as the others, as those of `| Q |` are not. A label takes the place of such a cell.
     let (left, right) = (sides[0].is_some(), sides[1].is_some());
     let unframed = |row: &Line| {
         let cells = if left { &row.cells } else { row.cells.strip_prefix(EMPTY)? };
         Some(row.with_cells(if right { cells } else { cells.strip_suffix(EMPTY)? }.into()))
     };
-    if separator == Some('|') && (left || right || !is_square(&rows)) {
+    let is_framed = left || right || lines.iter().any(|line| line.text.starts_with("| "));
+    if separator == Some('|') && (is_framed || !is_square(&rows)) {
         rows = rows.iter().map(unframed).collect::<Option<_>>().unwrap_or(rows);
         sides.extend(labels::strip(&mut rows));
     }
