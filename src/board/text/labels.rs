@@ -27,8 +27,7 @@ pub(super) fn check_columns(lines: &[Line], size: usize) -> Result<bool, Error> 
     })
 }
 
-/// Takes the labels off the left and the right of the rows. For each side that had them, it tells
-/// whether they fall to 1 as in chess.
+/// Takes the labels off each side that has them, and tells whether they fall to 1 as in chess.
 pub(super) fn strip(rows: &mut Vec<Line>) -> [Option<bool>; 2] {
     // A full stop is a square, unless each row starts with a word such as `1.`.
     let left = strip_by(rows, |row, label| {

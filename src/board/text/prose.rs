@@ -63,18 +63,19 @@ fn names_squares(words: &[&str], top: &Line, board: &Board, signs: &Signs) -> bo
     let blocks = |lines| board.blocked().filter(|at| has("blocked") && is_on(at, lines)).count();
     ![&[""], words, &[""]].concat().array_windows().all(|&[before, word, after]| {
         let is_beside = |other| before == other || after == other;
+        let is_figure = word.starts_with(char::is_numeric);
         // `4,2` is a square, but `n = 8, 2 solutions` and `Puzzle 3: 8 queens` have none.
         let is_pair = number(before).is_some_and(|first| first != size || after != "number");
         match (word, number(word)) {
             (_, Some(..=32)) if before == "b" || is_pair && after != "queen" => false,
-            (_, Some(_)) if is_beside("number") || signs.of(word).is_some() => true,
+            _ if is_figure && (is_beside("number") || signs.of(word).is_some()) => true,
             (_, Some(n)) if is_beside("queen") && n == queens => true,
             (_, Some(n)) if is_beside("blocked") => n == blocked,
             (_, Some(33..)) => before != "queen" || has(&size.to_string()),
             // Above a solution's numbers, `Brett 9` may be a larger board that they only begin.
             (_, Some(n)) if after == "b" || n > size && top.cells.contains(QUEEN) => false,
             (_, Some(n)) => n == size || is_numbered || before == "no",
-            _ if word.starts_with(char::is_numeric) => is_numbered || word.contains('x'),
+            _ if is_figure => is_numbered || word.contains('x'),
             // A row whose cells are words, as in `True False False False`.
             _ if before == word && word == after => word == "number",
             ("open", _) => is_legend || after != "queen" && after != "blocked",

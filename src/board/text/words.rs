@@ -2,17 +2,16 @@
 
 use super::{Signs, lines::number, signs::EMPTY};
 
-/// The first word of each group stands for all of it. `the` is left out, `b` is the letter of a
-/// chess square, and `number` goes with a figure that is neither a size nor a square.
+/// The first word of a group stands for the others and their plurals. `the` is left out, `b` is the
+/// letter of a chess square, and `number` goes with a figure that is neither a size nor a square.
 const GROUPS: &str = "\
-    the a an and are as at fixed given in is key legend marks means of on s signs square squares; \
+    the a an and are as at cell fixed given in is key legend mark means of on s sign square; \
     number board case chapter code count day example exercise figure found homework level ms page \
-    problem puzzle question seconds solution solutions step steps task test time total ways week; \
-    blocked block blocks excluded forbidden hole holes obstacle obstacles wall walls; \
-    edge edges border top bottom middle black white dark light; centre center; \
-    row rank column col diagonal diagonals; each per same share; size n rows columns cols; \
-    queen queens; open blank empty free; x xs cross crosses; . dot dots; b c d e f g h; \
-    no none without; 4 four; 5 five; 6 six; 7 seven; 8 eight; 9 nine; 10 ten; 11 eleven; 12 twelve";
+    problem puzzle question second solution step task test time total way week; \
+    blocked block excluded forbidden hole obstacle wall; open blank empty free; queen; no none without; \
+    edge border top bottom middle black white dark light; centre center; b c d e f g h; \
+    size n rows columns cols; row rank column col diagonal; each per same share; x cross crosses; \
+    . dot; 4 four; 5 five; 6 six; 7 seven; 8 eight; 9 nine; 10 ten; 11 eleven; 12 twelve";
 const JOINERS: [char; 4] = ['.', ':', '/', '-'];
 
 /// `Queens on c5, 8 by 8 (1850)` is `queen b 5 8x8 number`.
@@ -22,7 +21,8 @@ pub(super) fn split(text: &str, size: usize, signs: &Signs) -> Vec<String> {
     let text = text.replace(&format!("[{size}][{size}]"), "").replace("board of", "size");
     let mut words: Vec<String> = Vec::new();
     for word in spaced(&text, size, signs).split_whitespace() {
-        let group = GROUPS.split("; ").find(|group| group.split(' ').any(|entry| entry == word));
+        let find = |word| GROUPS.split("; ").find(|group| group.split(' ').any(|it| it == word));
+        let group = find(word).or_else(|| find(word.strip_suffix('s')?));
         let last = words.last().map_or("", String::as_str);
         let is_short = number(word).is_some() || pair(word, &JOINERS).is_some();
         words.push(match group.and_then(|group| group.split(' ').next()) {
