@@ -212,6 +212,13 @@ fn a_spreadsheet_may_have_a_padded_title_and_spare_rows() {
     ] {
         assert_reads(text, &with_queens(3, &[[1, 1]]));
     }
+    // A row with a label or with values is not spare.
+    for text in
+        [",a,b,c\n4,,Q,\n3,,,\n2,,,\n1,,,\n", &format!("Q,,\n{}", "None,None,None\n".repeat(3))]
+    {
+        assert_fault(text, "3 wide and 4 high");
+    }
+    assert_fault(&spreadsheet().replace('\n', ",\n"), "9 wide and 8 high; empty cells count");
     // The spare row may as well be the first.
     assert_fault(&format!("{},,,,,,,\n", spreadsheet()), "take out any spare ones");
 }

@@ -99,8 +99,8 @@ fn to_board(rows: &[Line], signs: &Signs) -> Result<Board, Error> {
         return Err(row.error(format_args!("this row is {odd} wide, but others are {width} wide")));
     }
     if !is_square(rows) {
-        let is_long = rows.len() > width && last.is_empty() && !last.text.contains('|');
-        let hint = if is_long { "; empty rows count too, so take out any spare ones" } else { "" };
+        let has_gap = last.cells.ends_with(signs::EMPTY) && !last.text.contains('|');
+        let hint = if has_gap { "; empty cells count, so take out any spare ones" } else { "" };
         let cause = format!("the picture is not square: {width} wide and {} high", rows.len());
         return Err(rows.get(width).unwrap_or(last).error(cause + hint));
     }

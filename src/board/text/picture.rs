@@ -45,16 +45,16 @@ pub(super) fn take(lines: &mut Vec<Line>, signs: &Signs) -> Result<Cut, Error> {
 fn cut_best(body: &[Line], has_heading: bool, signs: &Signs) -> Result<Cut, Error> {
     let lines = Vec::from_iter(body.iter().filter(|line| line.kind != Kind::Decoration));
     let drawn = cut(&lines, None);
-    let separator = SEPARATORS.into_iter().find(|&separator| {
-        let parts = |text: &str| text.contains(separator) && text.split(separator).all(is_cell);
-        2 * lines.iter().filter(|line| parts(&line.text)).count() > lines.len()
-    });
+    let parts = |mark: char, text: &str| text.contains(mark) && text.split(mark).all(is_cell);
+    let count = |mark| lines.iter().filter(|line| parts(mark, &line.text)).count();
+    let separator = SEPARATORS.into_iter().find(|&mark| 2 * count(mark) > lines.len());
     let Some(separator) = separator else { return Ok(drawn) };
     let (mut parted, is_as_chess) = cut(&lines, Some(separator));
     // A spreadsheet may save empty rows below the board. They can be told from the board's own only
     // if its top is certain: a row that is not empty, or the row under the labels.
     let (size, has_top) = (parted[0].width(), has_heading || !parted[0].is_empty());
-    if has_top && size > 1 && separator != '|' && parted.iter().skip(size).all(Line::is_empty) {
+    let are_spare = parted.iter().skip(size).all(|row| marks(&row.text).is_empty());
+    if has_top && size > 1 && separator != '|' && are_spare {
         parted.truncate(size);
     }
     let has_no_gap = |row: &Line| !row.cells.trim_matches(EMPTY).contains(EMPTY);

@@ -7,8 +7,8 @@ use super::{Signs, lines::number, signs::EMPTY};
 const GROUPS: &str = "\
     the a an and are as at cell fixed given in is key legend mark means of on s sign square; \
     number board case chapter code count day example exercise figure found homework level ms page \
-    problem puzzle question second solution step task test time total way week; \
-    blocked block excluded forbidden hole obstacle wall; open blank empty free; queen; no none without; \
+    ex problem puzzle question second solution step task test time total way week; queen; \
+    blocked block excluded forbidden hole obstacle wall; open blank empty free; no none without; \
     edge border top bottom middle black white dark light; centre center; b c d e f g h; \
     size n rows columns cols; row rank column col diagonal; each per same share; x cross crosses; \
     . dot; 4 four; 5 five; 6 six; 7 seven; 8 eight; 9 nine; 10 ten; 11 eleven; 12 twelve";
