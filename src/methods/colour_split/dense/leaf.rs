@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 
 use super::Partner;
 use super::level::Level;
-use super::sheaf::{Spread, MAX_PICKS, Pick};
+use super::sheaf::{MAX_PICKS, Pick, Spread};
 use super::tree::{Node, Runs};
 use crate::methods::colour_split::transpose::Taken;
 use crate::methods::halves::{MAX_WIDTH, Row};

@@ -22,7 +22,8 @@ const MEMORY: u64 = 4 << 20;
 pub fn pass(mut kernels: Kernels, tuning: Tuning, backend: Backend) -> Result<Kernels, Mishap> {
     let (stop, scratch) = (&Stop::default(), &mut Scratch::default());
     for (size, wide) in TRIALS {
-        let plan = FamilyPlan::new(&Board::new(size).expect("the board is small"), Version::Refined);
+        let plan =
+            FamilyPlan::new(&Board::new(size).expect("the board is small"), Version::Refined);
         let catalogue = &Catalogue::new(plan.into());
         // Each class's last unit has the most weights.
         let units = &catalogue.plan.units;
