@@ -159,14 +159,14 @@ fn the_parts_of_a_unit_count_their_own_terms_and_no_others() {
 #[test]
 fn settings_that_only_large_boards_reach_keep_the_count() {
     let usual = Settings::from(Version::Refined);
-    let short = Settings { unit_cost: [100_000; 2], ..usual };
+    let short = Settings { unit_cost: [2000; 2], ..usual };
     let forced = [
         (&[9, 11][..], usual, Settings { odd_keys_from: 0, ..usual }),
         (&[11], usual, Settings { longest_slide: |_| 2, ..usual }),
         (&[11, 12], usual, short),
         (&[11, 12], short, Settings { parting: Parting::ByLines, ..short }),
         (&[11, 12], short, Settings { parting: Parting::ByClans(8), ..short }),
-        (&[12], usual, Settings { least_search_steps: 20_000, ..usual }),
+        (&[12, 13], usual, Settings { least_search_steps: 20_000, ..usual }),
     ];
     let outline = |plan: &FamilyPlan| {
         let units = plan.units.iter().map(|unit| {
