@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::header::Header;
 use super::line::Seal;
-use super::lock::{Lock, is_locked_itself};
+use super::lock::Lock;
 use super::reader::{Ending, Reader};
 use super::warning::Listener;
 use super::{JournalError, Records, Warning};
@@ -58,11 +58,7 @@ impl Journal {
             unsynced: None,
         };
         let file = journal.open_or_create()?;
-        // In this order, since on Windows the test would bar a running writer for a moment.
         journal.take_lock()?;
-        if is_locked_itself(&file) {
-            return Err(JournalError::InUse(path.into()).into());
-        }
         journal.read(file)?;
         Ok(journal)
     }

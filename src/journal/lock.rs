@@ -59,10 +59,3 @@ fn identity(file: Metadata) -> u64 {
 fn identity(file: Metadata) -> Option<std::time::SystemTime> {
     file.created().ok()
 }
-
-/// Whether a writer has locked the journal itself, as release 0.1.0 does.
-pub(super) fn is_locked_itself(journal: &File) -> bool {
-    let outcome =
-        journal.try_lock_shared().and_then(|()| journal.unlock().map_err(TryLockError::Error));
-    matches!(outcome, Err(TryLockError::WouldBlock))
-}

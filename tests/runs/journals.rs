@@ -156,9 +156,6 @@ fn a_journal_has_one_writer() {
     file.try_lock().unwrap();
     drop(held);
     assert!(!folder.path(".q.lock").exists());
-
-    // This is how release 0.1.0 holds a journal.
-    folder.run("10 --journal q").assert_fails(1, "in use by another process");
     file.unlock().unwrap();
     assert_eq!(folder.run("10 --journal q").result(), "724");
 }
