@@ -8,7 +8,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// A folder with a picture, a finished journal `whole`, and a journal `half` with one shard of two.
+/// A folder with two board files, a finished journal `whole`, and a journal `half` with one shard of
+/// two.
 struct Folder(TempDir);
 
 impl Folder {
@@ -17,6 +18,7 @@ impl Folder {
         let journal = include_str!("../runs/fixtures/bitmask-11.journal");
         fs::write(folder.0.path().join("whole"), journal).unwrap();
         fs::write(folder.0.path().join("picture"), "Title\n. Q . .\n....\n....\n...x\n").unwrap();
+        fs::write(folder.0.path().join("matrix"), "0100\n0000\n0000\n0000\n").unwrap();
         folder.output("8 --shard 1/2 --journal half");
         folder
     }
@@ -92,6 +94,12 @@ fn results_keep_their_form() {
         ("trace 4 --levels", "0 1\n1 4\n2 6\n3 4\n4 2\n"),
         ("table {7..8|7..=8} --format {bfile|b-file} {|--journal journals}", "7 40\n8 92\n"),
         ("table 2 --unique --format bfile", "1 1\n2 0\n"),
+        ("8 --method families {|--journal by-families}", "92\n"),
+        ("8 --block a8 --block h8", "84\n"),
+        ("--board matrix --signs open=0,queen=1", "1\n"),
+        ("squares 4 {|-m bits|-t 1|--progress never}", "0 1 1 0\n1 0 0 1\n1 0 0 1\n0 1 1 0\n"),
+        ("squares 8 --row 1 --format csv", "4,8,16,18,18,16,8,4\n"),
+        ("squares {4 --queen b4|4 --block 1,3|--board picture} --row 1", "0 1 0 0\n"),
     ] {
         for line in expand(pattern) {
             assert_eq!(folder.output(&line), expected, "{line}");
@@ -116,6 +124,10 @@ fn options_are_still_taken_and_statuses_keep_their_meaning() {
         "table 5 --format {csv|markdown|md}",
         "audit whole {--sample 2|--unit 3|--all|--seed 1|--format text}",
         "bench --parts back-ends --methods bitmask --sizes 4,5..6 {-t 1|--threads 1,2} -o out",
+        "{squares|devices|score|status} --help",
+        "{devices|squares 4 --format svg|status half|status half --all}",
+        "8 --shard 1/2 --journal half --dry-run",
+        "audit whole --budget 1h",
     ];
     let failures = ["{merge|merge --json} half", "20 --method colour-split --memory 1KB"];
     let refusals = [
@@ -123,6 +135,9 @@ fn options_are_still_taken_and_statuses_keep_their_meaning() {
         "{8 --queen 9,9|8 --queen 1,1 --unique|8 --board picture|--board absent|--board whole}",
         "{8 --shard 1/2|9 --journal whole|merge absent|merge picture|merge whole half}",
         "{table 9..8|trace 19 --levels|list 8 -m bitmask|bench --parts peers}",
+        "{31 -m families|8 -m families --queen 1,1|8 -m bitmask --gpu 0|8 --branches --gpu all}",
+        "{squares 8 --row 9|squares 8 --gpu all|status whole half|score --compare picture}",
+        "audit whole --report picture",
     ];
     for (status, patterns) in [(0, &successes[..]), (1, &failures), (2, &refusals)] {
         for line in patterns.iter().flat_map(|pattern| expand(pattern)) {
@@ -173,10 +188,64 @@ fn json_keeps_its_keys() {
                 "classes_of_1": "", "agrees": true, "seconds": 0, "method": "", "threads": 0,
                 "simd": ""}]),
         ),
+        ("{8|estimate 8 --samples 9}", json!({"gpus": []})),
+        ("table 4", json!([{"gpus": []}])),
+        ("{4|squares 4} --queen 1,2", json!({"restricted": {"queens": [[0]], "blocked": []}})),
+        ("squares 4 --row 1", json!({"n": 0, "count": "", "row": 0, "squares": [[""]]})),
+        ("audit whole --unit 3", json!({"definition": ""})),
+        (
+            "estimate 8 --samples 9 --shards 30",
+            json!({"wall_seconds_low": 0, "wall_seconds_high": 0, "solution_found": true,
+                "shards": 0, "units": 0, "longest_unit_seconds": 0, "shortest_shard_seconds": 0,
+                "longest_shard_seconds": 0, "better_shards": 0}),
+        ),
+        (
+            "status half",
+            json!({"n": 0, "method": "", "units": 0, "recorded": 0, "fraction": 0,
+                "core_seconds": 0, "core_seconds_left": 0, "finished": false,
+                "pace": {"fraction": 0, "seconds": 0, "cores": 0}, "seconds_left": null,
+                "finish": null, "quiet": [], "missing": [""],
+                "shards": [{"shard": "", "state": "", "fraction": 0, "core_seconds": 0,
+                    "core_seconds_left": 0, "silent_seconds": 0}]}),
+        ),
     ] {
         for line in expand(&format!("{pattern} {{--json|--format json}}")) {
             assert_has_keys(&serde_json::from_str(&folder.run(&line).1).unwrap(), &released, &line);
         }
+    }
+}
+
+/// Whether an estimate is too rough depends on the times of its probes, so the value may be null.
+#[test]
+fn an_estimate_keeps_the_budget_that_it_needs() {
+    let output = Folder::new().output("estimate 8 --samples 9 --json");
+    assert!(serde_json::from_str::<Value>(&output).unwrap().get("budget_needed_seconds").is_some());
+}
+
+#[test]
+fn a_score_keeps_its_keys_and_is_compared_with_a_saved_one() {
+    let folder = Folder::new();
+    let score = folder.output("score --time 1ms --threads 1 --simd auto --memory 1GB --json");
+    let released = json!({"score": 0, "single_thread_score": 0, "ratio": 0, "projected_seconds": 0,
+        "spread": 0, "lowest_score": null, "pace_fell": null, "version": 0, "program_version": "",
+        "seconds": 0, "threads": 0, "simd": "", "gpus": [], "machine": {}});
+    assert_has_keys(&serde_json::from_str(&score).unwrap(), &released, "score");
+
+    fs::write(folder.0.path().join("saved"), include_str!("score-0.2.2.json")).unwrap();
+    let rows = folder.output("score --compare saved saved --json");
+    let released = json!([{"file": "", "score": 0, "relative": 0, "single_thread_score": 0,
+        "threads": 0, "machine": ""}]);
+    assert_has_keys(&serde_json::from_str(&rows).unwrap(), &released, "score --compare");
+}
+
+/// The digest is what the manual's line of `awk`, `sort` and `sha256sum` prints for this journal.
+#[test]
+fn an_audit_keeps_the_total_and_the_digest_in_its_report() {
+    let folder = Folder::new();
+    folder.output("audit whole --report page.md");
+    let page = folder.read("page.md");
+    for part in ["2680", "ea844b8d9d65edd276c72a58738766d7a16320674653e8d683a21f02725a6dd9"] {
+        assert!(page.contains(part), "{page}");
     }
 }
 

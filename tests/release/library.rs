@@ -1,4 +1,4 @@
-//! Every public item, with its type written out. Most of the checking is done by the compiler.
+//! The library's items, with their types written out. Most of the checking is done by the compiler.
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -18,8 +18,8 @@ use queens::journal::{
     Status,
 };
 use queens::{
-    Board, Branch, Classes, Count, Counter, Error, Estimate, Interval, Method, Progress, Sampling,
-    Simd, Solution, Solutions, Square, Symmetry, published,
+    Board, Branch, Classes, Count, Counter, Error, Estimate, Gpus, Interval, Method, Pool,
+    Progress, Sampling, Signs, Simd, Solution, Solutions, Square, Symmetry, published,
 };
 
 type Outcome<T = ()> = Result<T, Error>;
@@ -221,6 +221,7 @@ fn methods_and_instruction_sets_keep_their_names_and_limits() {
         (Method::Bits, "bits", 32),
         (Method::Bitmask, "bitmask", 32),
         (Method::ColourSplit, "colour-split", 30),
+        (Method::Families, "families", 30),
     ] {
         assert_eq!((&*method.to_string(), Method::from_name(name)), (name, Some(method)));
         assert!(Method::ALL.contains(&method) && method.max_size() >= limit, "{name}");
@@ -269,3 +270,21 @@ fn a_journal_is_named_by_any_kind_of_path() -> Outcome {
     assert_eq!(read([&file])?.status()?.solutions, Some(92));
     Ok(())
 }
+
+#[test]
+fn a_board_is_read_with_signs_and_its_squares_are_counted() -> Outcome {
+    let signs: Signs = "open=0,queen=1".parse()?;
+    let board = Board::from_text("0100\n0000\n0000\n0000", &signs)?;
+    assert_eq!(Counter::new(board.clone()).squares(..1)?.rows, [[0_u128, 1, 0, 0]]);
+    assert_eq!(Counter::new(board).squares(..)?.rows.len(), 4);
+    Ok(())
+}
+
+// These need a card or take seconds, so they are only compiled.
+const _: fn(Builder) -> Outcome<Vec<String>> = |counter| {
+    Ok(counter.gpus(Gpus::all()?).count()?.gpus.iter().map(|gpu| gpu.to_string()).collect())
+};
+const _: fn(Duration) -> Outcome<f64> = |time| {
+    let pool = Pool::default();
+    Ok(Counter::new(pool.board().clone()).score(&pool, time)?.points)
+};
