@@ -6,7 +6,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use queens::MAX_THREADS;
 
-use crate::commands::{Command, CountAlone};
+use crate::commands::Command;
 use crate::failure::Failure;
 use crate::gpus;
 
@@ -36,11 +36,8 @@ pub struct Cli {
 /// Reads the command line. Help and the version are printed here, and end the program.
 pub fn parse() -> Result<Command, Failure> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    // To define all commands takes longer than to count a small board.
-    let is_size = |word: &OsString| word.to_str().is_some_and(|word| word.parse::<u64>().is_ok());
-    let is_short = words.get(1).is_some_and(is_size);
-    let command = if is_short { CountAlone::command() } else { Cli::command() };
-    if is_short || words.get(1).is_some_and(implies_count) {
+    let cli = Cli::command();
+    if words.get(1).is_some_and(|first| implies_count(&cli, first)) {
         words.insert(1, "count".into());
     }
     let refuse = |error: clap::Error| match error.kind() {
@@ -49,7 +46,7 @@ pub fn parse() -> Result<Command, Failure> {
         | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
         _ => Failure::usage(one_line(&error)),
     };
-    let matches = command.try_get_matches_from(words).map_err(refuse)?;
+    let matches = cli.try_get_matches_from(words).map_err(refuse)?;
     let engines = |(_, options)| lack_of_engines(options).or_else(|| gpus::refusal(options));
     if let Some(refusal) = matches.subcommand().and_then(engines) {
         return Err(Failure::usage(refusal));
@@ -65,19 +62,15 @@ fn lack_of_engines(options: &ArgMatches) -> Option<String> {
     })
 }
 
-fn implies_count(first: &OsString) -> bool {
-    !stands_alone(first) && !is_mistyped_command(first)
-}
-
-/// Whether `word` means something without `count` before it.
-fn stands_alone(word: &OsString) -> bool {
-    ["help", "-h", "--help", "-V", "--version"].iter().any(|known| word == known)
-        || Cli::command().find_subcommand(word).is_some()
-}
-
-fn is_mistyped_command(word: &OsString) -> bool {
-    let parsed = Cli::try_parse_from([&OsString::from("queens"), word]);
-    parsed.is_err_and(|error| error.get(ContextKind::SuggestedSubcommand).is_some())
+/// Whether the `first` word is neither a command, nor a mistyped one, nor a call for help.
+fn implies_count(cli: &clap::Command, first: &OsString) -> bool {
+    let is_mistyped = || {
+        let parsed = cli.clone().try_get_matches_from([&OsString::from("queens"), first]);
+        parsed.is_err_and(|error| error.get(ContextKind::SuggestedSubcommand).is_some())
+    };
+    !["help", "-h", "--help", "-V", "--version"].iter().any(|known| first == known)
+        && cli.find_subcommand(first).is_none()
+        && !is_mistyped()
 }
 
 /// The reason and any tip from clap's message, without the usage that follows them.

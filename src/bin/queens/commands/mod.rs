@@ -38,13 +38,6 @@ pub enum Command {
     Man,
 }
 
-/// A command line that knows only the first of those.
-#[derive(clap::Parser)]
-#[command(name = "queens")]
-pub enum CountAlone {
-    Count(count::Args),
-}
-
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
