@@ -78,12 +78,13 @@ impl MachineOptions {
     }
 }
 
-/// The choice between text and JSON, for commands that have no other format.
+/// The form of the output, among the formats `F`. They include `text` and `json`.
 #[derive(clap::Args, Clone, Debug)]
-pub struct FormatOptions {
+pub struct FormatOptions<F: ValueEnum + Copy + Send + Sync + 'static = TextOrJson> {
     /// The form of the output
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: Format,
+    #[arg(default_value_if("json", "true", "json"))]
+    pub format: F,
 
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
@@ -91,14 +92,14 @@ pub struct FormatOptions {
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
+pub enum TextOrJson {
     Text,
     Json,
 }
 
 impl FormatOptions {
     pub fn json(&self) -> bool {
-        self.json || self.format == Format::Json
+        self.format == TextOrJson::Json
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::board::{BoardOptions, result_json};
 use crate::failure::{Failure, Outcome};
-use crate::options::{RunOptions, parse_in_range};
+use crate::options::{FormatOptions, RunOptions, parse_in_range};
 use crate::progress::ProgressOptions;
 
 const EXAMPLES: &str = "\
@@ -35,13 +35,8 @@ pub struct Args {
     #[command(flatten)]
     run: RunOptions,
 
-    /// The form of the output
-    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: Format,
-
-    /// The same as --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[command(flatten)]
+    output: FormatOptions<Format>,
 
     #[command(flatten)]
     progress: ProgressOptions,
@@ -80,7 +75,7 @@ pub fn run(args: Args) -> Outcome {
 
     let cells: Vec<Vec<String>> =
         counts.rows.iter().map(|row| row.iter().map(u128::to_string).collect()).collect();
-    let text = match if args.json { Format::Json } else { args.format } {
+    let text = match args.output.format {
         Format::Text => {
             grid(&cells, cells.iter().flatten().map(String::len).max().unwrap_or(0), " ")
         }

@@ -14,7 +14,7 @@ use row::Row;
 
 use crate::failure::{Failure, Outcome, note};
 use crate::interrupt::Interrupt;
-use crate::options::{RunOptions, fast_methods, parse_range};
+use crate::options::{FormatOptions, RunOptions, fast_methods, parse_range};
 use crate::progress::ProgressOptions;
 use crate::sheet::{self, Cell, Column, Layout, Sheet};
 use crate::{gpus, human, journals};
@@ -45,13 +45,8 @@ pub struct Args {
     #[command(flatten)]
     run: RunOptions,
 
-    /// The form of the output
-    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    format: Format,
-
-    /// The same as --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[command(flatten)]
+    output: FormatOptions<Format>,
 
     #[command(flatten)]
     progress: ProgressOptions,
@@ -82,7 +77,7 @@ pub fn run(args: Args) -> Outcome {
         Some(folder) => prepare_journals(folder, method)?,
         None => Interrupt::default(),
     };
-    let layout = match if args.json { Format::Json } else { args.format } {
+    let layout = match args.output.format {
         Format::Text => Layout::Text,
         Format::Csv => Layout::Csv,
         Format::Markdown => Layout::Markdown,
