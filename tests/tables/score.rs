@@ -92,7 +92,7 @@ fn complaint_with_wrong_values(every: usize) -> String {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_wrong_result_voids_the_score_before_the_clock_runs_or_after() {
-    let was_timed = |every| complaint_with_wrong_values(every).contains("a score at n = 27");
+    let was_timed = |every| complaint_with_wrong_values(every).contains("while the clock ran");
     assert!(!was_timed(1));
     // The task that runs before the clock is a random one, so a quarter of these tries end there.
     assert!((0..16).any(|_| was_timed(4)));

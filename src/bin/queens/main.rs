@@ -20,7 +20,7 @@ mod shapes;
 mod shard_advice;
 mod sheet;
 mod text_file;
-mod timing;
+mod times;
 
 use std::process::ExitCode;
 

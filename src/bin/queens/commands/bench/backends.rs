@@ -8,9 +8,9 @@ use super::axis::Scale;
 use super::options::Settings;
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
+use super::timing::{Contender, Program};
 use super::{Report, Study};
 use crate::sheet::{Cell, Column};
-use crate::timing::{Contender, Program};
 
 pub fn study() -> Study {
     let simd = Column::new("simd", |row: &Row| Some(Cell::Name(row.simd()?.name().into())));

@@ -7,6 +7,7 @@ mod plot;
 mod row;
 mod sizes;
 mod threads;
+mod timing;
 
 use std::error::Error;
 use std::fs;

@@ -7,13 +7,13 @@ use std::time::Duration;
 use clap::ValueEnum;
 use queens::{Gpus, Method, published};
 
+use super::timing::{Peer, Timer};
 use crate::failure::Failure;
 use crate::gpus::GpuOptions;
 use crate::human;
 use crate::options::{
     fast_methods, method_parser, parse_in_range, parse_range, parse_threads, parse_time_limit,
 };
-use crate::timing::{Peer, Timer};
 
 // clap prints `{n}` as a line end. The escape within it resets the style, and shows as nothing.
 const PEER_HELP: &str = "Also time another program, and check its count. {\x1b[0mn} in the command \

@@ -1,7 +1,7 @@
 //! A line of any part's table, and the columns that all parts have.
 
+use super::timing::{Contender, Measurement};
 use crate::sheet::{Cell, Column};
-use crate::timing::{Contender, Measurement};
 
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -19,10 +19,10 @@ impl Row {
     /// those that `qualify`.
     pub fn against(field: &[Measurement], qualify: impl Fn(&Contender) -> bool) -> Vec<Row> {
         let candidates = field.iter().filter(|entry| qualify(&entry.contender));
-        let baseline = candidates.min_by(|a, b| a.median().total_cmp(&b.median()));
+        let baseline = candidates.min_by(|a, b| a.times.median().total_cmp(&b.times.median()));
         let row = |measured: &Measurement| Row {
             measured: measured.clone(),
-            speed_up: baseline.map(|baseline| baseline.median() / measured.median()),
+            speed_up: baseline.map(|baseline| baseline.times.median() / measured.times.median()),
             growth: None,
             baseline_threads: baseline.map_or(1, |baseline| baseline.contender.threads),
         };
@@ -38,7 +38,7 @@ impl Row {
     }
 
     pub fn simd(&self) -> Option<queens::Simd> {
-        self.measured.runs[0].used.map(|(_, simd)| simd)
+        self.measured.used.map(|(_, simd)| simd)
     }
 }
 
@@ -50,13 +50,13 @@ pub fn columns(
     let column = Column::<Row>::new;
     let size = column("n", |row| Some(Cell::Number(row.measured.size))).shown("n", 2);
     let times = [
-        column("count", |row| Some(Cell::Count(row.measured.runs[0].count))),
-        column("runs", |row| Some(Cell::Number(row.measured.runs.len()))),
-        column("median_seconds", |row| Some(Cell::Seconds(row.measured.median())))
+        column("count", |row| Some(Cell::Count(row.measured.count))),
+        column("runs", |row| Some(Cell::Number(row.measured.times.runs()))),
+        column("median_seconds", |row| Some(Cell::Seconds(row.measured.times.median())))
             .shown("median", 8),
-        column("min_seconds", |row| Some(Cell::Seconds(row.measured.fastest()))),
-        column("max_seconds", |row| Some(Cell::Seconds(row.measured.slowest()))),
-        column("spread", |row| row.measured.spread().map(Cell::Share)).shown("spread", 0),
+        column("min_seconds", |row| Some(Cell::Seconds(row.measured.times.fastest()))),
+        column("max_seconds", |row| Some(Cell::Seconds(row.measured.times.slowest()))),
+        column("spread", |row| row.measured.times.spread().map(Cell::Share)).shown("spread", 0),
         column("speed_up", |row| row.speed_up.map(Cell::Ratio)).shown("speed-up", 9),
     ];
     [size].into_iter().chain(who).chain(times).chain(figures).collect()

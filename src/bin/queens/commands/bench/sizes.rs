@@ -9,9 +9,9 @@ use super::axis::Scale;
 use super::options::{Settings, ascending};
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
+use super::timing::{Contender, Measurement, Program};
 use super::{Report, Study};
 use crate::human;
-use crate::timing::{Contender, Measurement, Program};
 
 pub fn methods() -> Study {
     Study {
@@ -107,7 +107,8 @@ fn climb(
             let smaller = previous.iter().find(|earlier| {
                 earlier.contender == row.measured.contender && earlier.size + 1 == size
             });
-            row.growth = smaller.map(|smaller| row.measured.median() / smaller.median());
+            row.growth =
+                smaller.map(|smaller| row.measured.times.median() / smaller.times.median());
         }
         report(&rows)?;
         contenders = field.iter().map(|entry| entry.contender.clone()).collect();
@@ -117,7 +118,7 @@ fn climb(
 }
 
 fn plot(title: &'static str, rows: &[Row], label: fn(&Row) -> String) -> Plot {
-    let point = |row: &Row| (label(row), (row.measured.size as f64, row.measured.median()));
+    let point = |row: &Row| (label(row), (row.measured.size as f64, row.measured.times.median()));
     Plot {
         title,
         x: ("board size n", Scale::WholeNumbers),

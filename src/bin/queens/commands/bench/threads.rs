@@ -11,16 +11,16 @@ use super::axis::Scale;
 use super::options::{Settings, ascending};
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
+use super::timing::{Contender, Measurement};
 use super::{Report, Study};
 use crate::sheet::{Cell, Column};
-use crate::timing::{Contender, Measurement};
 
 /// A stage's most threads over its fewest.
 const STAGE_SPAN: usize = 8;
 
 pub fn study() -> Study {
     let column = Column::<Row>::new;
-    let used = column("threads_used", |row| Some(Cell::Number(row.measured.runs[0].used?.0)));
+    let used = column("threads_used", |row| Some(Cell::Number(row.measured.used?.0)));
     let who = [row::name("method", 0), row::threads(), used.shown("used", 0)];
     let figures = [
         column("efficiency", |row| Some(Cell::Share(row.speed_up? / row.threads() as f64)))
@@ -94,6 +94,7 @@ mod tests {
     use queens::Method;
 
     use super::*;
+    use crate::times::Times;
 
     /// The rows, as (threads, n, speed-up), of a machine where n = 16 takes one thread a second,
     /// each further size takes eight times as long, and threads beyond 128 add nothing.
@@ -102,7 +103,8 @@ mod tests {
             |threads: usize, size: usize| (1024 << (3 * (size - 16))) / threads.min(128);
         let measure = |threads, size| {
             let contender = Contender::method(Method::Bitmask, threads);
-            Measurement::of(contender, size, &[milliseconds(threads, size) as u64])
+            let times = Times::new(vec![milliseconds(threads, size) as f64 / 1e3]);
+            Measurement { contender, size, count: 0, used: None, times }
         };
         let summary = |row: &Row| (row.threads(), row.measured.size, row.speed_up.unwrap().round());
         let mut rows = Vec::new();

@@ -9,7 +9,7 @@ use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use queens::{Error, Gpus, Pool, Simd, default_threads};
+use queens::{Error, Gpus, Pool, Score, Simd, default_threads};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome, note};
@@ -18,8 +18,10 @@ use crate::human;
 use crate::machine::Machine;
 use crate::options::{FormatOptions, MachineOptions, parse_time_limit};
 use crate::sheet::three_digits;
-use crate::timing::{Contender, Measurement, POINT_SECONDS, Program, Stint, Timer};
+use crate::times::Times;
 
+/// The time of Q(27) at a score of one point.
+const POINT_SECONDS: f64 = 1e9;
 const PART: Duration = Duration::from_secs(60);
 /// The timed runs of a part, which follow a warm-up of the same length.
 const RUNS: u32 = 5;
@@ -27,8 +29,6 @@ const RUNS: u32 = 5;
 const SINGLE_SHARE: f64 = 0.35;
 /// The pace has fallen if a later part has less than this share of the score.
 const STEADY: f64 = 0.95;
-
-const VOID: &str = "the score is void";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -78,8 +78,9 @@ struct Scores {
     threads: usize,
     gpus: Gpus,
     simd: Simd,
-    all: Measurement,
-    single: Measurement,
+    /// The times of Q(27) that the runs project, on all engines and on one thread.
+    all: Times,
+    single: Times,
     /// The lowest score of the parts after the first.
     lowest: Option<f64>,
 }
@@ -88,13 +89,14 @@ impl Args {
     fn measure(&self) -> Result<Scores, Failure> {
         let (asked, gpus) =
             (self.machine.threads.unwrap_or_else(default_threads), self.gpus.chosen());
-        let stint = |gpus, time| Stint { machine: self.machine.clone(), gpus, time };
+        let pool = Pool::default();
+        let score = |threads, gpus, time| {
+            let counter = self.machine.counter(pool.board().clone());
+            counter.threads(threads).gpus(gpus).score(&pool, time)
+        };
         // This starts any GPUs, and meets what is refused before the clock runs.
-        let trial = stint(gpus, Duration::ZERO).run(asked).map_err(|error| match error {
-            Error::Fault(deed) => Failure::failed(format_args!("{deed}, so {VOID}")),
-            error => error.into(),
-        })?;
-        let (threads, simd) = trial.used.expect("a stint tells what it used");
+        let Score { threads, simd, .. } =
+            score(asked, gpus, Duration::ZERO).map_err(|error| void(error, "in the trial"))?;
         if threads < asked {
             let threads = human::plural(threads, "thread");
             note(format_args!("queens: there are cores or memory for only {threads}"));
@@ -104,24 +106,20 @@ impl Args {
         }
 
         let parts = self.time.div_duration_f64(PART).round().max(1.0);
-        let contender = |threads, gpus, share: f64| {
-            let time = self.time.mul_f64(share / parts) / (RUNS + 1);
-            Contender { program: Program::Score(stint(gpus, time)), threads }
+        let project = |threads, gpus, share: f64| -> Result<f64, Failure> {
+            let score = score(threads, gpus, self.time.mul_f64(share / parts) / (RUNS + 1));
+            Ok(POINT_SECONDS / score.map_err(|error| void(error, "while the clock ran"))?.points)
         };
-        let timer = Timer::strict(RUNS as usize);
-        let field = vec![
-            contender(threads, gpus, 1.0 - SINGLE_SHARE),
-            contender(1, Gpus::default(), SINGLE_SHARE),
-        ];
-        let void = |_| Failure::failed(VOID);
-        let [all, single] = timer.compare(field, Stint::size()).try_into().map_err(void)?;
+        let [all, single] = repeat(|| {
+            let all = project(threads, gpus, 1.0 - SINGLE_SHARE)?;
+            Ok([all, project(1, Gpus::default(), SINGLE_SHARE)?])
+        })?;
 
         let (mut latest, mut lowest) = (points(&all), None::<f64>);
         for part in 1..parts as u64 {
             let passed = human::time(self.time.as_secs_f64() * part as f64 / parts);
             note(format_args!("score {} after {passed}", three_digits(latest)));
-            let field = vec![contender(threads, gpus, 1.0)];
-            let [later] = timer.compare(field, Stint::size()).try_into().map_err(void)?;
+            let [later] = repeat(|| Ok([project(threads, gpus, 1.0)?]))?;
             latest = points(&later);
             lowest = Some(lowest.map_or(latest, |lowest| lowest.min(latest)));
         }
@@ -138,8 +136,24 @@ impl Args {
     }
 }
 
-fn points(measurement: &Measurement) -> f64 {
-    POINT_SECONDS / measurement.median()
+/// Takes [`RUNS`] rounds after a warm-up. Each round gives a time for each of `N` contenders.
+fn repeat<const N: usize>(
+    round: impl Fn() -> Result<[f64; N], Failure>,
+) -> Result<[Times; N], Failure> {
+    round()?;
+    let rounds = (0..RUNS).map(|_| round()).collect::<Result<Vec<_>, _>>()?;
+    Ok(std::array::from_fn(|turn| Times::new(rounds.iter().map(|round| round[turn]).collect())))
+}
+
+fn void(error: Error, when: &str) -> Failure {
+    match error {
+        Error::Fault(deed) => Failure::failed(format_args!("{when}, {deed}, so the score is void")),
+        error => error.into(),
+    }
+}
+
+fn points(times: &Times) -> f64 {
+    POINT_SECONDS / times.median()
 }
 
 impl Scores {
@@ -149,9 +163,9 @@ impl Scores {
 
     fn to_text(&self) -> String {
         let Scores { machine, all, single, simd, .. } = self;
-        let show = |measurement: &Measurement| {
-            let spread = 100.0 * measurement.spread().unwrap_or(0.0);
-            format!("{} (spread {spread:.0}%)", three_digits(points(measurement)))
+        let show = |times: &Times| {
+            let spread = 100.0 * times.spread().unwrap_or(0.0);
+            format!("{} (spread {spread:.0}%)", three_digits(points(times)))
         };
         let mut lines = vec![
             machine.to_string(),
@@ -201,15 +215,12 @@ impl Scores {
 
 #[cfg(test)]
 mod tests {
-    use queens::Method;
-
     use super::*;
 
     #[test]
     fn a_burn_in_says_whether_the_pace_fell() {
         // Q(27) in a million seconds is a score of 1000.
-        let measured =
-            || Measurement::of(Contender::method(Method::Families, 1), 27, &[1_000_000_000]);
+        let measured = || Times::new(vec![1e6]);
         let text = |lowest| {
             let (machine, gpus, all, single) =
                 (Machine::describe(), Gpus::default(), measured(), measured());

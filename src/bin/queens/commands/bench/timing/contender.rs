@@ -7,7 +7,6 @@ use std::time::Duration;
 use queens::{Board, Counter, Error, Gpus, Method, Simd, published};
 
 use super::peer::Peer;
-use super::stint::Stint;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contender {
@@ -22,8 +21,6 @@ pub enum Program {
     /// With the name under which they are shown.
     Gpus(Gpus, String),
     Peer(Peer),
-    /// Its time is the one that it projects for the whole count, and its count is its tasks.
-    Score(Stint),
 }
 
 /// A run that gave the right count.
@@ -54,7 +51,6 @@ impl Contender {
             Program::Method(method, _) => method.name(),
             Program::Gpus(_, name) => name,
             Program::Peer(peer) => &peer.name,
-            Program::Score(_) => "a score",
         }
     }
 
@@ -74,12 +70,6 @@ impl Contender {
             }
             Program::Gpus(gpus, _) => self.count(size, (Method::Auto, gpus), None, limit)?,
             Program::Peer(ref peer) => peer.run(size, self.threads, expected, limit)?,
-            Program::Score(ref stint) => {
-                return stint.run(self.threads).map_err(|error| match error {
-                    Error::Fault(deed) => Halt::Failed(format!("failed: {deed}")),
-                    error => Halt::Failed(format!("failed: {error}")),
-                });
-            }
         };
         if run.count != expected {
             return Err(Halt::Failed(format!("counted {}, not {expected}", run.count)));
