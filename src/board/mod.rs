@@ -30,9 +30,12 @@ impl Square {
         self != other && (rows == 0 || columns == 0 || rows == columns)
     }
 
-    /// Where a clockwise quarter turn of the board takes the square.
-    pub(crate) fn turned(self, size: usize) -> Square {
-        Square { row: self.column, column: size - 1 - self.row }
+    /// Where one of the board's eight symmetries takes the square. Numbers 0 to 3 are that many
+    /// clockwise quarter turns, and 4 to 7 the same with a reflection after them.
+    pub(crate) fn image(self, symmetry: usize, size: usize) -> Square {
+        let turn = |Square { row, column }, _| Square::new(column, size - 1 - row);
+        let turned = (0..symmetry % 4).fold(self, turn);
+        if symmetry < 4 { turned } else { Square::new(turned.column, turned.row) }
     }
 }
 

@@ -48,15 +48,12 @@ impl Solution {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn is_canonical(&self) -> bool {
-        let turn = |image: &Solution| Some(image.moved(|queen| queen.turned(self.size())));
-        let transpose = |queen: Square| Square::new(queen.column, queen.row);
-        let mut turns = std::iter::successors(Some(*self), turn).take(4);
-        turns.all(|image| *self <= image && *self <= image.moved(transpose))
+        (1..8).all(|symmetry| *self <= self.image(symmetry))
     }
 
-    fn moved(&self, to: impl Fn(Square) -> Square) -> Solution {
+    fn image(&self, symmetry: usize) -> Solution {
         let mut image = *self;
-        for Square { row, column } in self.queens().map(to) {
+        for Square { row, column } in self.queens().map(|at| at.image(symmetry, self.size())) {
             image.columns[row] = column as u8;
         }
         image

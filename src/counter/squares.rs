@@ -41,11 +41,11 @@ impl Counter<'_> {
 
         let all: Vec<Square> = (0..size).flat_map(|row| in_row(&row)).collect();
         let keeps_board = |&symmetry: &usize| {
-            all.iter().all(|at| is_allowed(at) == is_allowed(&image(*at, symmetry, size)))
+            all.iter().all(|at| is_allowed(at) == is_allowed(&at.image(symmetry, size)))
         };
         let symmetries: Vec<usize> = (0..8).filter(keeps_board).collect();
-        let least_image = |square| {
-            symmetries.iter().map(|&symmetry| image(square, symmetry, size)).fold(square, Ord::min)
+        let least_image = |square: Square| {
+            symmetries.iter().map(|&symmetry| square.image(symmetry, size)).fold(square, Ord::min)
         };
         let wanted = rows.iter().flat_map(in_row).filter(is_allowed).map(least_image);
         let wanted = Vec::from_iter(BTreeSet::from_iter(wanted));
@@ -95,12 +95,6 @@ impl Counter<'_> {
         };
         boards.into_iter().enumerate().map(count).collect()
     }
-}
-
-/// Where one of the eight symmetries takes a square: some quarter turns, then perhaps a reflection.
-fn image(square: Square, symmetry: usize, size: usize) -> Square {
-    let turned = (0..symmetry % 4).fold(square, |square, _| square.turned(size));
-    if symmetry < 4 { turned } else { Square::new(turned.column, turned.row) }
 }
 
 impl SquareCounts {

@@ -21,8 +21,8 @@ pub enum Symmetry {
 impl Symmetry {
     /// The square and its images.
     fn orbit(self, square: Square, size: usize) -> Vec<Square> {
-        let turns = std::iter::successors(Some(square), |square| Some(square.turned(size)));
-        turns.take(4).step_by(if self == Symmetry::HalfTurn { 2 } else { 1 }).collect()
+        let step = if self == Symmetry::HalfTurn { 2 } else { 1 };
+        (0..4).step_by(step).map(|turns| square.image(turns, size)).collect()
     }
 }
 

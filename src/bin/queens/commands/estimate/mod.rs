@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use queens::journal::{Shard, ShardSizes};
-use queens::{Board, Estimate, Interval, Method, Sampling, published};
+use queens::{Board, Estimate, Interval, Method, Sampling};
 use serde_json::json;
 
 use crate::board::{BoardOptions, result_json};
 use crate::failure::{Outcome, note};
 use crate::options::{FormatOptions, RunOptions, parse_in_range};
-use crate::{gpus, human, shard_advice};
+use crate::{gpus, human, known, shard_advice};
 
 const MOST_SAMPLES: usize = 10_000_000;
 
@@ -83,12 +83,6 @@ struct Report {
     budget_needed: Option<f64>,
 }
 
-/// The published count of an open board, and the reported one.
-fn known(board: &Board) -> [Option<u128>; 2] {
-    [published::solutions, published::reported_solutions]
-        .map(|table| table(board.size()).filter(|_| board.is_open()))
-}
-
 fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
     let Estimate { solutions, core_seconds, method, simd, seed, .. } = *estimate;
     let range = |Interval { value, low, high, .. }, show: &dyn Fn(f64) -> String| {
@@ -109,9 +103,7 @@ fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
             "solutions  no probe found a solution, so there are few or none".into()
         },
     ];
-    for (name, count) in ["published", "reported "].into_iter().zip(known(board)) {
-        lines.extend(count.map(|count| format!("{name}  {count}")));
-    }
+    lines.extend(known::count(board).map(|(source, count)| format!("{source:9}  {count}")));
     let threads = estimate.threads;
     lines.extend([
         format!("core time  {}", range(core_seconds, &human::time)),
@@ -150,7 +142,6 @@ fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
 
 fn as_json(Report { board, estimate, shards, budget_needed }: &Report) -> String {
     let Estimate { solutions, core_seconds, .. } = estimate;
-    let [published, reported] = known(board).map(|count| count.map(|count| count.to_string()));
     let mut fields = json!({
         "estimate": true,
         "count": solutions.value,
@@ -170,11 +161,14 @@ fn as_json(Report { board, estimate, shards, budget_needed }: &Report) -> String
         "simd": estimate.simd.name(),
         "samples": estimate.samples,
         "seed": estimate.seed,
-        "published": published,
-        "reported": reported,
+        "published": null,
+        "reported": null,
         "solution_found": solutions.value > 0.0,
         "budget_needed_seconds": budget_needed,
     });
+    if let Some((source, count)) = known::count(board) {
+        fields[source] = count.to_string().into();
+    }
     if let Some((count, sizes)) = *shards {
         fields["shards"] = count.into();
         fields["units"] = sizes.units.into();
