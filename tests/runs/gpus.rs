@@ -17,10 +17,18 @@ fn a_build_without_the_engine_says_how_to_get_one() {
 
 #[test]
 fn no_threads_need_a_gpu() {
-    for words in ["8 -t 0", "table 8 -t 0", "estimate 8 -t 0", "audit a -t 0", "merge a -t 0"] {
+    for words in ["8 -t 0", "table 8 -t 0", "estimate 8 -t 0", "audit a -t 0", "score -t 0"] {
         run(words).assert_fails(2, "--threads 0 needs --gpu");
     }
     assert_eq!(run("8 --json").json()["gpus"], serde_json::json!([]));
+}
+
+#[test]
+fn a_command_that_takes_no_gpu_asks_for_none() {
+    for command in ["merge a", "squares 8"] {
+        run(&format!("{command} -t 0")).assert_fails(2, "must be from 1 to 4096\n");
+        assert!(!run(&format!("{command} --help")).result().contains("gpu"), "{command}");
+    }
 }
 
 #[cfg(feature = "gpu")]

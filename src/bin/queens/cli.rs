@@ -36,7 +36,7 @@ pub struct Cli {
 /// Reads the command line. Help and the version are printed here, and end the program.
 pub fn parse() -> Result<Command, Failure> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    let cli = Cli::command();
+    let mut cli = Cli::command();
     if words.get(1).is_some_and(|first| implies_count(&cli, first)) {
         words.insert(1, "count".into());
     }
@@ -46,20 +46,22 @@ pub fn parse() -> Result<Command, Failure> {
         | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
         _ => Failure::usage(one_line(&error)),
     };
-    let matches = cli.try_get_matches_from(words).map_err(refuse)?;
-    let engines = |(_, options)| lack_of_engines(options).or_else(|| gpus::refusal(options));
+    let matches = cli.try_get_matches_from_mut(words).map_err(refuse)?;
+    let engines = |(name, options)| {
+        lack_of_engines(cli.find_subcommand(name)?, options).or_else(|| gpus::refusal(options))
+    };
     if let Some(refusal) = matches.subcommand().and_then(engines) {
         return Err(Failure::usage(refusal));
     }
     Ok(Cli::from_arg_matches(&matches).map_err(refuse)?.command)
 }
 
-fn lack_of_engines(options: &ArgMatches) -> Option<String> {
+fn lack_of_engines(command: &clap::Command, options: &ArgMatches) -> Option<String> {
     let lacks = matches!(options.try_get_one::<usize>("threads"), Ok(Some(0)))
         && !options.try_contains_id("gpu").unwrap_or(false);
-    lacks.then(|| {
-        format!("the thread count must be from 1 to {MAX_THREADS}; --threads 0 needs --gpu")
-    })
+    let offers_gpu = command.get_arguments().any(|arg| arg.get_id() == "gpu" && !arg.is_hide_set());
+    let remedy = if offers_gpu { "; --threads 0 needs --gpu" } else { "" };
+    lacks.then(|| format!("the thread count must be from 1 to {MAX_THREADS}{remedy}"))
 }
 
 /// Whether the `first` word is neither a command, nor a mistyped one, nor a call for help.
