@@ -69,6 +69,16 @@ fn threads_and_back_ends_take_the_largest_board_and_every_part_is_plotted() {
 }
 
 #[test]
+fn all_parts_are_those_that_have_something_to_measure() {
+    for parts in ["", "--parts all", "--parts threads,ALL"] {
+        let (folder, _) = bench(&format!("--methods bitmask --sizes 4 --threads 1 {parts}"));
+        let saved = ["methods", "threads", "backends", "gpus", "peers"]
+            .map(|part| folder.path().join(format!("{part}.csv")).exists());
+        assert_eq!(saved, [true, true, true, false, false], "{parts}");
+    }
+}
+
+#[test]
 fn a_method_stops_at_its_size_limit() {
     let (folder, _) = bench("--parts methods --methods brute-force,bits --sizes 4,9");
     let rows = records(&read(&folder, "methods.csv"));

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use queens::{Gpus, Method, published};
 
 use super::timing::{Peer, Timer};
@@ -30,9 +31,9 @@ Examples:
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("gpu", |gpu| gpu.help("Also time these GPUs: all, or numbers such as 0,2")))]
 pub struct Args {
-    /// The parts to run, separated by commas [default: all]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    parts: Vec<Part>,
+    /// The parts to run, separated by commas
+    #[arg(long, value_name = "LIST", default_value = "all", value_delimiter = ',', value_parser = part_parser(), ignore_case = true)]
+    parts: Vec<Option<Part>>,
 
     /// The methods to time, separated by commas [default: all but auto]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = method_parser(), ignore_case = true)]
@@ -108,9 +109,9 @@ impl Settings {
             timer: Timer::new(args.time_limit, args.runs),
         };
         for &part in Part::value_variants() {
-            match (settings.lack(part), args.parts.contains(&part)) {
+            match (settings.lack(part), args.parts.contains(&Some(part))) {
                 (Some(reason), true) => return Err(Failure::usage(reason)),
-                (None, named) if named || args.parts.is_empty() => settings.parts.push(part),
+                (None, named) if named || args.parts.contains(&None) => settings.parts.push(part),
                 _ => {}
             }
         }
@@ -162,6 +163,14 @@ fn thread_counts(given: &[usize]) -> Vec<usize> {
 
 pub fn ascending(numbers: impl IntoIterator<Item = usize>) -> Vec<usize> {
     std::collections::BTreeSet::from_iter(numbers).into_iter().collect()
+}
+
+/// `all` is `None`.
+fn part_parser() -> impl TypedValueParser<Value = Option<Part>> {
+    let all = PossibleValue::new("all").help("Every part that has something to measure");
+    let parts = Part::value_variants().iter().filter_map(Part::to_possible_value);
+    PossibleValuesParser::new([all].into_iter().chain(parts))
+        .map(|name| Part::from_str(&name, true).ok())
 }
 
 fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
