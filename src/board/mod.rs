@@ -4,6 +4,7 @@ mod solution;
 mod text;
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::Error;
 pub use solution::Solution;
@@ -42,6 +43,18 @@ impl Square {
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{}", self.row as u128 + 1, self.column as u128 + 1)
+    }
+}
+
+/// Reads a square as it displays: `4,2` is `Square::new(3, 1)`.
+impl FromStr for Square {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let line = |number: &str| number.trim().parse::<usize>().ok()?.checked_sub(1);
+        let square = |(row, column)| Some(Square::new(line(row)?, line(column)?));
+        let form = "a square is a row and a column, counted from 1, as in 4,2";
+        text.split_once(',').and_then(square).ok_or_else(|| Error::Unsupported(form.into()))
     }
 }
 

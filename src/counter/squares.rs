@@ -31,15 +31,19 @@ impl Counter<'_> {
     ///
     /// # Errors
     ///
-    /// As for [`count`](Counter::count); [`Error::Unsupported`] if the method takes no fixed queens;
-    /// and [`Error::Fault`] if a row, or a whole column, does not add up to the board's own count.
+    /// As for [`count`](Counter::count); [`Error::Unsupported`] if `rows` run backwards or off the
+    /// board, or the method takes no fixed queens; and [`Error::Fault`] if a row, or a whole column,
+    /// does not add up to the board's own count.
     pub fn squares(mut self, rows: impl RangeBounds<usize>) -> Result<SquareCounts, Error> {
         let (size, allowed) = (self.board.size(), self.board.allowed());
-        let rows: Vec<usize> = (0..size).filter(|row| rows.contains(row)).collect();
+        let all_rows = Vec::from_iter(0..size);
+        let off_board = || Error::Unsupported(format!("the {size} × {size} board has no such row"));
+        let rows = (rows.start_bound().cloned(), rows.end_bound().cloned());
+        let rows = all_rows.get(rows).ok_or_else(off_board)?;
         let in_row = |&row: &usize| (0..size).map(move |column| Square { row, column });
         let is_allowed = |square: &Square| allowed[square.row] >> square.column & 1 == 1;
 
-        let all: Vec<Square> = (0..size).flat_map(|row| in_row(&row)).collect();
+        let all: Vec<Square> = all_rows.iter().flat_map(in_row).collect();
         let keeps_board = |&symmetry: &usize| {
             all.iter().all(|at| is_allowed(at) == is_allowed(&at.image(symmetry, size)))
         };

@@ -12,6 +12,7 @@ pub(crate) mod symmetric;
 mod textbook;
 
 use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::plan::Plan;
@@ -104,6 +105,11 @@ impl Method {
         self.definition().textbook().is_some()
     }
 
+    /// Whether the method takes boards with fixed queens or blocked squares.
+    pub fn takes_restricted(self) -> bool {
+        self.definition().takes_restricted
+    }
+
     /// Refuses a textbook method for a `purpose` that needs units, such as "a journal".
     pub(crate) fn require_fast(self, purpose: &str) -> Result<(), Error> {
         if self.is_textbook() {
@@ -190,6 +196,16 @@ impl Method {
         let mut names: Vec<_> = methods.map(Method::name).collect();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
+    }
+}
+
+/// As [`Method::from_name`], with an error that lists the names.
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let unknown = || Error::Unsupported(format!("a method is {}", Self::names(|_| true)));
+        Self::from_name(name.trim()).ok_or_else(unknown)
     }
 }
 

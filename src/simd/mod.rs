@@ -11,6 +11,7 @@ mod vectors;
 mod x86;
 
 use std::fmt;
+use std::str::FromStr;
 
 use fearless_simd::{Fallback, Level};
 
@@ -54,6 +55,19 @@ impl Simd {
 
     pub(crate) fn available_names() -> String {
         Self::available().map(Simd::name).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Reads a [`name`](Simd::name) in either letter case, whether or not this CPU has the set.
+impl FromStr for Simd {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|simd| simd.name().eq_ignore_ascii_case(name.trim()));
+        found.copied().ok_or_else(|| {
+            let names = Vec::from_iter(Self::ALL.iter().map(|simd| simd.name())).join(", ");
+            Error::Unsupported(format!("the instruction sets are {names}"))
+        })
     }
 }
 

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use queens::{Board, Counter, Method, Square};
+use queens::{Board, Counter, Error, Method, Square};
 use serde_json::{Value, json};
 
 use crate::restricted::{random_board, with_blocks};
@@ -45,6 +45,21 @@ fn the_squares_are_a_tally_of_the_solutions() {
     }
 }
 
+#[test]
+fn rows_off_the_board_are_refused() {
+    let counter = || Counter::new(Board::new(4).unwrap());
+    for refused in [
+        counter().squares(..5),
+        counter().squares(..=4),
+        counter().squares(4..5),
+        counter().squares(5..),
+        counter().squares(..=usize::MAX),
+    ] {
+        assert!(matches!(refused, Err(Error::Unsupported(_))), "{refused:?}");
+    }
+    assert_eq!(counter().squares(3..=3).unwrap().rows, [[0, 1, 1, 0]]);
+}
+
 /// Each count reports at its start, with the share of the counts that came before it.
 #[test]
 fn one_square_of_each_symmetric_group_is_counted_and_then_the_total() {
@@ -81,7 +96,7 @@ fn a_heat_map_has_a_legend_unless_no_square_has_heat() {
 
 #[test]
 fn a_row_off_the_board_and_a_method_for_open_boards_are_refused() {
-    assert_refused("squares 8 --row 9", "", "row 9 is off the 8 × 8 board");
+    assert_refused("squares 8 --row 9", "", "the 8 × 8 board has no such row");
     assert_refused("squares 8 --row 0", "", "from 1 to 32");
     assert_refused("squares 8 -m flags", "", "each square is counted with a queen on it");
     assert_refused("squares 31 -m colour-split", "", "up to 30");

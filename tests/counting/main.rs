@@ -3,6 +3,7 @@
 mod counts;
 mod estimates;
 mod layers;
+mod names;
 
 use queens::{Board, Counter, Method};
 

@@ -33,6 +33,18 @@ fn the_help_of_a_peer_shows_its_placeholder() {
 }
 
 #[test]
+fn the_help_offers_the_methods_that_a_command_takes() {
+    for line in ["count 4", "estimate 4 --samples 1", "list 4", "squares 4", "table 4"] {
+        let help = output(&mut queens(&format!("{line} -h")));
+        let offer = help.split_once("--method <").unwrap().1.split_once("values:").unwrap().1;
+        let offered = Vec::from_iter(offer.split_once(']').unwrap().0.split(',').map(str::trim));
+        let is_taken = |name: &&str| finish(&mut queens(&format!("{line} -m {name}"))).status == 0;
+        let names = queens::Method::ALL.iter().map(|method| method.name());
+        assert_eq!(offered, Vec::from_iter(names.filter(is_taken)), "{line}");
+    }
+}
+
+#[test]
 fn the_one_manual_page_covers_every_command() {
     let page = output(&mut queens("man"));
     assert_eq!(page.lines().filter(|line| line.starts_with(".TH")).count(), 1);

@@ -15,7 +15,7 @@ use crate::gpus::GpuOptions;
 #[derive(clap::Args, Clone, Debug)]
 pub struct RunOptions {
     /// The way to count; `queens methods` describes them
-    #[arg(short, long, default_value = "auto", value_parser = method_parser(), ignore_case = true)]
+    #[arg(short, long, default_value = "auto", value_parser = method_parser(|_| true), ignore_case = true)]
     pub method: Method,
 
     #[command(flatten)]
@@ -170,17 +170,21 @@ pub fn fast_methods() -> impl Iterator<Item = Method> {
     Method::ALL.iter().copied().filter(|method| !method.is_textbook())
 }
 
-pub fn method_parser() -> impl TypedValueParser<Value = Method> {
+pub fn can_list(method: Method) -> bool {
+    method.is_textbook() || method == Method::Auto
+}
+
+/// The help shows the methods that are `offered`. The others pass too, and the library says why it
+/// refuses them.
+pub fn method_parser(offered: fn(Method) -> bool) -> impl TypedValueParser<Value = Method> {
     let value = |&method: &Method| {
         let aliases = (method == Method::ColourSplit).then_some("color-split");
-        PossibleValue::new(method.name()).aliases(aliases)
+        PossibleValue::new(method.name()).aliases(aliases).hide(!offered(method))
     };
-    PossibleValuesParser::new(Method::ALL.iter().map(value))
-        .try_map(|name| Method::from_name(&name).ok_or("unknown method"))
+    PossibleValuesParser::new(Method::ALL.iter().map(value)).try_map(|name| name.parse::<Method>())
 }
 
 fn simd_parser() -> impl TypedValueParser<Value = SimdChoice> {
     let names = std::iter::once("auto").chain(Simd::ALL.iter().map(|simd| simd.name()));
-    PossibleValuesParser::new(names)
-        .map(|name| Simd::ALL.iter().copied().find(|simd| simd.name().eq_ignore_ascii_case(&name)))
+    PossibleValuesParser::new(names).map(|name| name.parse::<Simd>().ok())
 }

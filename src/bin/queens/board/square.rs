@@ -35,16 +35,12 @@ impl FromStr for TypedSquare {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let number = |text: &str| text.trim().parse::<usize>().ok().filter(|&number| number > 0);
-        let numbered = || {
-            let (row, column) = text.split_once(',')?;
-            Some(TypedSquare::Numbered(Square::new(number(row)? - 1, number(column)? - 1)))
-        };
         let chess = || {
             let mut letters = text.trim().chars();
             let file = letters.next().filter(char::is_ascii_alphabetic)?.to_ascii_lowercase();
             Some(TypedSquare::Chess { file, rank: number(letters.as_str())? })
         };
-        numbered().or_else(chess).ok_or(
+        text.parse().ok().map(TypedSquare::Numbered).or_else(chess).ok_or(
             "give a row and a column, counted from 1, as in 4,2, or a chess square such as c2",
         )
     }

@@ -6,7 +6,7 @@ use queens::Method;
 use serde_json::{Value, json};
 
 use crate::failure::Outcome;
-use crate::options::FormatOptions;
+use crate::options::{FormatOptions, can_list};
 
 /// Describe the methods, and the largest board that each takes
 #[derive(clap::Args)]
@@ -30,10 +30,6 @@ pub fn run(args: Args) -> Outcome {
         writeln!(out, "{method:12}  {:5}  {lists:5}  {}", method.max_size(), method.summary())?;
     }
     Ok(())
-}
-
-fn can_list(method: Method) -> bool {
-    method.is_textbook() || method == Method::Auto
 }
 
 fn to_json(method: Method) -> Value {

@@ -36,7 +36,7 @@ pub struct Args {
     parts: Vec<Option<Part>>,
 
     /// The methods to time, separated by commas [default: all but auto]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = method_parser(), ignore_case = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = method_parser(|_| true), ignore_case = true)]
     methods: Vec<Method>,
 
     /// The board sizes, such as 12, 8..14 or 8,10,12

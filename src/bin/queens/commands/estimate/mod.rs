@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::board::{BoardOptions, result_json};
 use crate::failure::{Outcome, note};
-use crate::options::{FormatOptions, RunOptions, parse_in_range};
+use crate::options::{FormatOptions, RunOptions, method_parser, parse_in_range};
 use crate::{gpus, human, known, shard_advice};
 
 const MOST_SAMPLES: usize = 10_000_000;
@@ -25,6 +25,7 @@ Examples:
   queens estimate 28 --threads 192          The time and the memory on a larger machine
   queens estimate 30 --shards 1000          How long the shards would be
   queens estimate 24 --samples 99 --seed 1  The same estimated count every time")]
+#[command(mut_arg("method", |option| option.value_parser(method_parser(|method| !method.is_textbook()))))]
 pub struct Args {
     #[command(flatten)]
     board: BoardOptions,

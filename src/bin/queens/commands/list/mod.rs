@@ -12,7 +12,7 @@ use crate::board::BoardOptions;
 use crate::failure::{Failure, Outcome, note};
 use crate::human;
 use crate::look::{Ink, Look};
-use crate::options::{method_parser, parse_limit};
+use crate::options::{can_list, method_parser, parse_limit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,10 +32,9 @@ pub struct Args {
     #[command(flatten)]
     board: BoardOptions,
 
-    /// The search, which sets the order: any textbook method of `queens methods`. auto is bits,
-    /// in lexicographic order, with a look ahead on restricted boards
-    #[arg(short, long, default_value = "auto", value_parser = method_parser(), ignore_case = true)]
-    #[arg(hide_possible_values = true)]
+    /// The search, which sets the order. auto is bits, in lexicographic order, with a look ahead on
+    /// restricted boards
+    #[arg(short, long, default_value = "auto", value_parser = method_parser(can_list), ignore_case = true)]
     method: Method,
 
     /// Stop after this many solutions

@@ -5,12 +5,12 @@ mod heat_map;
 use std::io::{Write, stdout};
 
 use clap::ValueEnum;
-use queens::Board;
+use queens::{Board, Method};
 use serde_json::json;
 
 use crate::board::{BoardOptions, result_json};
 use crate::failure::{Failure, Outcome};
-use crate::options::{FormatOptions, RunOptions, parse_in_range};
+use crate::options::{FormatOptions, RunOptions, method_parser, parse_in_range};
 use crate::progress::ProgressOptions;
 
 const EXAMPLES: &str = "\
@@ -24,6 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("gpu", |option| option.hide(true)))]
+#[command(mut_arg("method", |option| option.value_parser(method_parser(Method::takes_restricted))))]
 pub struct Args {
     #[command(flatten)]
     board: BoardOptions,
@@ -56,14 +57,7 @@ enum Format {
 
 pub fn run(args: Args) -> Outcome {
     let board = args.board.board()?;
-    let size = board.size();
-    let rows = match args.row {
-        Some(row) if row > size => {
-            return Err(Failure::usage(format_args!("row {row} is off the {size} × {size} board")));
-        }
-        Some(row) => row - 1..row,
-        None => 0..size,
-    };
+    let rows = args.row.map_or(0..board.size(), |row| row - 1..row);
     if args.run.gpus.words().is_some() {
         return Err(Failure::usage(
             "squares counts with a queen fixed, which no GPU takes; leave out --gpu",
