@@ -66,12 +66,12 @@ pub(crate) fn resources(threads: Option<usize>, memory: Option<u64>) -> Result<R
 
 /// How many of `threads` this machine has cores and memory for, if each takes `needed` bytes.
 pub(crate) fn threads_here(threads: usize, needed: u64) -> Result<usize, Error> {
-    let threads = threads.clamp(1, default_threads());
-    let Resources { threads, memory } = resources(Some(threads), None)?.within_address_space();
-    match memory.checked_div(needed) {
-        Some(0) => Err(Error::Memory { needed, available: memory }),
-        fitting => Ok(fitting.map_or(threads, |fitting| fitting.min(threads as u64) as usize)),
-    }
+    let here = resources(Some(threads.clamp(1, default_threads())), None)?;
+    // Fewer threads leave more of the address space.
+    let with = |threads| Resources { threads, ..here }.within_address_space();
+    let fits = |room: &Resources| room.memory / room.threads as u64 >= needed;
+    let room = (1..=here.threads).rev().map(with).find(fits);
+    room.map(|room| room.threads).ok_or_else(|| Error::Memory { needed, available: with(1).memory })
 }
 
 /// A pool of the run's own, so that rayon's global one stays as the caller set it.

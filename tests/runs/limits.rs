@@ -54,7 +54,8 @@ fn a_limit_on_addresses_is_obeyed_or_refused() {
         ran.assert_says("there is memory for only 2 threads");
         under(400_000, "28 -m colour-split").assert_fails(1, "even on one thread");
         under(250_000, "estimate 30 -t 64").assert_fails(1, "even on one thread");
-        assert_eq!(under(400_000, "estimate 24 -t 64 --samples 1 --json").json()["threads"], 64);
+        // A probe of this board fits only if no addresses are set aside for a second thread.
+        assert_eq!(under(400_000, "estimate 25 -t 64 --samples 1 --json").json()["threads"], 64);
         assert_eq!(under(60_000, "10").result(), "724");
     }
 }
