@@ -204,8 +204,10 @@ fn shards_are_even_by_the_model_and_units_short() {
         let method = open(size);
         let (units, blocks) = (method.plan.all_units(), method.plan.blocks());
         assert!(blocks.len() >= 10_000, "n = {size}: a round gives each shard a block");
-        // At 30 some units want too few colourings to be parted any further.
-        let most = if size < 30 { 60.0 } else { 100.0 };
+        // A cost is cut into the number of parts that is nearest to 40 s each, so a part has under 60 s.
+        // But each part needs a clan, and at 30 some units have too few. The longest of them has 85.6 s,
+        // which cannot change since the plan is frozen.
+        let most = if size < 30 { 60.0 } else { 86.0 };
         assert!(units.iter().all(|&unit| method.plan.cost(unit) <= most), "n = {size}");
 
         // Shards of ten hours on the slowest core measured, a Zen 3, which takes under 1.6 times the cost.
