@@ -2,6 +2,8 @@ mod faults;
 mod plan;
 mod tables;
 
+use std::sync::OnceLock;
+
 use fastrand::Rng;
 
 use super::cpu::OnCpu;
@@ -20,6 +22,12 @@ use crate::{Error, Simd, published};
 
 fn open(size: usize) -> Families {
     by_plan(size, Version::Refined)
+}
+
+/// The same for all tests, since a large board's plan and coverings take seconds to make.
+fn shared(size: usize) -> &'static Families {
+    static METHODS: [OnceLock<Families>; 31] = [const { OnceLock::new() }; _];
+    METHODS[size].get_or_init(|| open(size))
 }
 
 fn by_plan(size: usize, version: Version) -> Families {

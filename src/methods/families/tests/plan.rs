@@ -78,12 +78,8 @@ fn digest(plan @ FamilyPlan { classes, units, .. }: &FamilyPlan) -> u32 {
 
 #[test]
 fn large_plans_keep_their_units() {
-    let signature = |version| {
-        move |size| {
-            let method = by_plan(size, version);
-            (method.plan.units(), digest(&method.plan))
-        }
-    };
+    let signature = |method: &Families| (method.plan.units(), digest(&method.plan));
+    let by = |version| move |size| signature(&by_plan(size, version));
     let pinned = [
         (462, 2058655308),
         (13562, 1849444207),
@@ -95,10 +91,10 @@ fn large_plans_keep_their_units() {
         (306841, 1754774678),
         (2027412, 194178503),
     ];
-    assert_eq!([20, 23, 24, 25, 26, 27, 28, 29, 30].map(signature(Version::Plain)), pinned);
+    assert_eq!([20, 23, 24, 25, 26, 27, 28, 29, 30].map(by(Version::Plain)), pinned);
     let pinned =
         [(6145, 2775433919), (17009, 1286075277), (23867, 2282146749), (275732, 266439486)];
-    assert_eq!([23, 25, 27, 29].map(signature(Version::Sliding)), pinned);
+    assert_eq!([23, 25, 27, 29].map(by(Version::Sliding)), pinned);
     let pinned = [
         (4241, 196051358),
         (8934, 2483753469),
@@ -109,7 +105,7 @@ fn large_plans_keep_their_units() {
         (374190, 3963659639),
         (2547091, 4107393701),
     ];
-    assert_eq!([23, 24, 25, 26, 27, 28, 29, 30].map(signature(Version::Refined)), pinned);
+    assert_eq!([23, 24, 25, 26, 27, 28, 29, 30].map(shared).map(signature), pinned);
 }
 
 /// Each orbit must be counted exactly as often as it has members, so a class's weights add up to the
@@ -117,7 +113,7 @@ fn large_plans_keep_their_units() {
 #[test]
 fn weights_account_for_every_pair() {
     for size in [0, 1, 4, 10, 11, 12, 20, 21, 27] {
-        let method = open(size);
+        let method = shared(size);
         let mut weights = vec![0; method.plan.classes.len()];
         for unit in method.plan.all_units() {
             for term in method.terms(unit).terms {
@@ -191,7 +187,7 @@ fn settings_that_only_large_boards_reach_keep_the_count() {
 #[test]
 fn the_largest_boards_count_random_pairs_once() {
     let mut rng = Rng::with_seed(1);
-    for method in (27..=30).map(open) {
+    for method in (27..=30).map(shared) {
         for _ in 0..40 {
             assert_eq!(method.miscounted_pair(&mut rng, &Stop::default()), Ok(None));
         }
@@ -201,7 +197,7 @@ fn the_largest_boards_count_random_pairs_once() {
 #[test]
 fn shards_are_even_by_the_model_and_units_short() {
     for size in 27..=30 {
-        let method = open(size);
+        let method = shared(size);
         let (units, blocks) = (method.plan.all_units(), method.plan.blocks());
         assert!(blocks.len() >= 10_000, "n = {size}: a round gives each shard a block");
         // A cost is cut into the number of parts that is nearest to 40 s each, so a part has under 60 s.

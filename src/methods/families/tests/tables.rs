@@ -53,9 +53,9 @@ fn random_piece(method: &Families, class: usize, rng: &mut Rng) -> (UnitId, Pair
 fn pieces_of_the_largest_boards_match_plain_backtracking_in_every_class() {
     let mut rng = Rng::with_seed(2);
     for size in 27..=30 {
-        let (method, mut with_solutions) = (open(size), 0);
+        let (method, mut with_solutions) = (shared(size), 0);
         for class in 0..method.plan.classes.len() {
-            let (unit, pair, expected) = random_piece(&method, class, &mut rng);
+            let (unit, pair, expected) = random_piece(method, class, &mut rng);
             with_solutions += usize::from(expected > 0);
             // Plain code is slow, so it takes only the first class that has solutions.
             let first = with_solutions == 1 && expected > 0;
@@ -73,7 +73,7 @@ fn pieces_of_the_largest_boards_match_plain_backtracking_in_every_class() {
 /// The test above checks one row set at a time.
 #[test]
 fn row_sets_that_share_tables_in_a_large_frame_keep_their_own_values() {
-    let method = open(28);
+    let method = shared(28);
     let tasks = method.catalogue.tasks(UnitId(method.plan.units() - 1));
     let task = tasks.get(0);
     let all = task.rows();
@@ -87,7 +87,7 @@ fn row_sets_that_share_tables_in_a_large_frame_keep_their_own_values() {
     let value = |colourings: &[(usize, Colouring)]| {
         let rows =
             Rows { colourings: colourings.into(), keyed: all.keyed[all.keyed.len() - 1..].into() };
-        count(&method, task, &rows).iter().sum::<u128>()
+        count(method, task, &rows).iter().sum::<u128>()
     };
     for colourings in [edges, &all.colourings.iter().find_map(views).unwrap()] {
         let apart = [value(&colourings[..1]), value(&colourings[1..])];
@@ -100,7 +100,7 @@ fn row_sets_that_share_tables_in_a_large_frame_keep_their_own_values() {
 #[test]
 fn boards_that_share_tables_in_a_slide_keep_their_own_values() {
     for size in [25, 27, 29] {
-        let method = open(size);
+        let method = shared(size);
         let is_main = |unit| method.plan.excess(method.plan.unit(unit).1) <= 3.0;
         let mut kinds = HashSet::new();
         for unit in method.plan.all_units().into_iter().filter(|&unit| is_main(unit)) {
@@ -117,7 +117,7 @@ fn boards_that_share_tables_in_a_slide_keep_their_own_values() {
             let mut rows = task.rows();
             rows.colourings.truncate(1);
             rows.keyed.drain(..rows.keyed.len() - 1);
-            let values = |fixed| count(&method, Task { fixed, ..task }, &rows);
+            let values = |fixed| count(method, Task { fixed, ..task }, &rows);
             let apart: Vec<_> = task.fixed.chunks(1).flat_map(values).collect();
             assert_eq!(values(task.fixed), apart, "n = {size}, {stays:?}");
             kinds.extend((!apart.contains(&0)).then_some((own.class, stays)));
@@ -218,14 +218,14 @@ fn compare_entries(
 fn each_colours_entries_match_plain_backtracking_in_the_most_unequal_classes() {
     let mut rng = Rng::with_seed(4);
     for size in 27..=30 {
-        let method = open(size);
+        let method = shared(size);
         let last = method.plan.classes.len() as u8 - 1;
         // An even board has only the classes in which black is the lighter colour.
         for outermost in [[0, 1], [last, last - 1]].into_iter().take(1 + size % 2) {
             for colour in [Black, White] {
                 let mut has_some = |class| {
                     (0..10).any(|round| {
-                        compare_entries(&method, class, colour, 2usize.pow(round), &mut rng)
+                        compare_entries(method, class, colour, 2usize.pow(round), &mut rng)
                     })
                 };
                 // The very last class may have no placement at all.
