@@ -51,8 +51,9 @@ pub fn default_threads() -> usize {
     asked.filter(|&threads| threads > 0).unwrap_or_else(|| usable_cores().min(MAX_THREADS))
 }
 
+/// Only the standard library sees the quota of a control group above the process's own.
 pub(super) fn usable_cores() -> usize {
-    available_parallelism().map_or(1, usize::from)
+    available_parallelism().map_or_else(|_| num_cpus::get(), usize::from)
 }
 
 /// Checks the caller's settings, and fills in the machine's for those left out.

@@ -139,7 +139,10 @@ fn threads_come_from_the_flag_the_environment_or_the_machine() {
     // The board has 55 units, and a thread without one is not used.
     assert_eq!(threads("", "12 --threads 64"), 55);
     for no_number in ["", "0", "many"] {
-        assert_eq!(threads(no_number, "12"), available_parallelism().unwrap().get().min(55));
+        assert_eq!(
+            threads(no_number, "12"),
+            num_cpus::get().min(available_parallelism().unwrap().get()).min(55)
+        );
     }
 }
 

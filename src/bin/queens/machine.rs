@@ -44,7 +44,8 @@ impl Machine {
             architecture: std::env::consts::ARCH,
             physical_cores: System::physical_core_count(),
             logical_cores: system.cpus().len(),
-            usable_cores: available_parallelism().map_or(1, usize::from),
+            usable_cores: num_cpus::get()
+                .min(available_parallelism().map_or(usize::MAX, usize::from)),
             simd: Simd::available().map(Simd::name).collect(),
             memory_bytes: system.total_memory(),
             os: System::long_os_version(),
