@@ -114,7 +114,11 @@ impl Scoring<'_> {
         if resources.threads <= self.fitted.load(Ordering::Relaxed) {
             return Ok(resources.threads);
         }
-        let threads = self.workload.schedule(&[], resources.within_address_space())?.threads;
+        let schedule = |threads| {
+            self.workload.schedule(&[], Resources { threads, ..resources }.within_address_space())
+        };
+        // A lone thread leaves more of the address space for lists.
+        let threads = schedule(resources.threads).or_else(|_| schedule(1))?.threads;
         Ok(self.fitted.fetch_max(threads, Ordering::Relaxed).max(threads))
     }
 
