@@ -1,7 +1,7 @@
 //! Times two builds of the kernel of `families` on the same tables, in turn and in one process.
 //!
 //! A few tables take milliseconds, so a machine whose speed drifts slows both builds alike. That
-//! shows differences of 1%, which whole runs cannot. `scripts/compare.sh` makes another commit the
+//! shows differences of about 2%, which whole runs cannot. `scripts/compare.sh` makes another commit the
 //! baseline. By itself the benchmark compares this build with itself, which shows the noise.
 //!
 //! Usage: cargo bench --bench tables -- [SIZE...] [INSTRUCTION_SET...]

@@ -10,10 +10,12 @@ commit=$(git rev-parse --verify "${1:?usage: scripts/compare.sh COMMIT [SIZE...]
 shift
 folder=target/compare
 if [[ ! -d $folder/$commit ]]; then
-    mkdir -p "$folder/$commit"
-    git archive "$commit" | tar -xm -C "$folder/$commit"
+    rm -rf "$folder/partial"
+    mkdir -p "$folder/partial"
+    git archive "$commit" | tar -xm -C "$folder/partial"
     # Cargo cannot link two packages of one name and version.
-    perl -pi -e 's/^version = .*/version = "0.0.0"/' "$folder/$commit/Cargo.toml"
+    perl -pi -e 's/^version = .*/version = "0.0.0"/' "$folder/partial/Cargo.toml"
+    mv "$folder/partial" "$folder/$commit"
 fi
 cat >"$folder/Cargo.toml" <<EOF
 [package]

@@ -8,7 +8,8 @@ use crate::{Counter, Error, Pool, Score};
 impl Counter<'_> {
     /// Runs tasks of `pool` on the threads and the GPUs for this long, or until one is done, and checks
     /// each result. The board and the method are the pool's. The first score of a pool includes the
-    /// claiming of memory, and a GPU's start, so take it as a warm-up. Threads that had room in one
+    /// claiming of memory and a GPU's start, and follows a few seconds of planning, so take it as a warm-up.
+    /// Threads that had room in one
     /// score have it in all later ones.
     ///
     /// ```

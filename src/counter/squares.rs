@@ -37,7 +37,11 @@ impl Counter<'_> {
     pub fn squares(mut self, rows: impl RangeBounds<usize>) -> Result<SquareCounts, Error> {
         let (size, allowed) = (self.board.size(), self.board.allowed());
         let all_rows = Vec::from_iter(0..size);
-        let off_board = || Error::Unsupported(format!("the {size} × {size} board has no such row"));
+        let off_board = || {
+            Error::Unsupported(format!(
+                "the {size} × {size} board has no such row; it has {size}, and a range of them must ascend"
+            ))
+        };
         let rows = (rows.start_bound().cloned(), rows.end_bound().cloned());
         let rows = all_rows.get(rows).ok_or_else(off_board)?;
         let in_row = |&row: &usize| (0..size).map(move |column| Square { row, column });

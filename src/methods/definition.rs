@@ -52,7 +52,7 @@ impl Parts {
         Parts { plan, workload: method.clone(), probes: method.clone(), checks: method }
     }
 
-    /// For a method whose costs come from what it knows of its kernel.
+    /// For a method in which one type plays all four parts.
     pub(super) fn of(method: impl Plan + Workload + Probes + Checks + 'static) -> Self {
         let method = Arc::new(method);
         Parts::new(method.clone(), method)

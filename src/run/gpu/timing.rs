@@ -12,7 +12,7 @@ use super::{Mishap, TaskId, Worker, on_gpu};
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::Workload;
 use crate::run::survey::Limit;
-use crate::run::{Interval, Sampling, call_each, default_threads};
+use crate::run::{Interval, Sampling, call_each};
 use crate::simd::Backend;
 use crate::stop::Stop;
 use crate::{Error, Gpus};
@@ -42,8 +42,7 @@ pub(crate) fn time_on_gpus(
         }
         Ok(ends)
     };
-    let ends =
-        call_each([UnitId(0)].into_iter(), default_threads(), cancel, list_tasks)?.remove(0).value;
+    let ends = call_each([UnitId(0)].into_iter(), 1, cancel, list_tasks)?.remove(0).value;
     let began = Instant::now();
     let outcomes = call_each((0..gpus.len()).map(UnitId), gpus.len(), cancel, |place, stop| {
         let (gpu, mut seconds) = (gpus[place.0], Vec::new());

@@ -55,7 +55,7 @@ impl Default for Places {
 }
 
 impl Spread {
-    /// Deals a level that is not empty into as few sheaves as will take it.
+    /// Spreads a level that is not empty over as few sheaves as will take it.
     #[inline(always)]
     pub fn spread<V: Vectors>(&mut self, vectors: V, level: &Level) {
         let mut lens = [0; MAX_BYTES];

@@ -56,7 +56,7 @@ impl FamilyPlan {
 
     fn covering(&self, rows @ (class, wanted, lines): LooseRows, stop: &Stop) -> Work<&[Clan]> {
         let (class, late) = (&self.classes[usize::from(class)], &self.coverings()[&rows]);
-        let _searching = late.searching.lock();
+        let _searching = late.clans.get().is_none().then(|| late.searching.lock());
         if let Some(clans) = late.clans.get() {
             return Ok(clans);
         }

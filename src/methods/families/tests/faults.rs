@@ -84,6 +84,7 @@ fn wrong_products_are_found() {
 #[test]
 fn a_spot_check_ends_when_it_is_stopped() {
     let (method, stop) = (open(27), Stop::default());
+    method.plan.prepare_unit(UnitId(0), &stop).unwrap();
     stop.set();
     assert!(method.spot_check(UnitId(0), &mut Rng::with_seed(1), fastest(), &stop).is_err());
 }

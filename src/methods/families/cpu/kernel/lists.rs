@@ -10,7 +10,7 @@
 //!
 //! What waits for the very last columns leaves the cache, and most of it belongs to last lists. Those are
 //! only counted, which may as well be done in parts. So their long segments are not queued at all. That
-//! takes about as long, and spares a third of the traffic to memory, which many cores must share.
+//! takes about as long, and spares about a fifth of the traffic to memory, which many cores must share.
 
 use super::bench::{Bench, Handful};
 use super::level::{Level, Parents, Places};
@@ -40,7 +40,7 @@ pub struct Growth<'a> {
 /// Is shown a tip's number and some of its last lists. A list may come in several parts.
 pub type Visit<'a> = &'a mut dyn FnMut(usize, Handful);
 
-/// Working memory.
+/// Working memory. It is spoiled if a growth is stopped.
 pub struct Lists<V: Vectors> {
     /// A stage's lists of the depth that is being sifted, and those of the next.
     above: Level<V>,
@@ -96,8 +96,7 @@ impl<V: Vectors> Lists<V> {
                 let len = rest[..rest.len().min(1 << width)].partition_point(is_own);
                 rest.split_off(..len).expect("they are among the rest")
             });
-            // What waits in the queues would spoil the next growth.
-            self.stage(vectors, growth, (&own, near), visit).inspect_err(|_| self.steps.clear())?;
+            self.stage(vectors, growth, (&own, near), visit)?;
         }
         Ok(())
     }

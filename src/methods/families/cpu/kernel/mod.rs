@@ -15,6 +15,8 @@ mod queue;
 mod route;
 mod step;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 pub use bench::Handful;
 pub use ends::Ends;

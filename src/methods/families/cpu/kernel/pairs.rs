@@ -2,7 +2,7 @@
 //!
 //! Each of those columns has a *place*, and makes a pair with all before it. There are two orders of the
 //! loops. With 32 registers, a few places at a time go through all spans, and their sums never leave the
-//! registers. With 16 that would take too many rounds, so a span at a time goes through all places.
+//! registers. With 16 that would take too many passes, so a span at a time goes through all places.
 //! Either way the code is written out for each place, so that its branches follow a fixed pattern.
 
 use fearless_simd::prelude::*;
@@ -102,6 +102,7 @@ impl<V: Vectors> Pairs<'_, V> {
     #[inline(always)]
     fn by_spans(&mut self, places: usize) {
         let Pairs { vectors, ends, choices, planes, row, ref columns, .. } = *self;
+        assert!(places >= 2, "a stem's list leads to a set with two more columns");
         let cells = self.cells.as_chunks_mut().0.first_chunk_mut().expect("one span's cells fit");
         for planes in planes {
             // Else the compiler works out where the planes of all sixteen places start, for each list.

@@ -44,6 +44,10 @@ pub struct Queue {
 }
 
 impl Queue {
+    pub fn is_empty(&self) -> bool {
+        self.at == self.read_limit && self.waiting.is_empty()
+    }
+
     /// Adds a segment. `write` has room for [`LONGEST`] placements, and returns how many it wrote.
     #[inline(always)]
     pub fn push(
@@ -102,7 +106,7 @@ impl Queue {
 
     #[cold]
     fn write_on(&mut self, spare: &mut Spare) {
-        assert!(self.read_limit == 0 || self.at == self.read_limit && self.waiting.is_empty());
+        assert!(self.read_limit == 0 || self.is_empty());
         self.leave_chunk(spare);
         let new = || vec![[0; ROOM]; 2].try_into().expect("the length is the array's");
         self.current = Some(spare.0.pop().unwrap_or_else(new));

@@ -24,6 +24,7 @@ pub struct Step {
 
 impl Step {
     pub fn begin(&mut self, row: Row, columns: Columns, unqueued: Columns) {
+        assert!(self.queues.iter().all(Queue::is_empty), "the last growth has ended");
         (self.row, self.unqueued, self.longest) = (row, unqueued, 0);
         for column in bits(columns.into()) {
             [self.diagonals[0][column], self.diagonals[1][column]] =
