@@ -14,6 +14,27 @@ impl fmt::Display for UnitId {
     }
 }
 
+/// A hash of lists of numbers, against accidents. Journals record it, so it must never change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Digest(pub u64);
+
+impl Digest {
+    /// Each step is one to one, so a change in one number always shows.
+    pub fn add(&mut self, list: impl IntoIterator<Item = usize>) {
+        for number in list.into_iter().map(|number| number as u64).chain([u64::MAX]) {
+            let mixed = (self.0 ^ number).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            self.0 = mixed ^ (mixed >> 32);
+        }
+    }
+}
+
+/// A piece of a plan that takes long to make, and so is made only for the units that need it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LatePart {
+    pub number: u32,
+    pub digest: Digest,
+}
+
 /// A board's count, cut into units.
 ///
 /// The units' numbers, values and blocks depend only on the board, the method and the version of
@@ -26,6 +47,16 @@ pub(crate) trait Plan: Send + Sync {
     /// Neighbouring blocks tend to cost about the same.
     fn blocks(&self) -> Vec<Range<usize>> {
         (0..self.units()).map(|unit| unit..unit + 1).collect()
+    }
+
+    /// Of all that decides the units' values, apart from the board and the late parts.
+    fn digest(&self) -> Digest {
+        Digest(self.units() as u64)
+    }
+
+    /// The late part on which a unit's value depends, if any. It is quick once the unit is computed.
+    fn late_part(&self, _unit: UnitId) -> Option<LatePart> {
+        None
     }
 
     /// A unit's rough cost, in seconds of one core. Always positive. No journal records it.

@@ -89,6 +89,17 @@ expect_refusal() {
     grep --quiet "$1" refusal || fail "$(<refusal)"
 }
 
+# Adds 8 to the value in a journal's last line, and sets $unit. A gzip file ends with the same CRC-32
+# as a line does, and then a length.
+forge_last_record() {
+    local header value time clock line checksum
+    header=$(head -n 1 "$1")
+    read -r _ unit value time clock _ < <(tail -n 1 "$1")
+    line="unit $unit $((value + 8)) $time $clock"
+    checksum=$(printf '%s\n%s' "${header% *}" "$line" | gzip | tail -c 8 | od -An -N4 -tx4 --endian=little)
+    sed -i "\$c $line$checksum" "$1"
+}
+
 # Slurm's commands, but they note their arguments. They drop the cluster, which needs a database,
 # and tell shard 4 once that its end is near.
 mkdir bin
@@ -149,6 +160,13 @@ grep --quiet resuming "$folder/shard-1.log" || fail "shard 1 did not resume"
 echo "A finished folder gives its count, but not for another board."
 [[ $(submit) == 4968057848 ]] || fail "the count was not printed"
 expect_refusal 'use another folder' submit 18
+
+echo "A unit that an audit has found false sends its shard back to work."
+forge_last_record "$folder/shard-2.journal"
+if "$queens" audit "$folder/shard-2.journal" --unit "$unit" >/dev/null 2>&1; then fail "the audit passed"; fi
+submit 2>&1 | tee submission
+grep --quiet 'shards 2 of 4' submission || fail "shard 2 alone was not submitted"
+expect_count 4968057848
 
 echo "A folder keeps its method and plan, even if only its journals name them, and loses no file."
 folder=$work/old

@@ -2,16 +2,20 @@
 //! hardware, the file or one kernel, and against a plain reference, which catches a fault that all
 //! back ends share.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::journal::{Audit, Records, Selection, gpu_name};
+use crate::journal::{Audit, Engine, Marker, Record, Records, Selection, Shard, Sitting, gpu_name};
 use crate::methods::Parts;
 use crate::plan::UnitId;
 use crate::run::{Deadline, Event, Finished, Runner, call_until, threads_here};
 use crate::simd::Backend;
+use crate::stop::{Stop, Work};
 use crate::{Counter, Error, Gpu, Gpus, Progress};
 
 /// The reference tests the method and not the records, so more of its checks would add little.
@@ -28,6 +32,9 @@ impl Counter<'_> {
     /// method are those of `records`, and `seed` fixes every random choice.
     ///
     /// Any [`gpus`](Counter::gpus) take part, but leave to the threads what their own model made.
+    ///
+    /// A unit that is found false is marked at once in each journal that has it, or else in a file
+    /// beside that. It is then one of the [`doubts`](Records::doubts) of whoever reads the journal.
     ///
     /// ```
     /// use queens::journal::{Journal, Records, Selection};
@@ -48,7 +55,8 @@ impl Counter<'_> {
     /// As for [`count`](Counter::count), and [`Error::Journal`] if no recorded unit is selected or
     /// this version does not know the journals' units. A difference is not an error.
     pub fn audit(self, records: &Records, selection: Selection, seed: u64) -> Result<Audit, Error> {
-        self.run_audit(records, selection, seed, None)
+        let mut audit = Audit::default();
+        self.audit_into(&mut audit, records, selection, seed, None).map(|()| audit)
     }
 
     /// An [`audit`](Counter::audit) that ends after `budget`. It takes the selected units in a random
@@ -64,34 +72,79 @@ impl Counter<'_> {
         seed: u64,
         budget: Duration,
     ) -> Result<Audit, Error> {
-        self.run_audit(records, selection, seed, Some(budget))
+        let mut audit = Audit::default();
+        self.audit_into(&mut audit, records, selection, seed, Some(budget)).map(|()| audit)
     }
 
-    fn run_audit(
+    /// An [`audit`](Counter::audit), within a `budget` if there is one, that leaves in `audit` what it
+    /// has found even if it is cancelled or fails.
+    ///
+    /// # Errors
+    ///
+    /// As for [`audit`](Counter::audit).
+    pub fn audit_into(
         mut self,
+        audit: &mut Audit,
         records: &Records,
         selection: Selection,
         seed: u64,
         budget: Option<Duration>,
-    ) -> Result<Audit, Error> {
+    ) -> Result<(), Error> {
         self.check_gpus_take(&records.header)?;
-        let (began, parts, mut rng) = (Instant::now(), &records.parts()?, Rng::with_seed(seed));
+        self.audit_by(&records.parts()?, audit, records, (selection, seed), budget)
+    }
+
+    pub(crate) fn audit_by(
+        &mut self,
+        parts: &Parts,
+        audit: &mut Audit,
+        records: &Records,
+        (selection, seed): (Selection, u64),
+        budget: Option<Duration>,
+    ) -> Result<(), Error> {
+        let (began, mut rng) = (Instant::now(), Rng::with_seed(seed));
         let mut units = records.select(selection, &mut rng)?;
         rng.shuffle(&mut units);
         let deadlines = BUDGET_DIVISORS
             .map(|divisor| Deadline::after(began, budget.map(|time| time / divisor)));
-        let mut audit = self.check_by_reference(parts, &units, rng.u64(..), deadlines)?;
+        let (mut marker, seed) = (Marker::new(records), rng.u64(..));
+        *audit = self.check_by_reference(parts, &units, seed, deadlines)?;
+        audit.earlier_doubts = records.doubts.iter().map(|unit| unit.0).collect();
+        // A pair belongs to no one unit, but the checks of any draw it again.
+        let for_pairs = audit.miscounted_pairs.first().map(|_| units[0]);
+        let refuted = audit.failed_spot_checks.iter().copied().map(UnitId).chain(for_pairs);
+        refuted.for_each(|unit| marker.refute(unit, seed));
 
-        let deadline = Deadline::after(began, budget);
-        let mut recount = Recount { records, parts, deadline, done: Vec::new(), audit: &mut audit };
-        let (total, mut left) = (parts.plan.total_cost(&units), &units[..]);
-        while !left.is_empty() && !deadline.has_passed() {
+        let (deadline, done) = (Deadline::after(began, budget), Vec::new());
+        let mut recount = Recount { records, parts, deadline, done, marker, audit };
+        let outcome = self.recompute_in_rounds(&mut recount, &units, began, budget);
+        let Recount { mut done, mut marker, .. } = recount;
+        audit.unkept = marker.flush();
+        done.sort_unstable();
+        let mut others = parts.plan.all_units();
+        others.retain(|unit| done.binary_search(unit).is_err());
+        audit.recomputed = done.len();
+        audit.fraction = parts.plan.share_of_cost(&done, &others);
+        audit.differences.sort_by_key(|difference| difference.unit);
+        outcome
+    }
+
+    fn recompute_in_rounds(
+        &mut self,
+        recount: &mut Recount,
+        units: &[UnitId],
+        began: Instant,
+        budget: Option<Duration>,
+    ) -> Result<(), Error> {
+        self.check_not_cancelled()?;
+        let (total, mut left) = (recount.parts.plan.total_cost(units), units);
+        while !left.is_empty() && !recount.deadline.has_passed() {
             // A run has its own order of units. So under a budget there are many runs, each as long
             // as all before it.
             let len = if budget.is_some() { recount.done.len().max(1) } else { left.len() };
-            let before = parts.plan.total_cost(&recount.done);
+            let before = recount.parts.plan.total_cost(&recount.done);
             let (round, rest) = left.split_at(len.min(left.len()));
-            self.recompute(&mut recount, round, &|cost, progress| {
+            self.recompute(recount, round, &|cost, progress| {
                 let (fraction, elapsed) = ((before + cost) / total, began.elapsed());
                 let Some(budget) = budget else { return Progress { fraction, ..progress } };
                 let fraction = fraction.max(elapsed.div_duration_f64(budget)).min(1.0);
@@ -100,17 +153,18 @@ impl Counter<'_> {
             })?;
             left = rest;
         }
+        Ok(())
+    }
 
-        let (mut done, mut others) = (recount.done, parts.plan.all_units());
-        done.sort_unstable();
-        others.retain(|unit| done.binary_search(unit).is_err());
-        audit.recomputed = done.len();
-        audit.fraction = parts.plan.share_of_cost(&done, &others);
-        audit.differences.sort_by_key(|difference| difference.unit);
-        Ok(audit)
+    pub(super) fn check_not_cancelled(&self) -> Result<(), Error> {
+        let cancelled = self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if cancelled { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Checks random pairs until the first deadline, and pieces of the first `units` until the second.
+    /// If it is cancelled, it gives what it has found.
+    ///
+    /// A unit's checks must depend on `seed` alone, since a count repeats those that have failed.
     pub(crate) fn check_by_reference(
         &self,
         parts: &Parts,
@@ -123,20 +177,20 @@ impl Counter<'_> {
         let rng = |UnitId(number): UnitId| Rng::with_seed(seed ^ number as u64).fork();
 
         let draws = (0..parts.plan.class(units[0]).map_or(0, |_| PAIRS)).map(UnitId);
-        let pairs = call_until(for_pairs, draws, threads, cancel, |draw, stop| {
+        let pairs = call_until_cancelled(for_pairs, draws, threads, cancel, |draw, stop| {
             parts.checks.miscounted_pair(&mut rng(draw), stop)
         })?;
         // One thread, since the memory of a spot check is not scheduled.
         let checked = units.iter().copied().take(MOST_SPOT_CHECKS);
-        let pieces = call_until(for_pieces, checked, 1, cancel, |unit, stop| {
+        let pieces = call_until_cancelled(for_pieces, checked, 1, cancel, |unit, stop| {
             parts.checks.spot_check(unit, &mut rng(unit), backend, stop)
         })?;
-        let failed = pieces.iter().filter(|check| !check.value);
+        let failed = pieces.iter().filter(|&(_, passed)| !passed);
         Ok(Audit {
             spot_checks: pieces.len(),
-            failed_spot_checks: failed.map(|check| check.unit.0).collect(),
+            failed_spot_checks: failed.map(|(unit, _)| unit.0).collect(),
             pairs: pairs.len(),
-            miscounted_pairs: pairs.iter().filter_map(|check| check.value).collect(),
+            miscounted_pairs: pairs.values().flatten().copied().collect(),
             ..Audit::default()
         })
     }
@@ -144,7 +198,7 @@ impl Counter<'_> {
     /// `overall` makes the audit's progress from the cost that is done here, and a run's progress.
     fn recompute(
         &mut self,
-        Recount { records, parts, deadline, done, audit }: &mut Recount,
+        Recount { records, parts, deadline, done, marker, audit }: &mut Recount,
         units: &[UnitId],
         overall: &dyn Fn(f64, Progress) -> Progress,
     ) -> Result<(), Error> {
@@ -153,12 +207,10 @@ impl Counter<'_> {
             Some(_) => vec![Backend::choose(self.simd)?],
             None => Backend::all().collect(),
         };
-        let made_by = |unit: UnitId, backend: Backend| {
-            let sitting = records.entries[&unit].sitting;
-            sitting.is_some_and(|number| records.sittings[number].simd == backend.simd().name())
-                && records.gpu_of(unit).is_none()
-        };
-        let made_on = |unit: UnitId, gpu: &Gpu| records.gpu_of(unit) == Some(&gpu_name(gpu));
+        let maker = |unit: UnitId| records.engine(&records.entries[&unit]);
+        let made_by =
+            |unit, backend: Backend| maker(unit) == Some(Engine::Simd(backend.simd().name()));
+        let made_on = |unit, gpu: &Gpu| matches!(maker(unit), Some(Engine::Gpu(_, name)) if name == gpu_name(gpu));
         let mut by_engines = BTreeMap::<_, Vec<_>>::new();
         for &unit in units {
             let other = backends.iter().position(|&backend| !made_by(unit, backend));
@@ -176,13 +228,33 @@ impl Counter<'_> {
             units.sort_unstable();
             let (backend, cost) = (backends[backend], parts.plan.total_cost(&units));
             let runner = Runner::new(parts.work(), &units, (resources, gpus), backend)?;
+            // Made only for a difference, since the digest of a large plan takes a moment.
+            let sitting = LazyCell::new(|| Sitting {
+                is_audit: true,
+                ..Sitting::starting_now(
+                    &*parts.plan,
+                    Shard::WHOLE,
+                    backend.simd(),
+                    runner.threads(),
+                    gpus,
+                )
+            });
             let outcome = runner.run(cancel, |event| {
                 match event {
-                    Event::Finished(Finished { unit, value, gpu, .. }) => {
+                    Event::Finished(Finished { unit, value, time, gpu }) => {
+                        let part = parts.plan.late_part(unit);
+                        records.check_late_part(part)?;
                         done.push(unit);
                         let same = gpu.map_or(made_by(unit, backend), |gpu| made_on(unit, gpu));
                         audit.on_same_simd += usize::from(same);
-                        audit.differences.extend(records.compare(unit, value));
+                        if let Some(difference) = records.compare(unit, value) {
+                            audit.differences.push(difference);
+                            let (clock, gpu) = (Duration::ZERO, gpu.map(|gpu| gpu.number));
+                            marker.contradict(
+                                Record { unit, value, time, clock, gpu, part },
+                                &sitting,
+                            );
+                        }
                         if let Some(gpu) = gpu {
                             audit.gpus = audit.gpus.with(gpu);
                         } else if !audit.simd.contains(&backend.simd()) {
@@ -190,7 +262,9 @@ impl Counter<'_> {
                         }
                     }
                     Event::Lost(gpu, reason) => (self.on_gpu_loss)(gpu, &reason),
+                    Event::Caught(_) => {}
                     Event::Progress(progress) => {
+                        marker.flush();
                         (self.on_progress)(overall(before + cost * progress.fraction, progress));
                     }
                 }
@@ -203,11 +277,28 @@ impl Counter<'_> {
     }
 }
 
+/// What `call` gives for each of `units` before `deadline`, or before `cancel` is set.
+fn call_until_cancelled<T: Send>(
+    deadline: Deadline,
+    units: impl Iterator<Item = UnitId> + Send,
+    threads: usize,
+    cancel: Option<&AtomicBool>,
+    call: impl Fn(UnitId, &Stop) -> Work<T> + Sync,
+) -> Result<BTreeMap<UnitId, T>, Error> {
+    let (sender, results) = channel();
+    let keep = |unit, stop: &Stop| call(unit, stop).map(|value| drop(sender.send((unit, value))));
+    match call_until(deadline, units, threads, cancel, keep) {
+        Ok(_) | Err(Error::Cancelled) => Ok(results.try_iter().collect()),
+        Err(error) => Err(error),
+    }
+}
+
 /// The computing again of recorded units.
 struct Recount<'a> {
     records: &'a Records,
     parts: &'a Parts,
     deadline: Deadline,
     done: Vec<UnitId>,
+    marker: Marker<'a>,
     audit: &'a mut Audit,
 }

@@ -4,6 +4,7 @@ mod audit;
 mod estimate;
 mod planning;
 mod score;
+mod settling;
 mod sitting;
 mod squares;
 mod symmetric;
@@ -215,6 +216,7 @@ impl<'a> Counter<'a> {
                 Event::Finished(Finished { unit, value, .. }) => on_unit(unit, value),
                 Event::Progress(progress) => (self.on_progress)(progress),
                 Event::Lost(gpu, reason) => (self.on_gpu_loss)(gpu, &reason),
+                Event::Caught(_) => {}
             }
             Ok(())
         })?;

@@ -18,7 +18,8 @@ impl Counter<'_> {
         if let Some(records) = records {
             records.check_asked_for(&self.board, self.method)?;
             let (header, path) = (records.header.clone(), records.paths[0].clone());
-            return self.unless_cancelled(move || header.parts(&path).map(|parts| (header, parts)));
+            let parts = self.unless_cancelled(move || header.parts(&path))?;
+            return records.check_plan(&*parts.plan).map(|()| (records.header.clone(), parts));
         }
         let (board, method) = (self.board.clone(), self.resolved_method()?);
         self.unless_cancelled(move || {

@@ -1,16 +1,23 @@
-//! One sitting of a count: computes the units that its journal lacks, and records them.
+//! A count on a journal: computes the units that it lacks or has in doubt, and records them.
 
 use std::time::{Duration, Instant};
 
-use crate::journal::{FinishedShard, Header, Journal, Record, Records, Shard, Sitting, Writer};
+use crate::journal::{
+    Engine, FinishedShard, Header, Journal, Mark, Record, Records, Shard, Sitting, Writer, gpu_name,
+};
+use crate::methods::Parts;
+use crate::plan::Plan;
 use crate::run::{Event, Finished, Runner};
 use crate::simd::Backend;
-use crate::{Count, Counter, Error, Gpus, Method, Progress, Simd};
+use crate::{Count, Counter, Error, Gpu, Gpus, Method, Progress, Simd};
 
 impl Counter<'_> {
     /// Counts the solutions, but computes only the units that `journal` lacks, and records each as
     /// it finishes. [`Method::Auto`] takes the journal's method, and the time
     /// that is returned covers all sittings. See the [`journal`](crate::journal) module for an example.
+    ///
+    /// A unit in [doubt](crate::journal::Doubt) is computed on one instruction set after another,
+    /// even if one is forced, until two agree.
     ///
     /// # Errors
     ///
@@ -18,20 +25,18 @@ impl Counter<'_> {
     /// cannot be written; and [`Error::Unsupported`] for a textbook method. The journal can be
     /// resumed after any of them.
     pub fn count_with_journal(mut self, journal: Journal) -> Result<Count, Error> {
-        let earlier = journal.records().map_or(Ok(0), Records::sum)?;
-        let (added, finished) = self.sit(journal, Shard::WHOLE)?;
+        let (solutions, finished) = self.plan_and_sit(journal, Shard::WHOLE)?;
         let FinishedShard { method, threads, gpus, simd, elapsed, .. } = finished;
-        let solutions = earlier.checked_add(added).ok_or(Error::Overflow)?;
         Ok(Count { solutions, method, threads, gpus, simd, elapsed })
     }
 
-    /// Computes and records the units of `shard` that `journal` lacks.
+    /// Computes and records the units of `shard` that `journal` lacks or has in doubt.
     ///
     /// # Errors
     ///
     /// As for [`count_with_journal`](Counter::count_with_journal).
     pub fn count_shard(mut self, journal: Journal, shard: Shard) -> Result<FinishedShard, Error> {
-        Ok(self.sit(journal, shard)?.1)
+        Ok(self.plan_and_sit(journal, shard)?.1)
     }
 
     /// The method that would count into a journal that holds `records`, or into a new one.
@@ -46,64 +51,96 @@ impl Counter<'_> {
         Ok(self.plan(records)?.0.method)
     }
 
-    /// Finishes `shard`, and also returns the sum of the values that it adds to the journal.
-    fn sit(&mut self, journal: Journal, shard: Shard) -> Result<(u128, FinishedShard), Error> {
+    fn plan_and_sit(
+        &mut self,
+        journal: Journal,
+        shard: Shard,
+    ) -> Result<(u128, FinishedShard), Error> {
         let began = Instant::now();
         self.require_fast("a journal")?;
         let (header, parts) = self.plan(journal.records())?;
-        let plan = &*parts.plan;
+        self.sit(began, &header, &parts, journal, shard)
+    }
+
+    /// Finishes `shard`, and also returns the sum of all values that then stand in the journal.
+    pub(crate) fn sit(
+        &mut self,
+        began: Instant,
+        header: &Header,
+        parts: &Parts,
+        journal: Journal,
+        shard: Shard,
+    ) -> Result<(u128, FinishedShard), Error> {
         let (backend, resources) = (Backend::choose(self.simd)?, self.resources()?);
-        let records = journal.records();
-        let (done, missing): (Vec<_>, Vec<_>) = (shard.units(&plan.blocks()).into_iter())
+        let (plan, records) = (&*parts.plan, journal.records());
+        let (recorded, missing): (Vec<_>, Vec<_>) = (shard.units(&plan.blocks()).into_iter())
             .partition(|unit| records.is_some_and(|records| records.entries.contains_key(unit)));
         let earlier = records.map_or(Duration::ZERO, Records::elapsed);
         let finished = |threads, gpus, simd| FinishedShard {
-            units: done.len() + missing.len(),
+            units: recorded.len() + missing.len(),
             method: header.method,
             threads,
             gpus,
             simd,
             elapsed: earlier.saturating_add(began.elapsed()),
         };
-        if let Some(last) = records.and_then(|records| records.sittings.last())
+        if let Some(records) = records
+            && let Some(last) = records.sittings.iter().rfind(|sitting| !sitting.is_audit)
             && missing.is_empty()
+            && recorded.iter().all(|&unit| records.is_done(unit))
         {
             let simd = Simd::ALL.iter().copied().find(|simd| simd.name() == last.simd);
-            return Ok((
-                0,
-                finished(last.threads, Gpus::default(), simd.unwrap_or(backend.simd())),
-            ));
+            let simd = simd.unwrap_or(backend.simd());
+            return Ok((records.sum()?, finished(last.threads, Gpus::default(), simd)));
         }
 
-        self.check_gpus_take(&header)?;
+        self.check_gpus_take(header)?;
         let runner = Runner::new(parts.work(), &missing, (resources, self.gpus), backend)?;
-        let head_start = plan.share_of_cost(&done, &missing);
-        let sitting = Sitting::starting_now(shard, backend.simd(), runner.threads(), self.gpus);
-        let mut writer = Writer::begin(journal, &header, sitting)?;
-        let added = runner.run(self.cancel.as_deref(), |event| match event {
-            Event::Finished(Finished { unit, value, time, gpu }) => {
-                let gpu = gpu.map(|gpu| gpu.number);
-                writer.add(Record { unit, value, time, clock: began.elapsed(), gpu });
-                Ok(())
+        let head_start = plan.share_of_cost(&recorded, &missing);
+        let sitting =
+            Sitting::starting_now(plan, shard, backend.simd(), runner.threads(), self.gpus);
+        let mut writer = Writer::begin(journal, header, sitting)?;
+        let gpus = self.record(plan, &runner, &mut writer, began, head_start)?;
+        self.settle(parts, &mut writer, shard)?;
+        Ok((writer.records().sum()?, finished(runner.threads(), gpus, backend.simd())))
+    }
+
+    /// Runs `runner` into a journal, of whose work the share `head_start` is done. Returns the GPUs
+    /// that made units.
+    pub(super) fn record(
+        &mut self,
+        plan: &dyn Plan,
+        runner: &Runner,
+        writer: &mut Writer,
+        began: Instant,
+        head_start: f64,
+    ) -> Result<Gpus, Error> {
+        let outcome = runner.run(self.cancel.as_deref(), |event| {
+            match event {
+                Event::Finished(Finished { unit, value, time, gpu }) => {
+                    let (gpu, part) = (gpu.map(|gpu| gpu.number), plan.late_part(unit));
+                    writer.records().check_late_part(part)?;
+                    writer.add(Record { unit, value, time, clock: began.elapsed(), gpu, part });
+                }
+                Event::Lost(gpu, reason) => (self.on_gpu_loss)(gpu, &reason),
+                Event::Caught(gpu) => {
+                    let marks = marks_against(gpu, writer.records());
+                    marks.into_iter().for_each(|mark| writer.mark(mark));
+                }
+                Event::Progress(progress) => {
+                    writer.flush()?;
+                    let fraction = head_start + (1.0 - head_start) * progress.fraction;
+                    (self.on_progress)(Progress { fraction, ..progress });
+                }
             }
-            Event::Lost(gpu, reason) => {
-                (self.on_gpu_loss)(gpu, &reason);
-                Ok(())
-            }
-            Event::Progress(progress) => {
-                writer.flush()?;
-                let fraction = head_start + (1.0 - head_start) * progress.fraction;
-                (self.on_progress)(Progress { fraction, ..progress });
-                Ok(())
-            }
+            Ok(())
         });
-        // Also after a cancelled run, whose finished units must be kept.
-        if !matches!(added, Err(Error::Journal(_))) {
+        // Also after a run that was cancelled or has failed, whose units and marks must be kept.
+        if !matches!(outcome, Err(Error::Journal(_))) {
             writer.sync()?;
         }
-        let (added, gpus) = added?;
-        writer.verify()?;
-        Ok((added, finished(runner.threads(), gpus, backend.simd())))
+        let (_, gpus) = outcome?;
+        writer.verify().map(|()| gpus)
     }
 
     /// Refuses GPUs for a journal whose units they cannot compute.
@@ -118,4 +155,9 @@ impl Counter<'_> {
             "the journal's method is {method}, which no GPU takes; go on without one"
         )))
     }
+}
+
+/// For the units of earlier sittings too, since a GPU of the same number and name may be the same card.
+pub(super) fn marks_against(gpu: &Gpu, records: &Records) -> Vec<Mark> {
+    records.marks_against(Engine::Gpu(gpu.number, &gpu_name(gpu)))
 }

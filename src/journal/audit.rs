@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{JournalError, Place, Records};
+use super::{Engine, JournalError, Place, Records};
 use crate::plan::UnitId;
 use crate::{Error, Gpus, Simd};
 
@@ -45,6 +45,11 @@ pub struct Audit {
     pub pairs: usize,
     /// Those that the units do not count exactly once with their images. Bit i stands for line i.
     pub miscounted_pairs: Vec<[u32; 2]>,
+    /// The units that were in doubt before this audit.
+    pub earlier_doubts: Vec<usize>,
+    /// Why a finding could be written neither into its journal nor beside it. A later reader of that
+    /// journal will not know of it.
+    pub unkept: Vec<String>,
 }
 
 /// A record whose unit has another value when it is computed again.
@@ -78,9 +83,10 @@ pub struct Recorded<'a> {
 }
 
 impl Audit {
-    /// Whether nothing differed.
+    /// Whether nothing differed, and nothing was in doubt.
     pub fn passed(&self) -> bool {
         self.differences.is_empty()
+            && self.earlier_doubts.is_empty()
             && self.failed_spot_checks.is_empty()
             && self.miscounted_pairs.is_empty()
     }
@@ -106,8 +112,10 @@ impl Records {
                 value: entry.record.value,
                 class: plan.class(unit),
                 core_time: entry.record.time,
-                maker: sitting
-                    .map(|sitting| [&*sitting.program, self.gpu_of(unit).unwrap_or(&sitting.simd)]),
+                maker: sitting.zip(self.engine(entry)).map(|(sitting, engine)| {
+                    let (Engine::Simd(name) | Engine::Gpu(_, name)) = engine;
+                    [&*sitting.program, name]
+                }),
             }
         }))
     }
@@ -125,16 +133,6 @@ impl Records {
         Ok(self.parts()?.checks.definition(UnitId(unit)))
     }
 
-    /// The name of the GPU that made a recorded unit, if one did.
-    pub(crate) fn gpu_of(&self, unit: UnitId) -> Option<&str> {
-        let entry = &self.entries[&unit];
-        let (own, sitting) =
-            (entry.record.gpu?, entry.sitting.map(|number| &self.sittings[number]));
-        let named =
-            sitting.and_then(|sitting| sitting.gpus.iter().find(|(number, _)| *number == own));
-        Some(named.map_or("unknown-GPU", |(_, name)| name))
-    }
-
     /// The units to audit, ascending: at least one.
     pub(crate) fn select(&self, selection: Selection, rng: &mut Rng) -> Result<Vec<UnitId>, Error> {
         let recorded = self.entries.keys().copied();
@@ -148,11 +146,12 @@ impl Records {
         if units.is_empty() { Err(JournalError::Empty.into()) } else { Ok(units) }
     }
 
-    /// How a recorded unit differs from its `recomputed` value, if it does.
+    /// How a recorded unit differs from its `recomputed` value, if it does. A record that has
+    /// proved false no longer counts.
     pub(crate) fn compare(&self, unit: UnitId, recomputed: u128) -> Option<Difference> {
-        let entry = &self.entries[&unit];
-        let (unit, recorded) = (unit.0, entry.record.value);
-        let difference = || Difference { unit, place: self.place(entry), recorded, recomputed };
-        (recorded != recomputed).then(difference)
+        let mut standing = self.claims(unit).take(if self.is_done(unit) { 1 } else { usize::MAX });
+        let claim = standing.find(|claim| claim.record.value != recomputed)?;
+        let (place, recorded) = (self.place(claim), claim.record.value);
+        Some(Difference { unit: unit.0, place, recorded, recomputed })
     }
 }

@@ -64,7 +64,7 @@ pub enum JournalError {
     /// There are megabytes more of junk than of intact lines.
     #[error(
         "{} is mostly junk up to line {line}; keep only the lines that start with \
-         `queens-journal`, `sitting` or `unit`",
+         `queens-journal`, `sitting`, `unit`, `doubt` or `cleared`",
         path.display()
     )]
     MostlyJunk {
@@ -116,9 +116,27 @@ pub enum JournalError {
         counts: [String; 2],
     },
 
-    /// Two intact records give one unit different values.
+    /// Two lines give different digests of the plan, so the builds that wrote them have other units.
     #[error(
-        "unit {unit} is {} in {}, but {} in {}; audit that unit in each, and delete the wrong line",
+        "{} and {} come from builds of queens that cut this count into different units; \
+         compute the units of one again with the other",
+        .0[0], .0[1]
+    )]
+    OtherDigest(Box<[Place; 2]>),
+
+    /// One file holds journals of different boards, methods or plans, as `cat` would make it.
+    #[error("{place} begins a journal of {}, in one of {}; keep them in two files", counts[1], counts[0])]
+    Joined {
+        /// The first line of the second journal.
+        place: Place,
+        /// What each counts, in words.
+        counts: [String; 2],
+    },
+
+    /// Two intact records give one unit different values, and no engine of this machine settles it.
+    #[error(
+        "unit {unit} is {} in {}, but {} in {}, and no instruction set here settles it; \
+         resume the count on another kind of machine",
         values[0], places[0], values[1], places[1]
     )]
     Conflict {

@@ -8,6 +8,7 @@ use super::header::Header;
 use super::line::Seal;
 use super::lock::Lock;
 use super::reader::{Ending, Reader};
+use super::records::Entry;
 use super::warning::Listener;
 use super::{JournalError, Records, Warning};
 use crate::Error;
@@ -74,12 +75,11 @@ impl Journal {
         self.records.as_ref()
     }
 
-    /// Adds the units of `records` that this journal lacks, each under its own sitting.
+    /// Adds the records and marks that this journal lacks, each record under its own sitting.
     ///
     /// # Errors
     ///
-    /// [`Error::Journal`] if the two are of different counts or disagree on a unit, or if the file
-    /// cannot be written.
+    /// [`Error::Journal`] if the two are of different counts, or if the file cannot be written.
     pub fn absorb(mut self, records: &Records) -> Result<(), Error> {
         if !self.is_as_left() {
             self.reload()?;
@@ -104,25 +104,36 @@ impl Journal {
         self.read(file)
     }
 
-    /// Appends those of `records` that were not read from the file, and says how many they are.
+    /// Appends those of the records and marks that were not read from the file, and says how many
+    /// they are. If there are any, [`records`](Journal::records) is out of date until a reload.
     pub(super) fn append_lacking(&mut self, records: &Records) -> Result<usize, Error> {
-        let mut new: Vec<_> = records.entries.values().collect();
-        if let Some(own) = self.records.take() {
+        let Records { header, sittings, marks, .. } = records;
+        let (mut new, mut marks) =
+            (Vec::from_iter(records.all_claims()), Vec::from_iter(marks.values().flatten()));
+        if let Some(own) = &mut self.records {
             records.check_same_count(&own.header, &self.path)?;
-            for entry in own.entries.values() {
-                records.check_same_value(&entry.record, || own.place(entry))?;
+            for (&subject, (digest, place)) in &records.digests {
+                own.note_digest(subject, *digest, || place.clone())?;
             }
-            new.retain(|entry| !own.entries.contains_key(&entry.record.unit));
+            new.retain(|claim| !own.has_copy(records, claim));
+            marks.retain(|mark| !own.has_mark(mark));
         }
-        new.sort_by_key(|entry| entry.sitting);
+        let identity = |claim: &&Entry| {
+            (claim.sitting, claim.record.unit, claim.record.value, claim.record.gpu)
+        };
+        new.sort_by_key(identity);
+        new.dedup_by_key(|claim| identity(claim));
 
-        let (seal, mut lines) = (records.header.seal(), String::new());
+        let seal = header.seal();
+        let mut lines: String = marks.iter().map(|mark| seal.close(mark)).collect();
         for entries in new.chunk_by(|first, second| first.sitting == second.sitting) {
-            lines.extend(entries[0].sitting.map(|number| seal.close(&records.sittings[number])));
+            // The header ends the file's last sitting, which did not make records of unknown origin.
+            let opening = entries[0].sitting.map(|number| seal.close(&sittings[number]));
+            lines += &opening.unwrap_or_else(|| Seal::default().close(header));
             lines.extend(entries.iter().map(|entry| seal.close(entry.record)));
         }
-        self.append(&records.header, &lines)?;
-        Ok(new.len())
+        self.append(header, &lines)?;
+        Ok(new.len() + marks.len())
     }
 
     /// Hands `lines` to the system, where they outlive the process. Nothing else changes the file.
@@ -189,7 +200,8 @@ impl Journal {
 
     fn read(&mut self, file: File) -> Result<(), Error> {
         let mut reader = Reader::new(file, &self.path);
-        self.records = Records::with(None, &mut reader)?;
+        self.records =
+            Records::with_doubts_beside(Records::with(None, &mut reader)?, &self.location)?;
         self.ending = reader.ending;
         Ok(())
     }

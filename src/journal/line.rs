@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use crc32fast::Hasher;
 
 use super::Shard;
-use crate::plan::UnitId;
+use crate::plan::{Digest, LatePart, Plan, UnitId};
 use crate::{Gpu, Gpus, Simd};
 
 /// Makes and checks the CRC-32 at the end of a line. The default is the header's own.
@@ -47,6 +47,10 @@ pub(super) fn field<T: FromStr>(text: &str, key: &str) -> Option<T> {
     text.split(' ').find_map(|field| field.strip_prefix(key)?.strip_prefix('='))?.parse().ok()
 }
 
+fn parse_digest(digits: &str) -> Option<Digest> {
+    u64::from_str_radix(digits, 16).ok().map(Digest)
+}
+
 /// One run of the program on a journal. The records that follow its line are its work.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Sitting {
@@ -59,14 +63,36 @@ pub(crate) struct Sitting {
     pub program: String,
     /// In milliseconds since 1970. It tells apart sittings that are otherwise alike.
     pub started: u128,
+    /// Whether it recounted units for an audit, and so says nothing of how a shard is going.
+    pub is_audit: bool,
+    /// That of its plan. A line may lack it.
+    pub digest: Option<Digest>,
+}
+
+fn milliseconds_now() -> u128 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()
 }
 
 impl Sitting {
-    pub fn starting_now(shard: Shard, simd: Simd, threads: usize, gpus: Gpus) -> Self {
-        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        let program = env!("CARGO_PKG_VERSION").into();
+    pub fn starting_now(
+        plan: &dyn Plan,
+        shard: Shard,
+        simd: Simd,
+        threads: usize,
+        gpus: Gpus,
+    ) -> Self {
+        let (simd, program) = (simd.name().into(), env!("CARGO_PKG_VERSION").into());
         let gpus = gpus.iter().map(|gpu| (gpu.number, gpu_name(gpu))).collect();
-        Sitting { shard, simd: simd.name().into(), threads, gpus, program, started }
+        Sitting {
+            shard,
+            simd,
+            threads,
+            gpus,
+            program,
+            started: milliseconds_now(),
+            is_audit: false,
+            digest: Some(plan.digest()),
+        }
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -83,17 +109,21 @@ impl Sitting {
             gpus: gpus.split(',').filter_map(gpu).collect(),
             program: field(text, "program")?,
             started: field(text, "started")?,
+            is_audit: field::<String>(text, "purpose").is_some_and(|purpose| purpose == "audit"),
+            digest: field::<String>(text, "digest").and_then(|digits| parse_digest(&digits)),
         })
     }
 }
 
 impl fmt::Display for Sitting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Sitting { shard, simd, threads, gpus, program, started } = self;
-        write!(
-            f,
-            "sitting shard={shard} simd={simd} threads={threads} program={program} started={started}"
-        )?;
+        let Sitting { shard, simd, threads, gpus, program, started, is_audit, digest } = self;
+        write!(f, "sitting shard={shard} simd={simd} threads={threads} program={program}")?;
+        digest.map_or(Ok(()), |Digest(digest)| write!(f, " digest={digest:016x}"))?;
+        write!(f, " started={started}")?;
+        if *is_audit {
+            f.write_str(" purpose=audit")?;
+        }
         let gpus: Vec<_> = gpus.iter().map(|(number, name)| format!("{number}:{name}")).collect();
         if gpus.is_empty() { Ok(()) } else { write!(f, " gpus={}", gpus.join(",")) }
     }
@@ -116,14 +146,35 @@ pub(crate) struct Record {
     pub clock: Duration,
     /// The number of the GPU that made it, among its sitting's.
     pub gpu: Option<usize>,
+    pub part: Option<LatePart>,
 }
 
 impl Record {
+    /// Whether a damaged line is one record still, and cannot have swallowed a sitting's line.
+    pub fn has_shape_of(line: &str) -> bool {
+        let is_number =
+            |text: &str| text.chars().all(|c| c.is_ascii_hexdigit() || ".:".contains(c));
+        let is_field =
+            |text: &str| is_number(text.split_once('=').map_or(text, |(_, value)| value));
+        line.strip_prefix("unit ").is_some_and(|fields| fields.split(' ').all(is_field))
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let mut fields = text.strip_prefix("unit ")?.split(' ');
         let (unit, value) = (UnitId(fields.next()?.parse().ok()?), fields.next()?.parse().ok()?);
         let mut seconds = || Duration::try_from_secs_f64(fields.next()?.parse().ok()?).ok();
-        Some(Record { unit, value, time: seconds()?, clock: seconds()?, gpu: field(text, "gpu") })
+        let part = field::<String>(text, "part").and_then(|part| {
+            let (number, digest) = part.split_once(':')?;
+            Some(LatePart { number: number.parse().ok()?, digest: parse_digest(digest)? })
+        });
+        Some(Record {
+            unit,
+            value,
+            time: seconds()?,
+            clock: seconds()?,
+            gpu: field(text, "gpu"),
+            part,
+        })
     }
 }
 
@@ -131,6 +182,56 @@ impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [time, clock] = [self.time, self.clock].map(|time| time.as_secs_f64());
         write!(f, "unit {} {} {time:.6} {clock:.3}", self.unit, self.value)?;
-        self.gpu.map_or(Ok(()), |number| write!(f, " gpu={number}"))
+        self.gpu.map_or(Ok(()), |number| write!(f, " gpu={number}"))?;
+        self.part.map_or(Ok(()), |part| write!(f, " part={}:{:016x}", part.number, part.digest.0))
+    }
+}
+
+/// Puts a unit's value in doubt, until it has more records than when it was marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Mark {
+    pub unit: UnitId,
+    pub value: u128,
+    /// Copies do not count.
+    pub records: usize,
+    /// The check by the plain reference that has failed, if that is the reason.
+    pub check: Option<Check>,
+    /// Whether this line says that the same check has passed since.
+    pub cleared: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Check {
+    /// It repeats the check.
+    pub seed: u64,
+    /// In milliseconds since 1970. It tells a second failure from one that was cleared.
+    failed: u128,
+}
+
+impl Check {
+    pub fn failing_now(seed: u64) -> Self {
+        Check { seed, failed: milliseconds_now() }
+    }
+}
+
+impl Mark {
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut fields = text.split(' ');
+        let cleared = fields.next().filter(|kind| ["doubt", "cleared"].contains(kind))? != "doubt";
+        let check = || Some(Check { seed: field(text, "seed")?, failed: field(text, "failed")? });
+        let (unit, value) = (UnitId(fields.next()?.parse().ok()?), fields.next()?.parse().ok()?);
+        Some(Mark { unit, value, records: field(text, "records")?, check: check(), cleared })
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Mark { unit, value, records, check, cleared } = self;
+        write!(
+            f,
+            "{} {unit} {value} records={records}",
+            if *cleared { "cleared" } else { "doubt" }
+        )?;
+        check.map_or(Ok(()), |Check { seed, failed }| write!(f, " seed={seed} failed={failed}"))
     }
 }

@@ -33,15 +33,18 @@
 //! # Ok::<(), queens::Error>(())
 //! ```
 //!
-//! [`Counter::audit`](crate::Counter::audit) checks recorded units by computing them again. The
-//! file format is in `docs/long-runs.md`.
+//! [`Counter::audit`](crate::Counter::audit) checks recorded units by computing them again. A
+//! unit that it finds false is a [`Doubt`] until a count has settled it. The file format is in `docs/long-runs.md`.
 
 mod audit;
+mod digests;
+mod doubt;
 mod error;
 mod file;
 mod header;
 mod line;
 mod lock;
+mod marker;
 mod reader;
 mod records;
 mod shard;
@@ -52,10 +55,13 @@ mod watch;
 mod writer;
 
 pub use audit::{Audit, Difference, Recorded, Selection};
+pub use doubt::Doubt;
+pub(crate) use doubt::Engine;
 pub use error::JournalError;
 pub use file::Journal;
 pub(crate) use header::Header;
-pub(crate) use line::{Record, Sitting, gpu_name};
+pub(crate) use line::{Mark, Record, Sitting, gpu_name};
+pub(crate) use marker::Marker;
 pub use records::{Place, Records};
 pub use shard::{FinishedShard, Shard};
 pub use shard_sizes::ShardSizes;

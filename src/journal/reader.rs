@@ -3,9 +3,9 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::JournalError;
 use super::header::{Header, MAGIC};
-use super::line::Seal;
+use super::line::{Record, Seal};
+use super::{JournalError, Place};
 
 /// More than any line of a journal has. No more of a file is held at once.
 const LINE_LIMIT: usize = 4096;
@@ -27,6 +27,17 @@ impl JunkAllowance {
     pub const FIRST: Self = JunkAllowance(4 << 20);
     /// A damaged line takes memory to remember, however short it is.
     const LEAST_LINE: u64 = 64;
+}
+
+/// A line after the first.
+pub(super) enum Line<'a> {
+    /// Its text, without the checksum.
+    Intact(&'a str),
+    /// The header again, where journals were joined end to end.
+    Header,
+    Damaged {
+        was_record: bool,
+    },
 }
 
 pub(super) struct Reader<'a, R> {
@@ -66,14 +77,13 @@ impl<'a, R: Read> Reader<'a, R> {
         Err(JournalError::NotAJournal(self.path.into()))
     }
 
-    /// Calls `visit` with the number of each further line, and its text if that is intact.
+    /// Calls `visit` with the number of each further line that is not empty, and what it is.
     pub fn for_each_line<E: From<JournalError>>(
         &mut self,
         header: &Header,
         JunkAllowance(allowance): &mut JunkAllowance,
-        mut visit: impl FnMut(usize, Option<&str>) -> Result<(), E>,
+        mut visit: impl FnMut(usize, Line) -> Result<(), E>,
     ) -> Result<(), E> {
-        // The header comes again where journals were joined end to end.
         let (seal, first) = (header.seal(), Seal::default().close(header));
         // A running count may yet finish a line that lacks its end, so nothing is read after one.
         while !self.ending.lacks_line_feed {
@@ -86,8 +96,11 @@ impl<'a, R: Read> Reader<'a, R> {
             let line = str::from_utf8(&self.piece).ok().filter(|_| bytes <= LINE_LIMIT as u64);
             let line = line.map(tidy);
             let text = line.and_then(|line| seal.open(line));
-            if !whole && text.is_none() {
-                break;
+            if text.is_none() {
+                self.refuse_other_header(header)?;
+                if !whole {
+                    break;
+                }
             }
 
             let idle = line.is_some_and(|line| line.is_empty() || line == first.trim_end());
@@ -99,12 +112,35 @@ impl<'a, R: Read> Reader<'a, R> {
             };
             let junk = || JournalError::MostlyJunk { path: self.path.into(), line: self.line };
             *allowance = left.ok_or_else(junk)?;
-            if !idle {
-                visit(self.line, text)?;
+            match (text, line) {
+                (Some(text), _) => visit(self.line, Line::Intact(text))?,
+                (None, Some("")) => {}
+                _ if idle => visit(self.line, Line::Header)?,
+                _ => {
+                    let was_record = line.is_some_and(Record::has_shape_of);
+                    visit(self.line, Line::Damaged { was_record })?;
+                }
             }
             self.keep(whole);
         }
         Ok(())
+    }
+
+    /// It may begin in the middle of a line, since the journal before it may end in a torn one.
+    fn refuse_other_header(&self, own: &Header) -> Result<(), JournalError> {
+        let line = String::from_utf8_lossy(&self.piece);
+        let rest = line.rfind(MAGIC).map(|start| tidy(&line[start..]));
+        let Some(rest) = rest.filter(|rest| Seal::default().open(rest).is_some()) else {
+            return Ok(());
+        };
+        let (other, path) = (Header::parse(rest, self.path)?, self.path.into());
+        if other == *own {
+            return Ok(());
+        }
+        Err(JournalError::Joined {
+            place: Place { path, line: self.line },
+            counts: own.contrast(&other),
+        })
     }
 
     /// Reads up to the limit, and says whether that reached a line feed.

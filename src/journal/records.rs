@@ -1,17 +1,19 @@
 //! The contents of one or more journals of the same count.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, btree_map};
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::JournalError;
+use super::digests::Subject;
+use super::doubt::beside;
 use super::header::{Header, contrast_boards};
-use super::line::{Record, Sitting};
-use super::reader::{JunkAllowance, Reader};
+use super::line::{Mark, Record, Sitting};
+use super::reader::{JunkAllowance, Line, Reader};
 use crate::methods::Parts;
-use crate::plan::UnitId;
+use crate::plan::{Digest, UnitId};
 use crate::{Board, Error, Method};
 
 /// What some journals of one count hold between them. A unit that several record counts once.
@@ -24,7 +26,14 @@ pub struct Records {
     sitting_numbers: HashMap<Sitting, usize>,
     /// For each sitting, the clock of its last record, even of a unit that another has too.
     pub(super) last_clocks: Vec<Duration>,
+    /// Each unit's first record, or its first of the value that has proved right.
     pub(crate) entries: BTreeMap<UnitId, Entry>,
+    /// The rest of its records, copies too.
+    pub(super) others: BTreeMap<UnitId, Vec<Entry>>,
+    pub(super) marks: BTreeMap<UnitId, BTreeSet<Mark>>,
+    pub(crate) doubts: BTreeSet<UnitId>,
+    /// Each with the first line that gives it.
+    pub(super) digests: HashMap<Subject, (Digest, Place)>,
     damage: Vec<Place>,
     junk_allowance: JunkAllowance,
 }
@@ -33,7 +42,7 @@ pub struct Records {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub record: Record,
-    /// `None` if damage has left no sitting's line before the record.
+    /// `None` if damage may have taken the line of the record's sitting.
     pub sitting: Option<usize>,
     file: usize,
     line: usize,
@@ -60,15 +69,13 @@ impl Records {
     ///
     /// # Errors
     ///
-    /// [`Error::Journal`] if a file is no readable journal, if the files are of different counts
-    /// or disagree on a unit, or if all are empty.
+    /// [`Error::Journal`] if a file is no readable journal, if the files are of different counts,
+    /// or if all are empty. Records that disagree are one of the [`doubts`](Records::doubts).
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         let mut records = None;
         for path in paths {
             let path = path.as_ref();
-            let file = File::open(path);
-            let file = file.map_err(|cause| JournalError::Open { path: path.into(), cause })?;
-            records = Self::with(records, &mut Reader::new(file, path))?;
+            records = Self::with_doubts_beside(Self::with_file(records, path)?, path)?;
         }
         Ok(records.ok_or(JournalError::Empty)?)
     }
@@ -94,7 +101,7 @@ impl Records {
         self.header.units
     }
 
-    /// How many units are recorded.
+    /// How many units are recorded, in doubt or not.
     pub fn recorded(&self) -> usize {
         self.entries.len()
     }
@@ -114,6 +121,15 @@ impl Records {
         clocks.into_values().fold(Duration::ZERO, Duration::saturating_add)
     }
 
+    /// A unit's records, with the one that stands first.
+    pub(crate) fn claims(&self, unit: UnitId) -> impl Iterator<Item = &Entry> {
+        self.entries.get(&unit).into_iter().chain(self.others.get(&unit).into_iter().flatten())
+    }
+
+    pub(super) fn all_claims(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values().chain(self.others.values().flatten())
+    }
+
     /// The sum of the recorded values.
     pub(crate) fn sum(&self) -> Result<u128, Error> {
         let mut values = self.entries.values().map(|entry| entry.record.value);
@@ -121,7 +137,8 @@ impl Records {
     }
 
     pub(crate) fn parts(&self) -> Result<Parts, Error> {
-        self.header.parts(&self.paths[0])
+        let parts = self.header.parts(&self.paths[0])?;
+        self.check_plan(&*parts.plan).map(|()| parts)
     }
 
     /// Refuses to go on with another board, or with another method than [`Method::Auto`] or its own.
@@ -149,9 +166,27 @@ impl Records {
             sitting_numbers: HashMap::new(),
             last_clocks: Vec::new(),
             entries: BTreeMap::new(),
+            others: BTreeMap::new(),
+            marks: BTreeMap::new(),
+            doubts: BTreeSet::new(),
+            digests: HashMap::new(),
             damage: Vec::new(),
             junk_allowance: JunkAllowance::FIRST,
         }
+    }
+
+    pub(super) fn with_doubts_beside(
+        records: Option<Self>,
+        journal: &Path,
+    ) -> Result<Option<Self>, Error> {
+        let path = beside(journal);
+        if path.is_file() { Self::with_file(records, &path) } else { Ok(records) }
+    }
+
+    fn with_file(records: Option<Self>, path: &Path) -> Result<Option<Self>, Error> {
+        let file = File::open(path);
+        let file = file.map_err(|cause| JournalError::Open { path: path.into(), cause })?;
+        Self::with(records, &mut Reader::new(file, path))
     }
 
     /// `records` with one more file's. It is `None` until a file has a header.
@@ -171,16 +206,26 @@ impl Records {
         };
 
         let (mut sitting, mut junk_allowance) = (None, records.junk_allowance);
-        file.for_each_line(&header, &mut junk_allowance, |line, text| {
-            let record = text.and_then(Record::parse);
-            if let Some(record) = record.filter(|record| record.unit.0 < header.units) {
-                let entry = Entry { record, sitting, file: records.paths.len() - 1, line };
-                records.check_same_value(&record, || records.place(&entry))?;
-                records.insert(entry);
-            } else if let Some(next) = text.and_then(Sitting::parse) {
+        let is_known = |unit: UnitId| unit.0 < header.units;
+        file.for_each_line(&header, &mut junk_allowance, |line, content| {
+            let place = || Place { path: path.into(), line };
+            let text = if let Line::Intact(text) = content { text } else { "" };
+            if let Some(record) = Record::parse(text).filter(|record| is_known(record.unit)) {
+                if let Some(part) = record.part {
+                    records.note_digest(Some(part.number), part.digest, place)?;
+                }
+                records.insert(Entry { record, sitting, file: records.paths.len() - 1, line });
+            } else if let Some(mark) = Mark::parse(text).filter(|mark| is_known(mark.unit)) {
+                records.mark(mark);
+            } else if let Some(next) = Sitting::parse(text) {
+                next.digest.map_or(Ok(()), |digest| records.note_digest(None, digest, place))?;
                 sitting = Some(records.number_of(next));
             } else {
-                records.damage.push(Place { path: path.into(), line });
+                // Whatever else stood here may have begun another sitting.
+                sitting = sitting.filter(|_| matches!(content, Line::Damaged { was_record: true }));
+                if !matches!(content, Line::Header) {
+                    records.damage.push(place());
+                }
             }
             Ok::<_, Error>(())
         })?;
@@ -196,7 +241,31 @@ impl Records {
         if let Some(number) = entry.sitting {
             self.last_clocks[number] = self.last_clocks[number].max(entry.record.clock);
         }
-        self.entries.entry(entry.record.unit).or_insert(entry);
+        let unit = entry.record.unit;
+        if let btree_map::Entry::Vacant(first) = self.entries.entry(unit) {
+            first.insert(entry);
+        } else {
+            self.others.entry(unit).or_insert_with(|| Vec::with_capacity(1)).push(entry);
+            self.judge(unit);
+        }
+    }
+
+    pub(super) fn mark(&mut self, mark: Mark) {
+        self.marks.entry(mark.unit).or_default().insert(mark);
+        self.judge(mark.unit);
+    }
+
+    /// Whether these hold a copy of a claim of `other`. One of unknown origin adds nothing to any
+    /// other of its value.
+    pub(super) fn has_copy(&self, other: &Records, claim: &Entry) -> bool {
+        let sitting = claim.sitting.map(|number| self.sitting_numbers.get(&other.sittings[number]));
+        let is_copy = |own: &Entry| {
+            let is_known =
+                |number: Option<&usize>| number.is_some() && number == own.sitting.as_ref();
+            let same_origin = |number| is_known(number) && own.record.gpu == claim.record.gpu;
+            own.record.value == claim.record.value && sitting.is_none_or(same_origin)
+        };
+        self.claims(claim.record.unit).any(is_copy)
     }
 
     pub(super) fn check_same_count(&self, header: &Header, path: &Path) -> Result<(), Error> {
@@ -205,21 +274,6 @@ impl Records {
         }
         let paths = [self.paths[0].clone(), path.into()];
         Err(JournalError::Mixed { paths, counts: self.header.contrast(header) }.into())
-    }
-
-    pub(super) fn check_same_value(
-        &self,
-        record: &Record,
-        place: impl FnOnce() -> Place,
-    ) -> Result<(), Error> {
-        match self.entries.get(&record.unit) {
-            Some(known) if known.record.value != record.value => {
-                let places = Box::new([self.place(known), place()]);
-                let values = [known.record.value, record.value];
-                Err(JournalError::Conflict { unit: record.unit.0, places, values }.into())
-            }
-            _ => Ok(()),
-        }
     }
 
     /// A sitting that was copied into several files keeps one number, so its time counts once.

@@ -12,9 +12,9 @@ use crate::plan::{Plan, UnitId};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Status {
-    /// The number of solutions, if every unit is recorded.
+    /// The number of solutions, if every unit is recorded and none is in doubt.
     pub solutions: Option<u128>,
-    /// The share of the count's expected cost that is recorded, from 0 to 1.
+    /// The share of the count's expected cost that is recorded beyond doubt, from 0 to 1.
     pub fraction: f64,
     /// The core time that the recorded units took.
     pub core_time: Duration,
@@ -39,11 +39,12 @@ impl Records {
     /// The status, and the core seconds that a second of the plan's costs has taken.
     pub(super) fn status_and_slowness(&self, plan: &dyn Plan) -> Result<(Status, f64), Error> {
         let (done, missing): (Vec<_>, Vec<_>) =
-            plan.all_units().into_iter().partition(|unit| self.entries.contains_key(unit));
+            plan.all_units().into_iter().partition(|&unit| self.is_done(unit));
         let times = self.entries.values().map(|entry| entry.record.time);
         let core_time = times.fold(Duration::ZERO, Duration::saturating_add);
         // As in a run's progress, the cost model counts as one second of evidence.
-        let slowness = (core_time.as_secs_f64() + 1.0) / (plan.total_cost(&done) + 1.0);
+        let cost: f64 = self.entries.keys().map(|&unit| plan.cost(unit)).sum();
+        let slowness = (core_time.as_secs_f64() + 1.0) / (cost + 1.0);
         let status = Status {
             solutions: missing.is_empty().then(|| self.sum()).transpose()?,
             fraction: plan.share_of_cost(&done, &missing),
@@ -57,9 +58,8 @@ impl Records {
     fn shards_to_rerun(&self, plan: &dyn Plan) -> Vec<Shard> {
         let blocks = plan.blocks();
         let unfinished = |count| {
-            let lacking = deal(&blocks, count).filter(|(_, block)| {
-                block.clone().any(|unit| !self.entries.contains_key(&UnitId(unit)))
-            });
+            let lacking = deal(&blocks, count)
+                .filter(|(_, block)| block.clone().any(|unit| !self.is_done(UnitId(unit))));
             let indices: BTreeSet<usize> = lacking.map(|(shard, _)| shard.index).collect();
             indices.into_iter().map(|index| Shard { index, count }).collect::<Vec<_>>()
         };

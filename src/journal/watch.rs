@@ -1,12 +1,14 @@
 //! How a running count is going: its shards, its recent pace and its end.
 //!
-//! All of it comes from the times in the journals, so it is as good as the machines' clocks.
+//! All of it comes from the times in the journals. A sitting whose times lie in the future had a wrong
+//! clock, so it tells nothing of the present.
 
 use std::time::{Duration, SystemTime};
 
+use super::records::Entry;
 use super::shard::deal;
 use super::status::seconds;
-use super::{Records, Shard, Status};
+use super::{Record, Records, Shard, Sitting, Status};
 use crate::Error;
 use crate::plan::{Plan, UnitId};
 
@@ -14,6 +16,9 @@ use crate::plan::{Plan, UnitId};
 /// [`LEAST_PATIENCE`].
 const UNITS_OF_PATIENCE: f64 = 3.0;
 const LEAST_PATIENCE: f64 = 60.0;
+
+/// The seconds by which a clock may be ahead, and still be believed.
+const CLOCK_SLACK: f64 = 60.0;
 
 /// The seconds over which the pace is taken, unless units are so long that it needs more.
 const RECENT: f64 = 3600.0;
@@ -28,7 +33,7 @@ pub struct Watch {
     pub shards: Vec<ShardStatus>,
     /// The recent pace, or `None` if nothing was recorded of late.
     pub pace: Option<Pace>,
-    /// The time to the end at that pace, or `None` unless a shard is running.
+    /// The time to the end at that pace, and at least that of the last running shard. It is `None` unless a shard is running.
     pub time_left: Option<Duration>,
 }
 
@@ -56,8 +61,12 @@ pub struct ShardStatus {
     pub fraction: f64,
     /// The core time that its recorded units took.
     pub core_time: Duration,
-    /// The core time that its other units are projected to take.
+    /// The core time that its other units are projected to take, on its latest machine.
     pub core_time_left: Duration,
+    /// The time to its end at its own pace, if it is running.
+    pub time_left: Option<Duration>,
+    /// How far in the future the last word of one of its sittings lies, if that is over a minute.
+    pub clock_ahead: Option<Duration>,
     /// The time since it last began a sitting or recorded a unit, if it ever did.
     pub silence: Option<Duration>,
 }
@@ -70,21 +79,36 @@ pub enum ShardState {
     Finished,
     /// It was heard of lately.
     Running,
-    /// It has been silent for three times as long as its longest unit takes, and for a minute.
+    /// It has been silent for three times as long as its longest unit takes, and for a minute. Or
+    /// its clock was so far ahead that nobody can tell.
     Quiet,
     /// No journal has a sitting of it.
     Missing,
 }
 
+/// Some recorded units together. Times are in seconds.
+#[derive(Clone, Copy, Default)]
+struct Work {
+    cost: f64,
+    core_time: f64,
+}
+
+impl Work {
+    fn add(&mut self, cost: f64, record: &Record) {
+        self.cost += cost;
+        self.core_time += record.time.as_secs_f64();
+    }
+}
+
 /// One shard's sums. Times are in seconds, and moments count from 1970.
 #[derive(Clone, Default)]
 struct Sums {
-    cost_done: f64,
+    done: Work,
     cost_left: f64,
-    core_time: f64,
     longest_unit: f64,
-    heard: Option<f64>,
-    threads: usize,
+    /// The moment of its last word, and the sitting that gave it.
+    heard: Option<(f64, usize)>,
+    clock_ahead: Option<f64>,
 }
 
 impl Sums {
@@ -95,11 +119,20 @@ impl Sums {
     fn state(&self, now: f64) -> ShardState {
         match self.heard {
             _ if self.cost_left == 0.0 => ShardState::Finished,
-            Some(heard) if now - heard <= self.patience() => ShardState::Running,
-            Some(_) => ShardState::Quiet,
-            None => ShardState::Missing,
+            Some((heard, _)) if now - heard <= self.patience() => ShardState::Running,
+            None if self.clock_ahead.is_none() => ShardState::Missing,
+            _ => ShardState::Quiet,
         }
     }
+}
+
+/// Some records, as seen at one moment.
+struct Watcher<'a> {
+    records: &'a Records,
+    plan: &'a dyn Plan,
+    now: f64,
+    /// The core seconds that a second of the plan's costs has taken, on all machines together.
+    slowness: f64,
 }
 
 impl Records {
@@ -112,82 +145,128 @@ impl Records {
         let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs_f64();
         let plan = self.parts()?.plan;
         let (status, slowness) = self.status_and_slowness(&*plan)?;
-        let sums = self.sums_by_shard(&*plan, slowness);
+        Ok(Watcher { records: self, plan: &*plan, now, slowness }.watch(status))
+    }
+}
 
-        let running = || sums.iter().filter(|sums| sums.state(now) == ShardState::Running);
-        let window = running().map(Sums::patience).fold(RECENT, f64::max);
-        let pace = self.pace(&*plan, slowness, now - window, now);
-        // The last shards have only their own threads, however many cores were at work before.
-        let alone = |sums: &Sums| slowness * sums.cost_left / sums.threads.max(1) as f64;
-        let time_left = pace.zip(running().map(alone).reduce(f64::max)).map(|(pace, slowest)| {
-            seconds(slowest.max(status.core_time_left.as_secs_f64() / pace.cores))
-        });
+impl Watcher<'_> {
+    fn watch(&self, status: Status) -> Watch {
+        let sums = self.sums_by_shard();
+        let running = sums.iter().filter(|sums| sums.state(self.now) == ShardState::Running);
+        let since = self.now - running.map(Sums::patience).fold(RECENT, f64::max);
+        let recent = self.work_by_sitting(since);
+        let pace = self.pace(&recent, since);
 
-        let count = sums.len();
-        let shard_status = |(index, sums): (usize, &Sums)| ShardStatus {
-            shard: Shard { index, count },
-            state: sums.state(now),
-            fraction: match sums.cost_left {
-                0.0 => 1.0,
-                left => sums.cost_done / (sums.cost_done + left),
-            },
-            core_time: seconds(sums.core_time),
-            core_time_left: seconds(slowness * sums.cost_left),
-            silence: sums.heard.map(|heard| seconds((now - heard).max(0.0))),
-        };
-        Ok(Watch { shards: (1..).zip(&sums).map(shard_status).collect(), status, pace, time_left })
+        let shard = |index| Shard { index, count: sums.len() };
+        let own_status = |(index, sums)| self.shard_status(shard(index), sums, &recent, since);
+        let shards: Vec<_> = (1..).zip(&sums).map(own_status).collect();
+        let last = shards.iter().filter_map(|shard| shard.time_left).max();
+        // The pace of the whole also covers the shards that have yet to run.
+        let all = pace.map(|pace| seconds(status.core_time_left.as_secs_f64() / pace.cores));
+        Watch { shards, status, pace, time_left: last.zip(all).map(|(last, all)| last.max(all)) }
     }
 
-    fn sums_by_shard(&self, plan: &dyn Plan, slowness: f64) -> Vec<Sums> {
-        let newest = self.sittings.iter().max_by_key(|sitting| sitting.started);
-        let count = newest.map_or(1, |sitting| sitting.shard.count);
+    fn shard_status(&self, shard: Shard, sums: &Sums, recent: &[Work], since: f64) -> ShardStatus {
+        let (state, sitting) = (sums.state(self.now), sums.heard.map(|(_, sitting)| sitting));
+        let latest = sitting.map(|sitting| recent[sitting]).filter(|work| work.cost > 0.0);
+        let Work { cost, core_time } = latest.unwrap_or(sums.done);
+        let core_time_left =
+            sums.cost_left * if cost > 0.0 { core_time / cost } else { self.slowness };
+        let time_left = |number: usize| {
+            let Sitting { threads, gpus, .. } = &self.records.sittings[number];
+            let window = self.now.max(self.last_heard(number)) - since.max(self.start(number));
+            let by_threads = core_time_left / threads.saturating_add(gpus.len()).max(1) as f64;
+            seconds(latest.map_or(by_threads, |work| sums.cost_left * window / work.cost))
+        };
+        ShardStatus {
+            shard,
+            state,
+            fraction: match sums.cost_left {
+                0.0 => 1.0,
+                left => sums.done.cost / (sums.done.cost + left),
+            },
+            core_time: seconds(sums.done.core_time),
+            core_time_left: seconds(core_time_left),
+            time_left: sitting.filter(|_| state == ShardState::Running).map(time_left),
+            clock_ahead: sums.clock_ahead.map(seconds),
+            silence: sums.heard.map(|(heard, _)| seconds((self.now - heard).max(0.0))),
+        }
+    }
+
+    fn sums_by_shard(&self) -> Vec<Sums> {
+        let Watcher { records, plan, .. } = *self;
+        let newest = self
+            .sittings()
+            .max_by_key(|&(number, sitting)| (self.clock_ahead(number).is_none(), sitting.started));
+        let count = newest.map_or(1, |(_, sitting)| sitting.shard.count);
         let mut all = vec![Sums::default(); count];
         for (shard, block) in deal(&plan.blocks(), count) {
             let sums = &mut all[shard.index - 1];
             for unit in block.map(UnitId) {
                 let cost = plan.cost(unit);
-                let time = self.entries.get(&unit).map(|entry| entry.record.time.as_secs_f64());
-                *if time.is_some() { &mut sums.cost_done } else { &mut sums.cost_left } += cost;
-                sums.core_time += time.unwrap_or(0.0);
-                sums.longest_unit = sums.longest_unit.max(time.unwrap_or(slowness * cost));
+                let entry = records.entries.get(&unit).filter(|_| !records.doubts.contains(&unit));
+                match entry {
+                    Some(entry) => sums.done.add(cost, &entry.record),
+                    None => sums.cost_left += cost,
+                }
+                let time = entry.map(|entry| entry.record.time.as_secs_f64());
+                sums.longest_unit = sums.longest_unit.max(time.unwrap_or(self.slowness * cost));
             }
         }
-        for (number, sitting) in self.sittings.iter().enumerate() {
-            if sitting.shard.count == count {
-                let (sums, heard) = (&mut all[sitting.shard.index - 1], self.last_heard(number));
-                if sums.heard < Some(heard) {
-                    (sums.heard, sums.threads) =
-                        (Some(heard), sitting.threads.saturating_add(sitting.gpus.len()));
-                }
+        for (number, sitting) in self.sittings().filter(|(_, own)| own.shard.count == count) {
+            let (sums, heard) = (&mut all[sitting.shard.index - 1], self.last_heard(number));
+            if let Some(ahead) = self.clock_ahead(number) {
+                sums.clock_ahead = Some(ahead);
+            } else if sums.heard < Some((heard, number)) {
+                sums.heard = Some((heard, number));
+            }
+        }
+        all
+    }
+
+    /// What each sitting has recorded `since` then.
+    fn work_by_sitting(&self, since: f64) -> Vec<Work> {
+        let mut all = vec![Work::default(); self.records.sittings.len()];
+        for (&unit, Entry { record, sitting, .. }) in &self.records.entries {
+            if let Some(number) = *sitting
+                && self.start(number) + record.clock.as_secs_f64() >= since
+            {
+                all[number].add(self.plan.cost(unit), record);
             }
         }
         all
     }
 
     /// Leaves out the time before the first sitting that was heard of `since` then.
-    fn pace(&self, plan: &dyn Plan, slowness: f64, since: f64, now: f64) -> Option<Pace> {
-        let recent = (0..self.sittings.len()).filter(|&number| self.last_heard(number) >= since);
-        let first = recent.map(|number| self.moment(number, Duration::ZERO)).reduce(f64::min)?;
-        let since = since.max(first);
-        let (mut cost, window) = (0.0, now - since);
-        for (&unit, entry) in &self.entries {
-            if entry.sitting.is_some_and(|number| self.moment(number, entry.record.clock) >= since)
-            {
-                cost += plan.cost(unit);
-            }
-        }
+    fn pace(&self, recent: &[Work], since: f64) -> Option<Pace> {
+        let is_recent = |&number: &usize| {
+            self.last_heard(number) >= since && self.clock_ahead(number).is_none()
+        };
+        let sittings = || self.sittings().map(|(number, _)| number).filter(is_recent);
+        let first = sittings().map(|number| self.start(number)).reduce(f64::min)?;
+        let cost: f64 = sittings().map(|number| recent[number].cost).sum();
+        let window = self.now - since.max(first);
         (cost > 0.0 && window > 0.0).then(|| Pace {
             window: seconds(window),
-            fraction: cost / plan.total_cost(&plan.all_units()),
-            cores: slowness * cost / window,
+            fraction: cost / self.plan.total_cost(&self.plan.all_units()),
+            cores: self.slowness * cost / window,
         })
     }
 
-    fn last_heard(&self, sitting: usize) -> f64 {
-        self.moment(sitting, self.last_clocks[sitting])
+    /// Those of the count, with their numbers.
+    fn sittings(&self) -> impl Iterator<Item = (usize, &Sitting)> {
+        self.records.sittings.iter().enumerate().filter(|(_, sitting)| !sitting.is_audit)
     }
 
-    fn moment(&self, sitting: usize, clock: Duration) -> f64 {
-        self.sittings[sitting].started as f64 / 1e3 + clock.as_secs_f64()
+    fn clock_ahead(&self, sitting: usize) -> Option<f64> {
+        Some(self.last_heard(sitting) - self.now).filter(|&ahead| ahead > CLOCK_SLACK)
+    }
+
+    fn last_heard(&self, sitting: usize) -> f64 {
+        self.start(sitting) + self.records.last_clocks[sitting].as_secs_f64()
+    }
+
+    fn start(&self, sitting: usize) -> f64 {
+        self.records.sittings[sitting].started as f64 / 1e3
     }
 }

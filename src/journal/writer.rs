@@ -6,7 +6,7 @@ use std::io::ErrorKind::{NotFound, StaleNetworkFileHandle};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::{Header, Journal, JournalError, Record, Records, Sitting, Warning};
+use super::{Header, Journal, JournalError, Mark, Record, Records, Sitting, Warning};
 use crate::Error;
 
 /// The most work that a power cut loses besides the units under way, and the longest that the loss
@@ -17,7 +17,8 @@ pub(crate) struct Writer {
     journal: Journal,
     /// All that the file should hold once the pending records are written.
     records: Records,
-    pending: Vec<Record>,
+    /// Lines without their checksums.
+    pending: Vec<String>,
     sitting: usize,
     synced: Instant,
 }
@@ -25,18 +26,33 @@ pub(crate) struct Writer {
 impl Writer {
     /// Writes the sitting's line, and `header` before it if the journal is new.
     pub fn begin(mut journal: Journal, header: &Header, sitting: Sitting) -> Result<Self, Error> {
-        let mut records =
+        let records =
             journal.records.take().unwrap_or_else(|| Records::new(header.clone(), &journal.path));
+        let (pending, synced) = (Vec::new(), Instant::now());
+        let mut writer = Writer { journal, records, pending, sitting: 0, synced };
+        writer.sit(sitting).map(|()| writer)
+    }
+
+    /// Begins a sitting. No record may be pending.
+    pub fn sit(&mut self, sitting: Sitting) -> Result<(), Error> {
+        let header = self.records.header.clone();
         let line = header.seal().close(&sitting);
-        let (sitting, synced) = (records.number_of(sitting), Instant::now());
-        let mut writer = Writer { journal, records, pending: Vec::new(), sitting, synced };
-        writer.guarded(|journal| journal.append(header, &line))?;
-        Ok(writer)
+        self.sitting = self.records.number_of(sitting);
+        self.guarded(|journal| journal.append(&header, &line))
     }
 
     pub fn add(&mut self, record: Record) {
         self.records.add(record, self.sitting);
-        self.pending.push(record);
+        self.pending.push(record.to_string());
+    }
+
+    pub fn mark(&mut self, mark: Mark) {
+        self.records.mark(mark);
+        self.pending.push(mark.to_string());
+    }
+
+    pub fn records(&self) -> &Records {
+        &self.records
     }
 
     /// Writes the new records, and syncs when that is due.
@@ -52,17 +68,26 @@ impl Writer {
         Ok(())
     }
 
-    /// Reads the synced file back. That alone shows a change that kept its length.
-    pub fn verify(mut self) -> Result<(), Error> {
-        self.put_back_lacking().map_err(|cause| self.displaced(cause))?;
-        self.journal.sync()
+    /// Reads the synced file back. That alone shows a change that kept its length, and what an audit
+    /// has found meanwhile. It ends the sitting.
+    pub fn verify(&mut self) -> Result<(), Error> {
+        let lacked = self.put_back_lacking().map_err(|cause| self.displaced(cause))?;
+        self.journal.sync()?;
+        if lacked > 0 {
+            self.journal.reload()?;
+        }
+        if let Some(read) = self.journal.records.take() {
+            self.records.check_same_count(&read.header, &self.journal.path)?;
+            self.records = read;
+        }
+        Ok(())
     }
 
     fn write(&mut self) -> Result<(), Error> {
         if !self.pending.is_empty() {
             let header = self.records.header.clone();
             let seal = header.seal();
-            let lines: String = self.pending.iter().map(|record| seal.close(record)).collect();
+            let lines: String = self.pending.iter().map(|line| seal.close(line)).collect();
             self.guarded(|journal| journal.append(&header, &lines))?;
             self.pending.clear();
         }
@@ -92,13 +117,14 @@ impl Writer {
         journal.sync()
     }
 
-    fn put_back_lacking(&mut self) -> Result<(), Error> {
+    fn put_back_lacking(&mut self) -> Result<usize, Error> {
         let Writer { journal, records, pending, .. } = self;
         journal.reload()?;
-        if journal.append_lacking(records)? > pending.len() {
+        let lacked = journal.append_lacking(records)?;
+        if lacked > pending.len() {
             journal.listener.tell(Warning::Restored(journal.path.clone()));
         }
-        Ok(())
+        Ok(lacked)
     }
 
     fn displaced(&self, cause: Error) -> Error {

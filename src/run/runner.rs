@@ -41,6 +41,8 @@ pub(crate) enum Event {
     Progress(Progress),
     /// A GPU has dropped out for this reason, and the other engines take its units.
     Lost(&'static Gpu, String),
+    /// A GPU has given a wrong result, so all of its units are in doubt. The run then fails.
+    Caught(&'static Gpu),
 }
 
 /// Some units of a plan, ready to run.
@@ -119,7 +121,11 @@ impl<'a> Runner<'a> {
                 }
                 observe(Event::Finished(finished))
             }
-            Report::Repeated(finished) => ledger.confirm(finished),
+            Report::Repeated(finished) => {
+                let Some((suspects, charge)) = ledger.dispute(finished) else { return Ok(()) };
+                suspects.into_iter().try_for_each(|gpu| observe(Event::Caught(gpu)))?;
+                Err(Error::Fault(charge))
+            }
             Report::Advanced { cost, time } => {
                 (done, spent) = (done + cost, spent + time);
                 Ok(())
@@ -129,6 +135,7 @@ impl<'a> Runner<'a> {
             }
             Report::Mishap(_, Mishap::Stopped) => Ok(()),
             Report::Mishap(gpu, Mishap::Wrong(deed)) => {
+                observe(Event::Caught(gpu))?;
                 Err(Error::Fault(ledger.charge(gpu, &deed)))
             }
             Report::Mishap(gpu, Mishap::Lost(reason)) => {

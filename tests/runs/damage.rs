@@ -5,7 +5,7 @@ use std::fs;
 use queens::journal::{Journal, JournalError, Records};
 use queens::{Board, Counter, Error, Method, Square};
 
-use crate::{Folder, first_lines};
+use crate::{Folder, first_lines, records};
 
 /// A finished journal of two sittings, and what it counts.
 struct Specimen {
@@ -100,4 +100,35 @@ fn a_record_is_void_in_the_journal_of_another_board() {
     let ran = folder.run("9 --journal q");
     assert_eq!(ran.result(), "352");
     ran.assert_says("holds 0 of");
+}
+
+#[test]
+fn records_after_a_damaged_sitting_have_no_known_origin() {
+    let folder = Folder::new();
+    for shard in ["1/2", "2/2"] {
+        folder.run(&format!("10 -m bitmask --shard {shard} --journal whole")).result();
+    }
+    let whole = folder.read("whole");
+    let (second, header) = (whole.rfind("sitting").unwrap(), first_lines(&whole, 1));
+    let (before, after) = whole.split_at(second);
+    let (later, its_records) = (records(after).len(), after.split_once('\n').unwrap().1);
+    let unknown = |name| {
+        let records = Records::read([folder.path(name)]).unwrap();
+        records.list().unwrap().filter(|record| record.maker.is_none()).count()
+    };
+    for (text, expected) in [
+        (format!("{before}{}", after.replacen("threads=", "threads=1", 1)), later),
+        (format!("{before}\0\0\0\n{its_records}"), later),
+        (format!("{} {after}", before.trim_end()), later),
+        (format!("{before}{header}{its_records}"), later),
+        (format!("{before}{}", after.replacen("unit ", "unit 1", 1)), 0),
+    ] {
+        folder.write("q", &text);
+        assert_eq!(unknown("q"), expected, "{text}");
+
+        // Nor do they pass for the work of the last sitting of a journal that gathers them.
+        folder.write("gathered", before);
+        folder.run("merge q --output gathered");
+        assert_eq!(unknown("gathered"), expected, "{text}");
+    }
 }

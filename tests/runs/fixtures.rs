@@ -21,6 +21,21 @@ const FIXTURES: [(&str, &str, &str); 11] = [
     (include_str!("fixtures/bitmask-17-plan-2.journal"), FOUR_QUEENS, "1967"),
 ];
 
+/// That of each one's plan.
+const DIGESTS: [&str; 11] = [
+    "aaabb54174887775",
+    "cd1db0cc5cf7e3f7",
+    "b5846c6a37e6e5c1",
+    "c0e46b42284de9d9",
+    "fb1081a247d8ba7a",
+    "15ef106d41814c8c",
+    "2298985e23b56223",
+    "60bcb250c342ceba",
+    "afb8750342879f91",
+    "00856d579f072d66",
+    "08664f07596a043b",
+];
+
 /// Its journal has plan 1, although a new count of it takes plan 2.
 const SIX_QUEENS: &str =
     "17 --queen 1,2 --queen 2,4 --queen 3,6 --queen 6,12 --queen 9,1 --queen 14,11";
@@ -90,4 +105,26 @@ fn each_shard_still_has_the_same_units_and_values() {
         }
         assert_eq!(shards(&folder.read("q")), shards(journal), "{board}");
     }
+}
+
+#[test]
+fn each_plan_keeps_its_digest_and_refuses_another() {
+    let mut digests = Vec::new();
+    for (journal, board, _) in FIXTURES {
+        let folder = Folder::new();
+        folder.write("old", journal);
+        folder.write("q", first_lines(journal, 1));
+        folder.run(&format!("{board} --shard 9999/9999 --journal q")).result();
+        folder.run("merge old q").result();
+        let text = folder.read("q");
+        let digest = text.split_once("digest=").unwrap().1[..16].to_owned();
+
+        folder.write("other", resealed(&text, |line| line.replace(&digest, "1")));
+        folder.assert_refused("merge q other", 2, "line 2 of q and line 2 of other come from", "q");
+        for words in ["merge old other", "audit old other", &format!("{board} --journal other")] {
+            folder.assert_refused(words, 2, "other has units that this version", "other");
+        }
+        digests.push(digest);
+    }
+    assert_eq!(digests, DIGESTS);
 }

@@ -7,7 +7,7 @@ use std::os::unix::net::UnixDatagram;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::{Folder, Ran, records};
+use crate::{Folder, Ran, made_up, records};
 
 /// Hours of work in units of a fraction of a second.
 const ENDLESS: &str = "20 --method bitmask --threads 1";
@@ -27,6 +27,10 @@ fn interrupt(folder: &Folder, words: &str, signal: &str) -> Ran {
     while recorded(folder) == before && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(5));
     }
+    send(child, signal)
+}
+
+fn send(child: Child, signal: &str) -> Ran {
     let kill = format!("kill -{signal} {}", child.id());
     Command::new("sh").args(["-c", &kill]).status().unwrap();
     child.wait_with_output().unwrap().into()
@@ -103,4 +107,67 @@ fn each_line_of_standard_error_is_one_write() {
     let mut buffer = [0; 1000];
     let write = || reader.recv(&mut buffer).ok().map(|length| buffer[..length].ends_with(b"\n"));
     assert_eq!(Vec::from_iter(std::iter::from_fn(write)), [true, true]);
+}
+
+#[test]
+fn a_signal_ends_an_audit_with_what_it_has_found() {
+    let folder = Folder::new();
+    // Hours of units, all with a false value. The first recount leaves a mark.
+    folder.write("q", made_up("20 -m bitmask", |_| 1));
+    let child = start(&folder, "audit q --all --threads 1 --report page.md");
+    while !folder.read("q").contains("\ndoubt ") {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let ran = send(child, "INT");
+    assert_eq!(ran.status, Some(1), "{ran:?}");
+    for text in [ran.stdout, folder.read("page.md")] {
+        assert!(
+            text.contains("of q says 1\n") && text.contains("stopped before its end"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_stopped_audit_does_not_pass() {
+    let folder = Folder::new();
+    // A unit takes minutes.
+    folder.write("q", crate::first_lines(&made_up("24 -m bitmask", |_| 1), 1000));
+    let mut child =
+        start(&folder, "audit q --simd portable --progress plain --json --report page.md");
+    BufReader::new(child.stderr.as_mut().unwrap()).lines().next();
+    let ran = send(child, "TERM");
+    assert_eq!((ran.status, &ran.json()["passed"]), (Some(143), &false.into()), "{ran:?}");
+    assert!(folder.read("page.md").contains("**The audit was stopped."));
+}
+
+#[test]
+fn a_report_is_replaced_whole_or_not_at_all() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::new();
+    folder.run("12 --method families --journal q").result();
+    symlink("page.md", folder.path("link")).unwrap();
+    folder.run("audit q --seed 1 --report link").result();
+    let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+    assert_eq!(mode("page.md"), mode("q"));
+    fs::set_permissions(folder.path("page.md"), fs::Permissions::from_mode(0o640)).unwrap();
+
+    let (page, limited) =
+        (folder.read("page.md"), ["sh", "-c", r#"ulimit -f 1 && exec "$0" "$@""#]);
+    for name in ["link", "new.md"] {
+        let ran = Ran::of(&mut folder.command_under(&limited, &format!("audit q --report {name}")));
+        assert_eq!(ran.status, Some(1), "{ran:?}");
+        ran.assert_says(&format!("cannot write {name}"));
+    }
+    assert_eq!((folder.read("page.md"), fs::read_dir(folder.path("")).unwrap().count()), (page, 3));
+
+    folder.run("audit q --seed 2 --report link").result();
+    assert!(folder.read("page.md").contains("--seed 2") && folder.path("link").is_symlink());
+    assert_eq!(mode("page.md"), 0o640);
+
+    folder.write("log", "Dear diary\n");
+    let log = fs::File::options().append(true).open(folder.path("log")).unwrap();
+    Ran::of(folder.command("audit q --report /dev/stdout").stdout(log)).result();
+    assert!(folder.read("log").starts_with("Dear diary\nrecomputed"));
+    assert!(folder.read("log").contains("# Audit of"));
 }

@@ -4,6 +4,7 @@
 mod audit;
 mod count;
 mod damage;
+mod doubts;
 mod estimate;
 mod fixtures;
 mod gpus;
@@ -152,6 +153,16 @@ fn forged(journal: &str, unit: usize, value: u128) -> String {
         Some(rest) => format!("unit {unit} {value} {}", rest.split_once(' ').unwrap().1),
         None => text.into(),
     })
+}
+
+/// A journal of `board` that claims `value(unit)` for every unit, with nothing computed.
+fn made_up(board: &str, value: impl Fn(u64) -> u128) -> String {
+    let folder = Folder::new();
+    folder.run(&format!("{board} --shard 1000000/1000000 --journal q")).result();
+    assert_eq!(records(&folder.read("q")), [], "the last of so many shards is empty");
+    let units = folder.run("merge q --json").json()["units"].as_u64().unwrap();
+    let lines = (0..units).map(|unit| format!("unit {unit} {} 1 1 -\n", value(unit)));
+    resealed(&(folder.read("q") + &String::from_iter(lines)), str::to_owned)
 }
 
 fn first_lines(text: &str, count: usize) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Folder, forged, records, run};
+use crate::{Folder, forged, made_up, records, run};
 
 /// Runs the shards, such as `2/5`, each into a journal named like `2of5`.
 fn sharded(board: &str, shards: &[&str]) -> Folder {
@@ -77,16 +77,14 @@ fn journals_that_disagree_are_named() {
         folder.run(words).result();
     }
     folder.write("false", forged(&folder.read("a"), 7, 1000));
-    let ran = folder.run("merge a false --output out");
+    let ran = folder.run("merge a false");
     ran.assert_fails(1, "unit 7 is");
     ran.assert_says(" of a, but 1000 in line ");
     ran.assert_says(" of false;");
-    assert!(!folder.path("out").exists());
 
     folder.run("merge a b").assert_fails(2, "but b is one of colour-split");
     folder.run("merge a c").assert_fails(2, "a is a journal of the open 10 × 10 board, but c");
     folder.assert_refused("merge a --output c", 2, "9 × 9", "c");
-    folder.assert_refused("merge a --output false", 1, "unit 7", "false");
 
     folder.write("huge", forged(&folder.read("a"), 7, u128::MAX));
     folder.run("merge huge").assert_fails(1, "128 bits");
@@ -139,4 +137,43 @@ fn a_dry_run_spells_out_the_board_and_the_method() {
     assert_eq!(dry_run("8").result(), "8 --method colour-split");
     dry_run("8 -m bitmask").assert_fails(2, "the method colour-split");
     dry_run("--board picture").assert_fails(2, "the open 8 × 8 board");
+}
+
+#[test]
+fn journals_of_two_counts_in_one_file_are_refused() {
+    let folder = Folder::new();
+    folder.run("9 -m bitmask --journal a").result();
+    let first = folder.read("a");
+    for (other, cause) in [
+        ("8 -m bitmask", "of q begins a journal of the open 8 × 8 board, in one of the open 9"),
+        ("9 -m bitmask --block 1,1", "a restricted 9 × 9 board"),
+        ("9 -m colour-split", "begins a journal of colour-split"),
+    ] {
+        folder.write("b", "");
+        folder.run(&format!("{other} --journal b")).result();
+        let second = folder.read("b");
+        let (torn, header) = (&first[..first.len() - 5], second.lines().next().unwrap());
+        for parts in [[&*first, "", &second], [torn, "\u{feff}", &second], [&first, "", header]] {
+            folder.write("q", parts.concat());
+            for words in ["merge q", "status q", "audit q", "9 --journal q"] {
+                folder.assert_refused(words, 2, cause, "q");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_total_beyond_the_known_ones_is_checked_modulo_8() {
+    let folder = Folder::new();
+    let journal = made_up("31", |unit| if unit == 0 { 4 } else { 8 });
+    folder.write("q", &journal);
+    let cause = "Q(31) must equal its 43266334696 half-turn symmetric solutions modulo 8";
+    folder.run("merge q").assert_fails(1, cause);
+    assert!(folder.run("status q").result().contains(cause));
+    let ran = folder.run("31 --journal q");
+    assert_eq!((ran.status, &*ran.stdout), (Some(1), ""));
+    ran.assert_says(cause);
+
+    folder.write("q", forged(&journal, 0, 8));
+    folder.run("merge q").result();
 }

@@ -12,13 +12,17 @@ const HOUR: u64 = 3600;
 /// Writes the first `units` of a shard of the 36 equal units of n = 10 into the journal named after
 /// it. Its one thread began at second `started`, and took a minute for each.
 fn write_shard(folder: &Folder, shard: &str, units: usize, started: u64) {
+    write_paced_shard(folder, shard, units, started, 60);
+}
+
+fn write_paced_shard(folder: &Folder, shard: &str, units: usize, started: u64, each: u64) {
     let name = shard.replace('/', "of");
     folder.run(&format!("10 -m bitmask -t 1 --shard {shard} --journal {name}")).result();
     let done = std::cell::Cell::new(0);
     let retimed = |text: &str| match text.split(' ').collect::<Vec<_>>()[..] {
         ["unit", unit, value, ..] => {
             done.set(done.get() + 1);
-            format!("unit {unit} {value} 60 {}", 60 * done.get())
+            format!("unit {unit} {value} {each} {}", each * done.get())
         }
         ["sitting", ..] => format!("{}={started}000", text.rsplit_once('=').unwrap().0),
         _ => text.into(),
@@ -145,4 +149,37 @@ fn whatever_can_be_read_has_a_status() {
     };
     folder.write("q", resealed(&first_lines(&text, 5), absurd));
     assert!(folder.run("status q").result().contains("3 of 36 units"));
+}
+
+#[test]
+fn each_shard_goes_by_its_own_pace_and_the_count_ends_with_the_last() {
+    let (folder, now) = (Folder::new(), 100 * HOUR);
+    for shard in ["1/4", "2/4", "3/4"] {
+        write_paced_shard(&folder, shard, 8, now - 40, 5);
+    }
+    write_paced_shard(&folder, "4/4", 1, now - 40, 40);
+    let records = Records::read((1..=4).map(|index| folder.path(&format!("{index}of4")))).unwrap();
+    let watch = records.watch(SystemTime::UNIX_EPOCH + Duration::from_secs(now)).unwrap();
+    let seconds = |time: Option<Duration>| time.unwrap().as_secs_f64().round();
+    let ends = Vec::from_iter(watch.shards.iter().map(|shard| seconds(shard.time_left)));
+    assert_eq!((ends, seconds(watch.time_left)), (vec![5.0, 5.0, 5.0, 320.0], 320.0));
+    assert_eq!(seconds(Some(watch.shards[3].core_time_left)), 320.0);
+}
+
+#[test]
+fn a_sitting_whose_clock_was_ahead_is_quiet_and_hides_no_other() {
+    let (folder, now) = (Folder::new(), now());
+    write_shard(&folder, "1/2", 4, now + 72 * HOUR);
+    let object = folder.run("status 1of2 --json").json();
+    assert_eq!([&object["quiet"], &object["pace"]], [&json!(["1/2"]), &json!(null)]);
+    assert!(folder.run("status 1of2").result().contains("up to 3.00 days ahead, in shard 1\n"));
+
+    std::fs::rename(folder.path("1of2"), folder.path("ahead")).unwrap();
+    for shard in ["1/2", "1/3"] {
+        write_shard(&folder, shard, 6, now - 360);
+        let object =
+            folder.run(&format!("status ahead {} --json", shard.replace('/', "of"))).json();
+        let first = &object["shards"][0];
+        assert_eq!([&first["shard"], &first["state"]], [shard, "running"]);
+    }
 }

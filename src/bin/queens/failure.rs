@@ -31,6 +31,11 @@ impl Failure {
         Failure::new(1, message)
     }
 
+    /// The same status, with another message.
+    pub fn saying(self, message: impl Display) -> Self {
+        Failure::new(self.status, message)
+    }
+
     pub fn report(self) -> ExitCode {
         if let Some(message) = self.message {
             note(format_args!("queens: {message}"));

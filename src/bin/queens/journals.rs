@@ -39,6 +39,17 @@ pub fn read_if_begun(paths: &[PathBuf]) -> Result<Option<Records>, Failure> {
     }
 }
 
+/// The units in doubt, or nothing if there are none: the first with its records, and some others.
+pub fn name_doubts(records: &Records) -> Option<String> {
+    let mut doubts = records.doubts();
+    let (count, first) = (doubts.len(), doubts.next()?);
+    let others = Vec::from_iter(doubts.take(MOST_NAMED - 1).map(|doubt| doubt.unit.to_string()));
+    let more = if count > MOST_NAMED { ", …" } else { "" };
+    let others =
+        if count > 1 { format!("; also {}{more}", others.join(", ")) } else { String::new() };
+    Some(format!("{}: {first}{others}", human::plural(count, "unit")))
+}
+
 /// What a shard without a journal must be told, so that its records merge with these.
 pub fn how_to_rerun(records: &Records) -> String {
     let plan = ", but first pass the count's earlier plan on to any shard that has no journal: \

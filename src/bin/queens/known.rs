@@ -1,4 +1,4 @@
-//! The counts that others have found, to hold a journal's total against.
+//! The counts that others have found, to hold a total against.
 
 use queens::{Board, published};
 
@@ -11,16 +11,33 @@ pub fn count(board: &Board) -> Option<(&'static str, u128)> {
     published.or(published::reported_solutions(size).map(|count| ("reported", count)))
 }
 
-/// Refuses a total that contradicts it, as a false record whose checksum fits would make one.
-pub fn check(board: &Board, total: u128) -> Outcome {
+/// What is known against a total: the count of others, or else the check modulo 8.
+pub fn objection(board: &Board, total: u128) -> Option<String> {
+    let size = board.size();
     match count(board) {
-        Some((source, known)) if known != total => Err(Failure::failed(format_args!(
-            "the records add up to {total}, but the {source} Q({}) is {known}; `queens audit` \
-             looks for a false one",
-            board.size()
-        ))),
-        _ => Ok(()),
+        Some((source, known)) => {
+            (known != total).then(|| format!("the {source} Q({size}) is {known}"))
+        }
+        None if board.is_open() => objection_modulo_8(size, total),
+        None => None,
     }
+}
+
+/// A solution that a half turn changes has eight different images under rotation and reflection, so
+/// the number of those is a multiple of 8.
+fn objection_modulo_8(size: usize, total: u128) -> Option<String> {
+    let symmetric = published::half_turn(size)?;
+    (symmetric % 8 != total % 8).then(|| {
+        format!("Q({size}) must equal its {symmetric} half-turn symmetric solutions modulo 8")
+    })
+}
+
+/// Refuses a total that cannot be right, as a false record whose checksum fits would make one.
+pub fn check(board: &Board, total: u128) -> Outcome {
+    let Some(objection) = objection(board, total) else { return Ok(()) };
+    Err(Failure::failed(format_args!(
+        "the units add up to {total}, but {objection}; in a journal, `queens audit --all` finds a false one"
+    )))
 }
 
 #[cfg(test)]
@@ -30,10 +47,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_an_open_board_with_a_known_count_can_be_contradicted() {
+    fn only_an_open_board_can_be_contradicted() {
         let open = |size| Board::new(size).unwrap();
         assert!(format!("{:?}", check(&open(29), 8)).contains("the reported Q(29)"));
-        assert!(check(&open(30), 8).is_ok());
-        assert!(check(&open(8).with_blocked(Square::new(0, 0)).unwrap(), 88).is_ok());
+        // The half-turn counts of 30, 31 and 32 end in 024, 696 and 312.
+        for (size, total) in (30..=32).flat_map(|size| (8..=16).map(move |total| (size, total))) {
+            assert_eq!(check(&open(size), total).is_ok(), total % 8 == 0);
+        }
+        assert!(check(&open(8).with_blocked(Square::new(0, 0)).unwrap(), 87).is_ok());
+    }
+
+    #[test]
+    fn every_known_count_passes_the_check_modulo_8_and_no_neighbour_does() {
+        for size in 1..=29 {
+            let (_, known) = count(&Board::new(size).unwrap()).unwrap();
+            assert!(
+                (0..8)
+                    .all(|error| objection_modulo_8(size, known + error).is_some() == (error > 0))
+            );
+        }
     }
 }

@@ -16,6 +16,7 @@ mod look;
 mod machine;
 mod options;
 mod progress;
+mod result_file;
 mod shapes;
 mod shard_advice;
 mod sheet;

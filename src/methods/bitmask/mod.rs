@@ -17,7 +17,7 @@ use fastrand::Rng;
 
 use super::definition::{Checks, Definition, Kind, Parts};
 use crate::Board;
-use crate::plan::{Plan, UnitId};
+use crate::plan::{Digest, Plan, UnitId};
 use crate::run::cpu::{Batch, Workload, whole_units};
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
@@ -137,6 +137,10 @@ impl<P: Searches> Bitmask<P> {
 impl<P: Searches> Plan for Bitmask<P> {
     fn units(&self) -> usize {
         self.plan.len()
+    }
+
+    fn digest(&self) -> Digest {
+        self.plan.digest()
     }
 
     fn cost(&self, _unit: UnitId) -> f64 {

@@ -25,7 +25,7 @@ use fastrand::Rng;
 
 use super::definition::{Definition, Kind, Parts};
 use crate::methods::halves::{Colour, Even, MAX_SIZE, Odd, Pair, Parity, Slot, plain};
-use crate::plan::{Plan, UnitId};
+use crate::plan::{Digest, Plan, UnitId};
 use crate::run::cpu::{Batch, Lender, Schedule, Workload};
 use crate::run::{Probe, Probes, Resources};
 use crate::simd::Backend;
@@ -100,6 +100,10 @@ impl Plan for ColourSplit {
 
     fn blocks(&self) -> Vec<Range<usize>> {
         self.plan.blocks()
+    }
+
+    fn digest(&self) -> Digest {
+        self.plan.digest()
     }
 
     fn cost(&self, unit: UnitId) -> f64 {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::plan::UnitId;
 use crate::run::Finished;
-use crate::{Error, Gpu, Gpus};
+use crate::{Gpu, Gpus};
 
 /// The most stretches of units that a message lists.
 const LISTED: usize = 20;
@@ -22,11 +22,11 @@ impl Ledger {
         Gpus::of(self.0.values().filter_map(|finished| finished.gpu))
     }
 
-    /// Compares a unit's second result with its first.
-    pub fn confirm(&self, second: Finished<u128>) -> Result<(), Error> {
+    /// If a unit's second result differs from its first: the GPUs to blame, and the charge.
+    pub fn dispute(&self, second: Finished<u128>) -> Option<(Vec<&'static Gpu>, String)> {
         let first = self.0[&second.unit];
         if first.value == second.value {
-            return Ok(());
+            return None;
         }
         // Between two GPUs there is no telling which has erred.
         let charge = |[own, other]: [Finished<u128>; 2]| {
@@ -36,7 +36,8 @@ impl Ledger {
             Some(self.charge(own.gpu?, &deed))
         };
         let charges = [[first, second], [second, first]].into_iter().filter_map(charge);
-        Err(Error::Fault(charges.collect::<Vec<_>>().join("; ")))
+        let suspects = first.gpu.into_iter().chain(second.gpu).collect();
+        Some((suspects, charges.collect::<Vec<_>>().join("; ")))
     }
 
     /// Names a device that did this `deed`, and its units.
@@ -55,10 +56,7 @@ impl Ledger {
         if stretches.len() > LISTED {
             stretches.splice(LISTED.., [format!("and more, {} in all", units.len())]);
         }
-        format!(
-            "{gpu} {deed}; its units of this run are in doubt, in a journal too ({})",
-            stretches.join(", ")
-        )
+        format!("{gpu} {deed}; its units of this run are in doubt ({})", stretches.join(", "))
     }
 }
 
@@ -76,9 +74,10 @@ mod tests {
             gpu,
         };
         (0..9).for_each(|unit| ledger.enter(made(unit, 5, (unit % 4 != 3).then_some(gpu))));
-        assert!(ledger.confirm(made(1, 5, None)).is_ok());
+        assert!(ledger.dispute(made(1, 5, None)).is_none());
         for late in [made(1, 6, None), made(3, 6, Some(gpu))] {
-            let text = ledger.confirm(late).unwrap_err().to_string();
+            let (suspects, text) = ledger.dispute(late).unwrap();
+            assert_eq!(suspects.len(), 1);
             assert!(text.starts_with(&gpu.to_string()) && text.contains("(0-2, 4-6, 8)"), "{text}");
         }
 
@@ -86,7 +85,8 @@ mod tests {
         let twin =
             Box::leak(Box::new(Gpu { number: 1, name, driver, adapter, lacks: None, ..*gpu }));
         ledger.enter(made(9, 5, Some(twin)));
-        let text = ledger.confirm(made(1, 6, Some(twin))).unwrap_err().to_string();
+        let (suspects, text) = ledger.dispute(made(1, 6, Some(twin))).unwrap();
+        assert_eq!(suspects.len(), 2);
         assert!(text.contains("(0-2, 4-6, 8); GPU 1") && text.contains("(9)"), "{text}");
     }
 }

@@ -134,7 +134,7 @@ impl Args {
         };
         let (count, branches) = outcome.map_err(|error| interrupt.failure(error))?;
         let Count { solutions, method, threads, gpus, simd, elapsed, .. } = count;
-        if self.journal.is_some() {
+        if self.symmetric.is_none() {
             known::check(board, solutions)?;
         }
 

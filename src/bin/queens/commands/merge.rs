@@ -90,6 +90,7 @@ fn to_json(records: &Records, status: &Status) -> Value {
         "core_seconds": status.core_time.as_secs_f64(),
         "core_seconds_left": status.core_time_left.as_secs_f64(),
         "rerun": status.rerun.iter().map(Shard::to_string).collect::<Vec<_>>(),
+        "doubts": records.doubts().map(|doubt| doubt.unit).collect::<Vec<_>>(),
     });
     result_json(records.board(), fields)
 }
@@ -97,12 +98,18 @@ fn to_json(records: &Records, status: &Status) -> Value {
 fn what_is_left(records: &Records, status: &Status) -> String {
     let how = journals::how_to_rerun(records);
     let next = match status.rerun[..] {
+        _ if records.doubts().any(|doubt| doubt.spans_journals) => {
+            "gather the journals with --output FILE, and resume that with `queens count`".into()
+        }
         [shard] if shard.count() > 1 => format!("rerun shard {shard} {how}"),
         [first, _, ..] => {
             format!("rerun shards {} of {} {how}", human::ranges(&status.rerun), first.count())
         }
         _ => "resume it with `queens count`".into(),
     };
+    if let Some(doubts) = journals::name_doubts(records) {
+        return format!("the count is in doubt at {doubts}; {next}");
+    }
     format!(
         "the count is unfinished: {} done ({} of {}), about {} of core time left; {next}",
         human::percent(status.fraction),

@@ -11,7 +11,7 @@ use crate::board::result_json;
 use crate::failure::Outcome;
 use crate::options::FormatOptions;
 use crate::sheet::{Cell, Column, Layout, Sheet, three_digits};
-use crate::{human, journals};
+use crate::{human, journals, known};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -93,9 +93,16 @@ impl Page {
         let (done, units) =
             (human::percent(status.fraction), human::plural(records.units(), "unit"));
         line("done", format!("{done}, {} of {units}", records.recorded()))?;
-        if status.solutions.is_some() {
+        if let Some(doubts) = journals::name_doubts(records) {
+            line("in doubt", doubts)?;
+        }
+        if let Some(total) = status.solutions {
             line("core time", format!("{} spent", time(status.core_time)))?;
-            line("finish", "finished; `queens merge` gives the count".into())?;
+            let verdict = match known::objection(records.board(), total) {
+                Some(objection) => format!("finished with a wrong total, since {objection}"),
+                None => "finished; `queens merge` gives the count".into(),
+            };
+            line("finish", verdict)?;
         } else {
             let [spent, left] = [status.core_time, status.core_time_left].map(time);
             line("core time", format!("{spent} spent, about {left} left"))?;
@@ -115,6 +122,14 @@ impl Page {
                 let count = human::plural(listed.len(), "shard");
                 line(name, format!("{count}: {}", self.shortened(human::ranges(&listed))))?;
             }
+        }
+        let ahead = || shards.iter().filter_map(|shard| Some((shard.shard, shard.clock_ahead?)));
+        if let Some(most) = ahead().map(|(_, ahead)| ahead).max() {
+            let listed = human::ranges(&Vec::from_iter(ahead().map(|(shard, _)| shard)));
+            line(
+                "clock",
+                format!("up to {} ahead, in shard {}", time(most), self.shortened(listed)),
+            )?;
         }
         Ok(())
     }
@@ -161,6 +176,7 @@ impl Page {
             "finish": self.finish(),
             "quiet": names(ShardState::Quiet),
             "missing": names(ShardState::Missing),
+            "doubts": records.doubts().map(|doubt| doubt.unit).collect::<Vec<_>>(),
         });
         let mut object = result_json(records.board(), fields);
         object["shards"] = shards.iter().map(shard_to_json).collect();
@@ -199,7 +215,7 @@ fn state_name(state: ShardState) -> &'static str {
     STATES.iter().find(|known| known.0 == state).map_or("unknown", |known| known.1)
 }
 
-fn columns() -> [Column<ShardStatus>; 6] {
+fn columns() -> [Column<ShardStatus>; 7] {
     let column = Column::<ShardStatus>::new;
     fn seconds(time: Duration) -> Option<Cell> {
         Some(time).filter(|time| !time.is_zero()).map(|time| Cell::Seconds(time.as_secs_f64()))
@@ -213,6 +229,7 @@ fn columns() -> [Column<ShardStatus>; 6] {
         column("spent", |row| seconds(row.core_time)).shown("core time", 10),
         column("left", |row| seconds(row.core_time_left)).shown("left", 10),
         column("silence", |row| seconds(row.silence?)).shown("silent for", 10),
+        column("end", |row| seconds(row.time_left?)).shown("ends in", 10),
     ]
 }
 
@@ -224,5 +241,7 @@ fn shard_to_json(shard: &ShardStatus) -> Value {
         "core_seconds": shard.core_time.as_secs_f64(),
         "core_seconds_left": shard.core_time_left.as_secs_f64(),
         "silent_seconds": shard.silence.map(|silence| silence.as_secs_f64()),
+        "seconds_left": shard.time_left.map(|left| left.as_secs_f64()),
+        "clock_ahead_seconds": shard.clock_ahead.map(|ahead| ahead.as_secs_f64()),
     })
 }

@@ -4,7 +4,7 @@ mod pieces;
 mod prefixes;
 
 use super::position::Position;
-use crate::plan::UnitId;
+use crate::plan::{Digest, UnitId};
 pub(super) use pieces::Pieces;
 pub use prefixes::Branch;
 pub(super) use prefixes::Prefixes;
@@ -19,5 +19,13 @@ pub(crate) trait Searches: Send + Sync {
     /// How many solutions each one that is found stands for.
     fn weight(&self) -> u128 {
         1
+    }
+
+    fn digest(&self) -> Digest {
+        let mut digest = Digest(self.weight() as u64);
+        for (start, rows) in (0..self.len()).map(|unit| self.start(UnitId(unit))) {
+            digest.add(start.free_below(rows).map(|free| free as usize));
+        }
+        digest
     }
 }

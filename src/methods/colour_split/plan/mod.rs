@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use crate::Board;
 use crate::methods::halves::Geometry;
+use crate::plan::Digest;
 use class::Class;
 use symmetry::Symmetry;
 use units::Unit;
@@ -28,6 +29,23 @@ impl Rectangles {
         let classes = Class::all(&geometry, &symmetry);
         let units = units::units(geometry.size, &classes, &symmetry);
         Rectangles { geometry, symmetry, classes, units }
+    }
+
+    pub fn digest(&self) -> Digest {
+        let mut digest = Digest::default();
+        for Class { black, rows, columns, .. } in &self.classes {
+            digest.add(*black);
+            for (rows, columns) in rows.iter().zip(columns) {
+                digest.add(
+                    rows.iter().flat_map(|rows| [rows.set.index(), rows.slots[0], rows.slots[1]]),
+                );
+                digest.add(columns.iter().map(|set| set.index()));
+            }
+        }
+        for Unit { class, rows: [even, odd], .. } in &self.units {
+            digest.add([*class, even.start, even.end, odd.start, odd.end]);
+        }
+        digest
     }
 
     pub fn blocks(&self) -> Vec<Range<usize>> {

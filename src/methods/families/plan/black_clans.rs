@@ -13,7 +13,7 @@ use super::covering::Clan;
 use super::units::{Lines, Part, Unit};
 use super::{FamilyPlan, regroup};
 use crate::methods::halves::{Black, HalfSet, White};
-use crate::plan::UnitId;
+use crate::plan::{Digest, LatePart, UnitId};
 use crate::stop::{Stop, Work};
 
 /// On an even board only the first colourings have a weight in a unit, which would leave the families of
@@ -84,6 +84,20 @@ impl FamilyPlan {
                 all.iter().skip(first.into()).step_by(step.into()).collect()
             }
         }
+    }
+
+    /// The covering of a unit that has only some of its clans. To any other unit, all coverings give
+    /// the same value.
+    pub(super) fn shared_out_covering(&self, unit: &Unit) -> Option<LatePart> {
+        let Part::Clans { .. } = unit.part else { return None };
+        let (rows @ (class, wanted, _), mut digest) = (self.loose_rows(unit), Digest::default());
+        for clan in self.covering(rows, &Stop::default()).expect("nothing stops it") {
+            let mut sets = Vec::from_iter(clan.partners().map(|set| set.index()));
+            sets.sort_unstable();
+            digest.add(sets);
+        }
+        // A class has fewer than 100,000 colourings.
+        Some(LatePart { number: 100_000 * u32::from(class) + wanted as u32, digest })
     }
 
     /// For each half set of black's loose rows, whether it is in a unit's part.

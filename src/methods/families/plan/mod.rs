@@ -20,14 +20,14 @@ use std::sync::OnceLock;
 
 use crate::Board;
 use crate::methods::halves::Geometry;
-use crate::plan::{Plan, UnitId};
+use crate::plan::{Digest, LatePart, Plan, UnitId};
 use black_clans::Coverings;
 use class::Class;
 use covering::Clan;
 use frame::Frame;
 use settings::Settings;
 pub use settings::Version;
-use units::Unit;
+use units::{Part, Unit};
 
 /// The units of an open board, and the sets that they name.
 pub struct FamilyPlan {
@@ -63,6 +63,32 @@ impl FamilyPlan {
 impl Plan for FamilyPlan {
     fn units(&self) -> usize {
         self.units.len()
+    }
+
+    fn digest(&self) -> Digest {
+        let mut digest = Digest::default();
+        for Class { black, keyed, clans, fixed, loose, .. } in &self.classes {
+            digest.add([black[0], black[1], *keyed as usize]);
+            for (clan, fixed) in clans.iter().zip(fixed) {
+                digest.add(clan.partners().map(|set| set.index()));
+                digest.add(fixed.iter().map(|set| set.index()));
+            }
+            digest.add(loose.iter().flat_map(|each| [each.sets[0].index(), each.view]));
+        }
+        for Unit { class, clan, fixed, part, .. } in &self.units {
+            let [first, step] = match *part {
+                Part::Lines(lines) => [lines.0, 0],
+                Part::Clans { first, step } => [first, step],
+            };
+            let numbers =
+                [(*class).into(), *clan, fixed.start, fixed.end, first.into(), step.into()];
+            digest.add(numbers.map(usize::from));
+        }
+        digest
+    }
+
+    fn late_part(&self, UnitId(unit): UnitId) -> Option<LatePart> {
+        self.shared_out_covering(&self.units[unit])
     }
 
     fn cost(&self, unit: UnitId) -> f64 {

@@ -1,4 +1,5 @@
 mod faults;
+mod journals;
 mod plan;
 mod tables;
 

@@ -6,7 +6,7 @@ use queens::journal::{Audit, Difference, Records};
 use serde_json::{Value, json};
 
 use crate::board::result_json;
-use crate::{gpus, human};
+use crate::{gpus, human, journals, known};
 
 /// A fault in the weights touches hundreds of pairs.
 const MOST_PAIRS_NAMED: usize = 10;
@@ -20,17 +20,23 @@ pub struct Findings {
     pub known: Option<(&'static str, u128)>,
     /// Of the one unit that was asked for.
     pub definition: Option<String>,
+    /// Whether a signal or a failure ended the audit before its time.
+    pub stopped: bool,
 }
 
 impl Findings {
-    /// An audit that computed nothing has found no difference, but has not passed either.
+    /// An audit that computed nothing, or was stopped, may have found no difference,
+    /// but has not passed either.
     pub fn passed(&self) -> bool {
-        self.agrees() && self.audit.recomputed > 0
+        self.agrees() && self.audit.recomputed > 0 && !self.stopped
     }
 
     pub fn agrees(&self) -> bool {
-        let totals = self.solutions.zip(self.known);
-        self.audit.passed() && totals.is_none_or(|(solutions, (_, known))| solutions == known)
+        self.audit.passed() && self.objection().is_none()
+    }
+
+    fn objection(&self) -> Option<String> {
+        known::objection(self.records.board(), self.solutions?)
     }
 
     fn simd_names(&self) -> Vec<&'static str> {
@@ -75,9 +81,21 @@ impl Findings {
         for [rows, columns] in audit.miscounted_pairs.iter().take(MOST_PAIRS_NAMED) {
             writeln!(out, "  rows {rows:x} with columns {columns:x} are not counted exactly once")?;
         }
+        if self.stopped {
+            writeln!(out, "the audit was stopped before its end")?;
+        }
+        if let Some(doubts) = journals::name_doubts(records) {
+            return writeln!(
+                out,
+                "the count has no total, since it was already in doubt at {doubts}"
+            );
+        }
         match (self.solutions, self.known) {
             (None, _) => writeln!(out, "the count is unfinished, so it has no total to compare"),
-            (Some(total), None) => writeln!(out, "the total {total} has no published value"),
+            (Some(total), None) => match self.objection() {
+                Some(objection) => writeln!(out, "the total is {total}, but {objection}"),
+                None => writeln!(out, "the total {total} has no published value"),
+            },
             (Some(total), Some((source, known))) if total == known => {
                 writeln!(out, "the total {total} equals the {source} value")
             }
@@ -104,6 +122,8 @@ impl Findings {
             "failed_spot_checks": audit.failed_spot_checks,
             "pairs": audit.pairs,
             "miscounted_pairs": audit.miscounted_pairs,
+            "earlier_doubts": audit.earlier_doubts,
+            "stopped": self.stopped,
             "count": self.solutions.map(|count| count.to_string()),
         });
         if let Some((source, count)) = self.known {

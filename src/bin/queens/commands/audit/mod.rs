@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use queens::Error;
-use queens::journal::{JournalError, Selection};
+use queens::journal::{Audit, JournalError, Selection};
 use serde_json::json;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, note};
 use crate::gpus::GpuOptions;
+use crate::interrupt::Interrupt;
 use crate::options::{FormatOptions, MachineOptions, parse_time_limit};
 use crate::progress::ProgressOptions;
 use crate::{journals, known};
@@ -107,25 +108,32 @@ impl Args {
 pub fn run(args: Args) -> Outcome {
     args.machine.warn_of_memory();
     let records = journals::read(&args.files)?;
-    let report = args.report.as_deref().map(Report::reserve).transpose()?;
+    let report = args.report.as_deref().map(|path| Report::reserve(path, &records)).transpose()?;
     let (selection, seed) =
         (args.selection(), args.seed.unwrap_or_else(|| fastrand::u32(..).into()));
     let solutions = records.status()?.solutions;
     let definition = args.unit.map(|unit| records.definition(unit)).transpose()?;
     let counter = args.gpus.add_to(args.machine.counter(records.board().clone()));
-    let counter = counter.on_progress(args.progress.reporter(""));
-    let audit = match args.budget {
-        Some(budget) => counter.audit_within(&records, selection, seed, budget),
-        None => counter.audit(&records, selection, seed),
-    };
+    let interrupt = Interrupt::catch()?;
+    let counter = counter.on_progress(args.progress.reporter("")).cancel_on(interrupt.flag());
+    let mut audit = Audit::default();
+    let outcome = counter.audit_into(&mut audit, &records, selection, seed, args.budget);
     // A referee may want to count a unit that these journals lack.
-    if let (Err(Error::Journal(JournalError::NotRecorded(_))), Some(text)) = (&audit, &definition) {
+    if let (Err(Error::Journal(JournalError::NotRecorded(_))), Some(text)) = (&outcome, &definition)
+    {
         let json = || format!("{}\n", json!({ "definition": text }));
         write!(stdout(), "{}", if args.format.json() { json() } else { text.clone() })?;
     }
-    let audit = audit?;
-    let known = known::count(records.board());
-    let findings = Findings { records, audit, seed, solutions, known, definition };
+    let stop = match outcome {
+        Ok(()) => None,
+        Err(error @ Error::Cancelled) => {
+            Some(interrupt.failure(error).saying("the audit was stopped"))
+        }
+        Err(error) if audit.recomputed == 0 && audit.passed() => return Err(error.into()),
+        Err(error) => Some(error.into()),
+    };
+    let (known, stopped) = (known::count(records.board()), stop.is_some());
+    let findings = Findings { records, audit, seed, solutions, known, definition, stopped };
 
     let written = if args.format.json() {
         writeln!(stdout(), "{}", findings.to_json())
@@ -136,13 +144,22 @@ pub fn run(args: Args) -> Outcome {
             .and_then(|()| write!(stdout(), "{}", String::from_iter(definition)))
     };
     let reported = report.map_or(Ok(()), |report| report.write(&findings, &args.command(seed)));
-    // A closed pipe must not turn a failed audit into a success.
+    for cause in &findings.audit.unkept {
+        note(format_args!(
+            "queens: a doubt could not be kept ({cause}), so `merge` will not know of it; audit a \
+             copy of the journal that can be written"
+        ));
+    }
+    let mut failures = Vec::from_iter(stop.into_iter().chain(reported.err()));
     if !findings.agrees() {
-        return Err(Failure::failed("the audit found a difference; do not trust this count"));
+        failures.push(Failure::failed(
+            "the audit found a difference or a doubt; do not trust this count",
+        ));
+    } else if !stopped && !findings.passed() {
+        failures.push(Failure::failed("the budget ended before any unit was computed again"));
     }
-    if !findings.passed() {
-        return Err(Failure::failed("the budget ended before any unit was computed again"));
-    }
-    reported?;
-    Ok(written?)
+    // All are told, and the last gives the status. A closed pipe must not turn one into a success.
+    let Some(last) = failures.pop() else { return Ok(written?) };
+    failures.into_iter().for_each(|failure| _ = failure.report());
+    Err(last)
 }

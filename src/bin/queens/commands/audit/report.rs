@@ -1,18 +1,22 @@
 //! The page that an audit writes for a referee.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use queens::journal::Recorded;
+use queens::journal::{Recorded, Records};
 use sha2::{Digest, Sha256};
 
 use super::findings::Findings;
 use crate::failure::{Failure, Outcome};
-use crate::human;
+use crate::{human, result_file};
 
 const TITLE: &str = "# Audit of ";
+const DISTRUST: &str = "Do not trust this count.";
+
+/// The verdict is within this many bytes of the start.
+const HEAD: u64 = 200;
 
 /// A file that may be written over.
 pub struct Report<'a>(&'a Path);
@@ -34,29 +38,24 @@ impl Subtotal {
     }
 }
 
-/// An audit that is refused leaves no empty page.
-impl Drop for Report<'_> {
-    fn drop(&mut self) {
-        if fs::metadata(self.0).is_ok_and(|file| file.is_file() && file.len() == 0) {
-            let _ = fs::remove_file(self.0);
-        }
-    }
-}
-
 impl<'a> Report<'a> {
     /// Finds out before the audit that its page can be written, and would replace only another such.
-    pub fn reserve(path: &'a Path) -> Result<Self, Failure> {
+    /// One that tells of a difference stays until the `records` show that it was settled.
+    pub fn reserve(path: &'a Path, records: &Records) -> Result<Self, Failure> {
         let (name, mut start) = (path.display(), Vec::new());
-        let file = File::options().read(true).append(true).create(true).open(path);
-        let read = |file: File| match file.metadata()?.is_file() {
-            true => file.take(TITLE.len() as u64).read_to_end(&mut start),
-            false => Ok(0),
-        };
-        file.and_then(read)
+        let read = |file| File::open(file)?.take(HEAD).read_to_end(&mut start);
+        result_file::check(path)
+            .and_then(|earlier| earlier.map(read).transpose())
             .map_err(|cause| Failure::usage(format!("cannot write {name}: {cause}")))?;
-        if !TITLE.as_bytes().starts_with(&start) {
+        if !start.starts_with(TITLE.as_bytes()) && !TITLE.as_bytes().starts_with(&start) {
             return Err(Failure::usage(format!(
                 "{name} is no earlier report, so it is kept; name another file"
+            )));
+        }
+        if String::from_utf8_lossy(&start).contains(DISTRUST) && !records.has_settled_doubts() {
+            return Err(Failure::failed(format!(
+                "{name} tells of a difference that is not settled, so it is kept; resume the count, \
+                 or name another file"
             )));
         }
         Ok(Report(path))
@@ -78,8 +77,7 @@ impl<'a> Report<'a> {
         }
         let mut page = Vec::new();
         write_page(&mut page, findings, &totals, &format!("{:x}", digest.finalize()), command)?;
-        let failed = |cause| Failure::failed(format!("cannot write {}: {cause}", self.0.display()));
-        fs::write(self.0, page).map_err(failed)
+        result_file::replace(self.0, &page)
     }
 }
 
@@ -101,8 +99,11 @@ fn write_page(
     let (size, kind) = (board.size(), if board.is_open() { "the open" } else { "a restricted" });
     let verdict = match (findings.passed(), findings.agrees()) {
         (true, _) => "The audit found no difference.",
+        (false, true) if findings.stopped => {
+            "**The audit was stopped. Until then it found no difference.**"
+        }
         (false, true) => "**The audit ended before it had computed any unit again.**",
-        (false, false) => "**The audit found a difference. Do not trust this count.**",
+        (false, false) => &format!("**The audit found a difference. {DISTRUST}**"),
     };
     writeln!(out, "{TITLE}{kind} {size} × {size} board\n\n{verdict}\n")?;
     if !board.is_open() {
@@ -112,7 +113,8 @@ fn write_page(
             verbatim(&board.to_string())
         )?;
     }
-    let total = findings.solutions.map_or("unfinished".into(), |total| total.to_string());
+    let lacking = if records.doubts().len() > 0 { "in doubt" } else { "unfinished" };
+    let total = findings.solutions.map_or(lacking.into(), |total| total.to_string());
     writeln!(out, "| | |\n|---|---|\n| solutions | {total} |")?;
     writeln!(out, "| method | {}, plan {} |", records.method(), records.plan())?;
     writeln!(out, "| units recorded | {} of {} |", whole.units, records.units())?;

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use queens::{Classes, Count, published};
+use queens::{Board, Classes, Count, published};
 
+use crate::known;
 use crate::sheet::{Cell, Column};
 
 pub struct Row {
@@ -37,7 +38,12 @@ impl Row {
             format!("the {what} is {computed}, but {source} is {known}")
         });
         let indivisible = "the count does not divide into symmetry classes";
-        unequal.chain(self.indivisible.then(|| indivisible.into()))
+        // A known count is among the comparisons.
+        let unknown = Board::new(self.size).ok().filter(|_| known_count(self.size).is_none());
+        let total = self.count.solutions;
+        let objection = unknown.and_then(|board| known::objection(&board, total));
+        let objection = objection.map(|objection| format!("the count is {total}, but {objection}"));
+        unequal.chain(objection).chain(self.indivisible.then(|| indivisible.into()))
     }
 
     fn comparisons(&self) -> impl Iterator<Item = Comparison> {
@@ -132,6 +138,8 @@ mod tests {
             indivisible,
         };
         assert_eq!([row(8, false).agrees(), row(8, true).agrees()], [Some(true), Some(false)]);
-        assert_eq!([row(30, false).agrees(), row(30, true).agrees()], [None, Some(false)]);
+        let mut beyond = [row(30, false), row(30, true), row(30, false)];
+        beyond[..2].iter_mut().for_each(|row| row.count.solutions = 96);
+        assert_eq!(beyond.map(|row| row.agrees()), [None, Some(false), Some(false)]);
     }
 }

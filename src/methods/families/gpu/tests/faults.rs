@@ -1,9 +1,14 @@
 //! Faults planted in a device, which must never give a wrong count or a score.
 
+use std::sync::Arc;
+use std::time::Instant;
+
 use super::*;
+use crate::journal::{Journal, Records, Shard};
+use crate::methods::Parts;
 use crate::run::cpu::{Batch, Schedule, Workload, whole_units};
 use crate::run::{Event, Pinned, Resources, Runner, Scoring};
-use crate::{Error, Gpus, published};
+use crate::{Counter, Error, Gpus, Method, published};
 
 #[derive(Clone, Copy)]
 enum Fault {
@@ -103,6 +108,40 @@ fn a_wrong_result_stops_the_run_and_names_the_device() {
         let named = format!("{} counted", gpu());
         assert!(matches!(&error, Error::Fault(text) if text.starts_with(&named)), "{error}");
     }
+}
+
+#[test]
+fn all_units_of_a_device_that_errs_are_in_doubt_until_a_count_has_settled_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, gpus) = (folder.path().join("q"), Gpus::of([gpu()]));
+    let counter = || Counter::new(Board::new(14).unwrap()).method(Method::Families);
+    let (journal, read) = (|| Journal::open(&path).unwrap(), || Records::read([&path]).unwrap());
+    let [first, second, third] = [1, 2, 3].map(|index| Shard::new(index, 3).unwrap());
+    counter().count_shard(journal(), first).unwrap();
+    let by_cpu = read().recorded();
+    counter().gpus(gpus).threads(0).count_shard(journal(), second).unwrap();
+
+    // One of its records is wrong, unseen by any recount. In the next sitting the fault shows.
+    let (records, text) = (read(), std::fs::read_to_string(&path).unwrap());
+    let (sound, last) = text.trim_end().rsplit_once('\n').unwrap();
+    let header = records.header.to_string();
+    let wrong = format!("unit {} 8 1 1 gpu={}", last.split(' ').nth(1).unwrap(), gpu().number);
+    let checksum = crc32fast::hash(format!("{header}\n{wrong}").as_bytes());
+    std::fs::write(&path, format!("{sound}\n{wrong} {checksum:08x}\n")).unwrap();
+    let faulty = Faulty { method: open(14), fault: Fault::Miscounts, ended: Stop::default() };
+    let parts = Parts { workload: Arc::new(faulty), ..open(14).parts() };
+    let mut alone = counter().gpus(gpus).threads(0);
+    let outcome = alone.sit(Instant::now(), &records.header, &parts, journal(), third);
+    assert!(matches!(outcome, Err(Error::Fault(_))), "{outcome:?}");
+    assert_eq!(read().doubts().len(), records.recorded() - by_cpu);
+    assert!(by_cpu < records.recorded() && read().status().unwrap().solutions.is_none());
+
+    // The device may count what is missing, but cannot vouch for itself.
+    let count = counter().gpus(gpus).threads(0).count_with_journal(journal()).unwrap();
+    assert_eq!(
+        [Some(count.solutions), read().status().unwrap().solutions],
+        [published::solutions(14); 2]
+    );
 }
 
 #[test]

@@ -1,0 +1,60 @@
+//! Writes what an audit finds into the journals that it concerns.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::doubt::beside;
+use super::line::{Check, Mark};
+use super::{Journal, Record, Records, Sitting};
+use crate::plan::UnitId;
+
+pub(crate) struct Marker<'a> {
+    audited: &'a Records,
+    /// What each journal has yet to be given.
+    pending: BTreeMap<PathBuf, Records>,
+}
+
+impl<'a> Marker<'a> {
+    pub fn new(audited: &'a Records) -> Self {
+        Marker { audited, pending: BTreeMap::new() }
+    }
+
+    /// A recount is one more claim. It goes to every journal that says otherwise.
+    pub fn contradict(&mut self, recount: Record, sitting: &Sitting) {
+        let audited = self.audited;
+        let claims = audited.claims(recount.unit);
+        for claim in claims.filter(|claim| claim.record.value != recount.value) {
+            let pending = self.pending_for(audited.place(claim).path);
+            let sitting = pending.number_of(sitting.clone());
+            pending.add(recount, sitting);
+            pending.mark(audited.mark_against(claim));
+        }
+    }
+
+    /// The reference's checks of `unit` have failed with this `seed`.
+    pub fn refute(&mut self, unit: UnitId, seed: u64) {
+        let (audited, check) = (self.audited, Some(Check::failing_now(seed)));
+        for claim in audited.claims(unit) {
+            self.pending_for(audited.place(claim).path)
+                .mark(Mark { check, ..audited.mark_against(claim) });
+        }
+    }
+
+    /// Says, of each journal that could not take its marks, why. The next call tries those again.
+    pub fn flush(&mut self) -> Vec<String> {
+        let mut failures = Vec::new();
+        self.pending.retain(|path, marks| {
+            let write = |path: &Path| Journal::open(path)?.absorb(marks);
+            let Err(first) = write(path) else { return false };
+            // Nobody would look beside a pipe.
+            let second = if path.is_file() { write(&beside(path)).err() } else { Some(first) };
+            second.map(|cause| failures.push(cause.to_string())).is_some()
+        });
+        failures
+    }
+
+    fn pending_for(&mut self, path: PathBuf) -> &mut Records {
+        let header = &self.audited.header;
+        self.pending.entry(path).or_insert_with_key(|path| Records::new(header.clone(), path))
+    }
+}
