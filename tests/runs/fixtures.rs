@@ -128,3 +128,16 @@ fn each_plan_keeps_its_digest_and_refuses_another() {
     }
     assert_eq!(digests, DIGESTS);
 }
+
+/// One record was forged. An audit added lines 8 to 10, and a count the rest.
+#[test]
+fn a_doubt_and_its_settling_keep_their_meaning() {
+    let (folder, journal) = (Folder::new(), include_str!("fixtures/families-14-settled.journal"));
+    for lines in 8..journal.lines().count() {
+        folder.write("q", first_lines(journal, lines));
+        folder.run("merge q").assert_fails(1, "in doubt at 1 unit: unit 2 is 964");
+    }
+    folder.write("q", journal);
+    let ran = folder.run("merge q");
+    assert_eq!((ran.result(), &*ran.stderr), ("365596", ""));
+}

@@ -52,7 +52,7 @@ fn what_only_the_reference_finds_stays_in_doubt_until_a_sound_build_counts() {
 
 /// A plan whose units share out black's clans, as those of large boards do.
 fn parted(search_differs: bool) -> Parts {
-    let (board, newest) = (Board::new(SIZE).unwrap(), Settings::from(Version::Dealt));
+    let (board, newest) = (Board::new(SIZE).unwrap(), Settings::from(Version::Refined));
     let settings = Settings { unit_cost: [200_000; 2], ..newest };
     let mut plan = FamilyPlan::new(&board, settings);
     plan.prepare(&plan.all_units(), &Stop::default()).unwrap();
@@ -80,4 +80,15 @@ fn builds_whose_searches_differ_neither_merge_nor_resume_nor_audit_each_other() 
         assert!(matches!(refusal, Some(Error::Journal(JournalError::UnknownPlan(_)))));
     }
     assert_eq!(sit(&ours, &first, "1/1").ok(), published::solutions(SIZE));
+}
+
+/// A journal is refused if these change. Only large plans have late parts.
+#[test]
+fn a_large_plan_keeps_its_digests() {
+    let plan = open(29).plan;
+    let late = plan.all_units().into_iter().find_map(|unit| plan.late_part(unit)).unwrap();
+    assert_eq!(
+        (plan.digest().0, late.number, late.digest.0),
+        (7939970420349898532, 364, 8451615791699862451)
+    );
 }
