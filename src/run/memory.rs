@@ -6,13 +6,14 @@ use std::path::Path;
 use sysinfo::System;
 
 /// Where a version of Linux's control groups keeps a group's limits and its use of memory.
-struct Hierarchy {
+struct Hierarchy<'a> {
     /// Its name in `/proc/self/cgroup`.
     controller: &'static str,
-    root: &'static str,
+    root: &'a str,
     limits: &'static [&'static str],
-    /// The line of `memory.stat` that leaves out cached files, which give way.
-    used: &'static str,
+    /// The lines of `memory.stat` with what cannot give way as cached files do: the processes' own memory,
+    /// and shared memory, which includes the files in a tmpfs.
+    used: [&'static str; 2],
 }
 
 const HIERARCHIES: [Hierarchy; 2] = [
@@ -20,13 +21,13 @@ const HIERARCHIES: [Hierarchy; 2] = [
         controller: "",
         root: "/sys/fs/cgroup",
         limits: &["memory.max", "memory.high"],
-        used: "anon ",
+        used: ["anon ", "shmem "],
     },
     Hierarchy {
         controller: "memory",
         root: "/sys/fs/cgroup/memory",
         limits: &["memory.limit_in_bytes"],
-        used: "total_rss ",
+        used: ["total_rss ", "total_shmem "],
     },
 ];
 
@@ -35,7 +36,9 @@ const HIERARCHIES: [Hierarchy; 2] = [
 pub fn free_memory() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    // On macOS `available_memory` includes what other programs are using. Elsewhere it is this difference.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    let machine = Some(unused).filter(|_| system.available_memory() > 0);
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     let rooms = HIERARCHIES.iter().map(|hierarchy| hierarchy.room(&groups));
     rooms.chain([machine, address_space()]).flatten().min()
@@ -53,7 +56,7 @@ pub(super) fn address_space() -> Option<u64> {
         .min()
 }
 
-impl Hierarchy {
+impl Hierarchy<'_> {
     /// The least room in the process's own group and those above it. `sysinfo` reads only the root.
     fn room(&self, groups: &str) -> Option<u64> {
         let own = groups.lines().find_map(|line| {
@@ -64,11 +67,9 @@ impl Hierarchy {
             let group = Path::new(self.root).join(group);
             let limit =
                 self.limits.iter().filter_map(|name| number_after("", group.join(name))).min()?;
-            Some(
-                limit.saturating_sub(
-                    number_after(self.used, group.join("memory.stat")).unwrap_or(0),
-                ),
-            )
+            let used =
+                self.used.iter().filter_map(|key| number_after(key, group.join("memory.stat")));
+            Some(used.fold(limit, u64::saturating_sub))
         };
         Path::new(own.unwrap_or_default()).ancestors().filter_map(room).min()
     }
@@ -78,4 +79,28 @@ impl Hierarchy {
 fn number_after(key: &str, file: impl AsRef<Path>) -> Option<u64> {
     let text = read_to_string(file).ok()?;
     text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn files_in_memory_count_against_a_limit_and_cached_ones_do_not() {
+        let stats = [
+            "anon 100\nfile 700\nshmem 300\nshmem_thp 9\n",
+            "rss 1\ntotal_cache 700\ntotal_rss 100\ntotal_shmem 300\n",
+        ];
+        for (hierarchy, stat) in HIERARCHIES.into_iter().zip(stats) {
+            let root = tempfile::tempdir().unwrap();
+            let group = root.path().join("outer");
+            fs::create_dir(&group).unwrap();
+            fs::write(group.join(hierarchy.limits[0]), "1000\n").unwrap();
+            fs::write(group.join("memory.stat"), stat).unwrap();
+            let hierarchy = Hierarchy { root: root.path().to_str().unwrap(), ..hierarchy };
+            assert_eq!(hierarchy.room("4:memory:/outer/own\n0::/outer/own\n"), Some(600));
+        }
+    }
 }
