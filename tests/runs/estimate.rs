@@ -40,7 +40,11 @@ fn probes_that_find_no_solution_give_no_interval() {
     let ran = run(words);
     let line = ran.result().lines().nth(1);
     assert_eq!(line, Some("solutions  no probe found a solution, so there are few or none"));
-    assert_eq!(run(&format!("{words} --json")).json()["solution_found"], false);
+    let json = run(&format!("{words} --json")).json();
+    assert_eq!(json["solution_found"], false);
+    for key in ["count", "count_low", "count_high"] {
+        assert_eq!(json.get(key), Some(&serde_json::Value::Null), "{key}");
+    }
 }
 
 #[test]

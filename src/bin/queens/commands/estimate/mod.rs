@@ -143,11 +143,13 @@ fn as_text(Report { board, estimate, shards, .. }: &Report) -> String {
 
 fn as_json(Report { board, estimate, shards, budget_needed }: &Report) -> String {
     let Estimate { solutions, core_seconds, .. } = estimate;
+    // Probes that found nothing do not show that there is nothing.
+    let found = (solutions.value > 0.0).then_some(solutions);
     let mut fields = json!({
         "estimate": true,
-        "count": solutions.value,
-        "count_low": solutions.low,
-        "count_high": solutions.high,
+        "count": found.map(|count| count.value),
+        "count_low": found.map(|count| count.low),
+        "count_high": found.map(|count| count.high),
         "core_seconds": core_seconds.value,
         "core_seconds_low": core_seconds.low,
         "core_seconds_high": core_seconds.high,
@@ -164,7 +166,7 @@ fn as_json(Report { board, estimate, shards, budget_needed }: &Report) -> String
         "seed": estimate.seed,
         "published": null,
         "reported": null,
-        "solution_found": solutions.value > 0.0,
+        "solution_found": found.is_some(),
         "budget_needed_seconds": budget_needed,
     });
     if let Some((source, count)) = known::count(board) {
