@@ -1,3 +1,6 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use queens::{Method, Simd};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
@@ -125,4 +128,44 @@ fn bad_options_are_refused() {
     ] {
         assert_refused(&format!("bench {options}"), cause);
     }
+}
+
+#[test]
+fn the_rows_are_kept_if_nobody_reads_them() {
+    let (folder, (reader, writer)) = (tempdir().unwrap(), std::io::pipe().unwrap());
+    drop(reader);
+    let line = "bench --parts methods --methods bits --sizes 4..5 --output .";
+    output(queens(line).current_dir(&folder).stdout(writer));
+    assert_eq!(fields(&records(&read(&folder, "methods.csv")), &["count"]), ["2", "10"]);
+}
+
+#[test]
+fn a_killed_run_keeps_its_rows_and_no_other_run_loses_or_mixes_them() {
+    let folder = tempdir().unwrap();
+    let endless = "bench --parts methods --methods bits --sizes 8,30 --time-limit 1h --output .";
+    let mut first = queens(endless).current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(first.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().split_whitespace().take(2).eq(["8", "bits"])));
+    let again = || {
+        finish(
+            queens("bench --parts backends --methods bitmask --sizes 5 --output .")
+                .current_dir(&folder),
+        )
+    };
+    let refused = again();
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert!(
+        refused.status == 1 && refused.stderr.contains("another benchmark"),
+        "{}",
+        refused.stderr
+    );
+
+    for earlier in ["earlier-1", "earlier-2"] {
+        let Finished { status, stderr, .. } = again();
+        assert!(status == 0 && stderr.contains(earlier), "{stderr}");
+    }
+    assert_eq!(fields(&records(&read(&folder, "earlier-1/methods.csv")), &["count"]), ["92"]);
+    assert!(read(&folder, "earlier-1/machine.json").contains("8,30"));
+    assert!(read(&folder, "earlier-2/backends.svg").contains("<svg"));
+    assert!(!folder.path().join("methods.csv").exists());
 }

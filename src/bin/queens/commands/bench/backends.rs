@@ -1,7 +1,5 @@
 //! The part that times the fast methods with each instruction set of the CPU.
 
-use std::io;
-
 use queens::Simd;
 
 use super::axis::Scale;
@@ -10,6 +8,7 @@ use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
 use super::timing::{Contender, Program};
 use super::{Report, Study};
+use crate::failure::Outcome;
 use crate::sheet::{Cell, Column};
 
 pub fn study() -> Study {
@@ -26,7 +25,7 @@ pub fn study() -> Study {
     }
 }
 
-fn measure(settings: &Settings, report: Report) -> io::Result<()> {
+fn measure(settings: &Settings, report: Report) -> Outcome {
     for method in settings.fast_methods() {
         let contender =
             |simd| Contender { program: Program::Method(method, Some(simd)), threads: 1 };

@@ -1,6 +1,5 @@
 //! The parts that time their contenders over growing n: the methods, the GPUs and the peers.
 
-use std::io;
 use std::time::Duration;
 
 use queens::{Gpus, Method};
@@ -11,6 +10,7 @@ use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
 use super::timing::{Contender, Measurement, Program};
 use super::{Report, Study};
+use crate::failure::Outcome;
 use crate::human;
 
 pub fn methods() -> Study {
@@ -51,13 +51,13 @@ pub fn peers(settings: &Settings) -> Study {
     }
 }
 
-fn measure_methods(settings: &Settings, report: Report) -> io::Result<()> {
+fn measure_methods(settings: &Settings, report: Report) -> Outcome {
     let contenders = settings.methods.iter().map(|&method| Contender::method(method, 1));
     let is_array = |contender: &Contender| *contender == Contender::method(Method::Array, 1);
     climb(settings, contenders.collect(), is_array, report)
 }
 
-fn measure_gpus(settings: &Settings, report: Report) -> io::Result<()> {
+fn measure_gpus(settings: &Settings, report: Report) -> Outcome {
     let alone = settings.gpus.iter().flat_map(|gpu| {
         Gpus::numbered([gpu.number])
             .map(|alone| Program::Gpus(alone, format!("GPU {}", gpu.number)))
@@ -74,7 +74,7 @@ fn measure_gpus(settings: &Settings, report: Report) -> io::Result<()> {
     climb(settings, contenders, |contender| contender.threads > 0, report)
 }
 
-fn measure_peers(settings: &Settings, report: Report) -> io::Result<()> {
+fn measure_peers(settings: &Settings, report: Report) -> Outcome {
     let fast = settings.fast_methods();
     let methods = if fast.is_empty() { &settings.methods } else { &fast };
     let mut contenders = Vec::new();
@@ -96,7 +96,7 @@ fn climb(
     mut contenders: Vec<Contender>,
     is_baseline: fn(&Contender) -> bool,
     report: Report,
-) -> io::Result<()> {
+) -> Outcome {
     let mut previous: Vec<Measurement> = Vec::new();
     for &size in &settings.sizes {
         let field = settings.timer.compare(contenders, size);

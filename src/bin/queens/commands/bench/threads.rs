@@ -5,14 +5,13 @@
 //! its fewest threads count within the limit. A stage starts at the thread count where the last one
 //! ended, and its speed-ups are multiplied by the one reached there.
 
-use std::io;
-
 use super::axis::Scale;
 use super::options::{Settings, ascending};
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
 use super::timing::{Contender, Measurement};
 use super::{Report, Study};
+use crate::failure::Outcome;
 use crate::sheet::{Cell, Column};
 
 /// A stage's most threads over its fewest.
@@ -31,7 +30,7 @@ pub fn study() -> Study {
     Study { name: "threads", heading, columns: row::columns(who, figures), measure, plot }
 }
 
-fn measure(settings: &Settings, report: Report) -> io::Result<()> {
+fn measure(settings: &Settings, report: Report) -> Outcome {
     for method in settings.fast_methods() {
         let contender = |threads| Contender::method(method, threads);
         in_stages(
@@ -65,7 +64,7 @@ fn in_stages(
     largest_size: impl Fn(usize, &[usize]) -> Option<usize>,
     compare: impl Fn(&[usize], usize) -> Vec<Measurement>,
     report: Report,
-) -> io::Result<()> {
+) -> Outcome {
     let (mut carried, mut board) = (1.0, None);
     loop {
         board = largest_size(threads[0], sizes).or(board);
