@@ -4,8 +4,7 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::channel;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -13,22 +12,14 @@ use fastrand::Rng;
 use crate::journal::{Audit, Engine, Marker, Record, Records, Selection, Shard, Sitting, gpu_name};
 use crate::methods::Parts;
 use crate::plan::UnitId;
-use crate::run::{Deadline, Event, Finished, Runner, call_until, threads_here};
+use crate::run::{Deadline, Event, Finished, Runner};
 use crate::simd::Backend;
-use crate::stop::{Stop, Work};
 use crate::{Counter, Error, Gpu, Gpus, Progress};
-
-/// The reference tests the method and not the records, so more of its checks would add little.
-const MOST_SPOT_CHECKS: usize = 32;
-const PAIRS: usize = 1000;
-
-/// The pairs end after the first of these shares of a budget, and the spot checks after the second.
-const BUDGET_DIVISORS: [u32; 2] = [6, 3];
 
 impl Counter<'_> {
     /// Computes the selected units of `records` again, each on the fastest instruction set other
-    /// than the one that made it, unless one is forced. A plain reference also checks a piece of up
-    /// to 32 of them, and the weights of a method that splits the board by colour. The board and the
+    /// than the one that made it, unless one is forced. A plain reference also checks random pieces
+    /// of them, and the weights of a method that splits the board by colour. The board and the
     /// method are those of `records`, and `seed` fixes every random choice.
     ///
     /// Any [`gpus`](Counter::gpus) take part, but leave to the threads what their own model made.
@@ -105,10 +96,8 @@ impl Counter<'_> {
         let (began, mut rng) = (Instant::now(), Rng::with_seed(seed));
         let mut units = records.select(selection, &mut rng)?;
         rng.shuffle(&mut units);
-        let deadlines = BUDGET_DIVISORS
-            .map(|divisor| Deadline::after(began, budget.map(|time| time / divisor)));
-        let (mut marker, seed) = (Marker::new(records), rng.u64(..));
-        *audit = self.check_by_reference(parts, &units, seed, deadlines)?;
+        let (mut marker, mut seed) = (Marker::new(records), rng.u64(..));
+        *audit = self.consult_reference(parts, &units, &mut seed, began, budget)?;
         audit.earlier_doubts = records.doubts.iter().map(|unit| unit.0).collect();
         // A pair belongs to no one unit, but the checks of any draw it again.
         let for_pairs = audit.miscounted_pairs.first().map(|_| units[0]);
@@ -117,7 +106,7 @@ impl Counter<'_> {
 
         let (deadline, done) = (Deadline::after(began, budget), Vec::new());
         let mut recount = Recount { records, parts, deadline, done, marker, audit };
-        let outcome = self.recompute_in_rounds(&mut recount, &units, began, budget);
+        let outcome = self.recompute_in_runs(&mut recount, &units, began, budget);
         let Recount { mut done, mut marker, .. } = recount;
         audit.unkept = marker.flush();
         done.sort_unstable();
@@ -129,7 +118,7 @@ impl Counter<'_> {
         outcome
     }
 
-    fn recompute_in_rounds(
+    fn recompute_in_runs(
         &mut self,
         recount: &mut Recount,
         units: &[UnitId],
@@ -143,8 +132,8 @@ impl Counter<'_> {
             // as all before it.
             let len = if budget.is_some() { recount.done.len().max(1) } else { left.len() };
             let before = recount.parts.plan.total_cost(&recount.done);
-            let (round, rest) = left.split_at(len.min(left.len()));
-            self.recompute(recount, round, &|cost, progress| {
+            let (some, rest) = left.split_at(len.min(left.len()));
+            self.recompute(recount, some, &|cost, progress| {
                 let (fraction, elapsed) = ((before + cost) / total, began.elapsed());
                 let Some(budget) = budget else { return Progress { fraction, ..progress } };
                 let fraction = fraction.max(elapsed.div_duration_f64(budget)).min(1.0);
@@ -159,40 +148,6 @@ impl Counter<'_> {
     pub(super) fn check_not_cancelled(&self) -> Result<(), Error> {
         let cancelled = self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
         if cancelled { Err(Error::Cancelled) } else { Ok(()) }
-    }
-
-    /// Checks random pairs until the first deadline, and pieces of the first `units` until the second.
-    /// If it is cancelled, it gives what it has found.
-    ///
-    /// A unit's checks must depend on `seed` alone, since a count repeats those that have failed.
-    pub(crate) fn check_by_reference(
-        &self,
-        parts: &Parts,
-        units: &[UnitId],
-        seed: u64,
-        [for_pairs, for_pieces]: [Deadline; 2],
-    ) -> Result<Audit, Error> {
-        let (backend, cancel) = (Backend::choose(self.simd)?, self.cancel.as_deref());
-        let threads = threads_here(self.resources()?.threads, parts.workload.thread_bytes())?;
-        let rng = |UnitId(number): UnitId| Rng::with_seed(seed ^ number as u64).fork();
-
-        let draws = (0..parts.plan.class(units[0]).map_or(0, |_| PAIRS)).map(UnitId);
-        let pairs = call_until_cancelled(for_pairs, draws, threads, cancel, |draw, stop| {
-            parts.checks.miscounted_pair(&mut rng(draw), stop)
-        })?;
-        // One thread, since the memory of a spot check is not scheduled.
-        let checked = units.iter().copied().take(MOST_SPOT_CHECKS);
-        let pieces = call_until_cancelled(for_pieces, checked, 1, cancel, |unit, stop| {
-            parts.checks.spot_check(unit, &mut rng(unit), backend, stop)
-        })?;
-        let failed = pieces.iter().filter(|&(_, passed)| !passed);
-        Ok(Audit {
-            spot_checks: pieces.len(),
-            failed_spot_checks: failed.map(|(unit, _)| unit.0).collect(),
-            pairs: pairs.len(),
-            miscounted_pairs: pairs.values().flatten().copied().collect(),
-            ..Audit::default()
-        })
     }
 
     /// `overall` makes the audit's progress from the cost that is done here, and a run's progress.
@@ -274,22 +229,6 @@ impl Counter<'_> {
             before += cost;
         }
         Ok(())
-    }
-}
-
-/// What `call` gives for each of `units` before `deadline`, or before `cancel` is set.
-fn call_until_cancelled<T: Send>(
-    deadline: Deadline,
-    units: impl Iterator<Item = UnitId> + Send,
-    threads: usize,
-    cancel: Option<&AtomicBool>,
-    call: impl Fn(UnitId, &Stop) -> Work<T> + Sync,
-) -> Result<BTreeMap<UnitId, T>, Error> {
-    let (sender, results) = channel();
-    let keep = |unit, stop: &Stop| call(unit, stop).map(|value| drop(sender.send((unit, value))));
-    match call_until(deadline, units, threads, cancel, keep) {
-        Ok(_) | Err(Error::Cancelled) => Ok(results.try_iter().collect()),
-        Err(error) => Err(error),
     }
 }
 

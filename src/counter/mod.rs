@@ -3,6 +3,7 @@
 mod audit;
 mod estimate;
 mod planning;
+mod reference;
 mod score;
 mod settling;
 mod sitting;

@@ -37,7 +37,7 @@ pub struct Audit {
     pub on_same_simd: usize,
     /// The records that were not confirmed, by unit.
     pub differences: Vec<Difference>,
-    /// How many units had a random piece checked against a plain search.
+    /// How many random pieces of the units were checked against a plain search.
     pub spot_checks: usize,
     /// The units whose piece the plain search counted differently.
     pub failed_spot_checks: Vec<usize>,

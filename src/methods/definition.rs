@@ -69,8 +69,15 @@ pub(crate) trait Checks: Send + Sync {
     /// What a unit counts, as lines of text that `docs/long-runs.md` defines.
     fn definition(&self, unit: UnitId) -> String;
 
-    /// Whether the kernel and an independent, plain search agree on a random piece of `unit`.
-    fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool>;
+    /// Whether the kernel and an independent, plain search agree on a random piece of `unit`. It is
+    /// `None` if no piece was found that could have shown a fault.
+    fn spot_check(
+        &self,
+        unit: UnitId,
+        rng: &mut Rng,
+        backend: Backend,
+        stop: &Stop,
+    ) -> Work<Option<bool>>;
 
     /// A random pair of black's rows and columns, if the units do not count it exactly once with its
     /// images. Only units that have a [`class`](Plan::class) are made of pairs.

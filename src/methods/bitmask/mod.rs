@@ -42,6 +42,9 @@ pub(super) const METHOD: Definition = Definition {
 /// The rows that a spot check or an open board's probe searches: about a millisecond of the kernel.
 const PROBED_ROWS: usize = 14;
 
+/// The most random descents by which a spot check looks for a position that is no dead end.
+const DESCENTS: usize = 1000;
+
 /// The time of the search by rows for each queen that it places.
 const STEP_SECONDS: f64 = 1e-9;
 
@@ -164,8 +167,15 @@ impl<P: Searches> Checks for Bitmask<P> {
         format!("weight {}\nsquares{squares}\n", self.plan.weight())
     }
 
-    fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
-        let Some((start, rows, _)) = self.deep_prefix(unit, rng) else { return Ok(true) };
-        Ok(self.search(start, rows, backend, stop)? == start.completions(rows, stop)?)
+    fn spot_check(
+        &self,
+        unit: UnitId,
+        rng: &mut Rng,
+        backend: Backend,
+        stop: &Stop,
+    ) -> Work<Option<bool>> {
+        let drawn = (0..DESCENTS).find_map(|_| self.deep_prefix(unit, rng));
+        let Some((start, rows, _)) = drawn else { return Ok(None) };
+        Ok(Some(self.search(start, rows, backend, stop)? == start.completions(rows, stop)?))
     }
 }

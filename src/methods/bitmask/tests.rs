@@ -65,3 +65,23 @@ fn only_a_short_count_of_a_large_restricted_board_takes_plan_2() {
     assert_eq!([sparse_board(), one_queen(17), one_queen(18)].each_ref().map(plan_for), [2; 3]);
     assert_eq!([open(17), one_queen(16), one_queen(20)].each_ref().map(plan_for), [1; 3]);
 }
+
+#[test]
+fn a_spot_check_draws_again_at_a_dead_end_and_counts_for_nothing_if_all_are() {
+    let check = |method: &Bitmask<Prefixes>, seed| {
+        method.spot_check(UnitId(0), &mut Rng::with_seed(seed), Backend::Portable, &Stop::default())
+    };
+    // Row 12 is one of those that a check fills at random. It has one square, and then none.
+    let without = |columns: std::ops::Range<usize>| {
+        let mut squares = columns.map(|column| Square::new(12, column));
+        Bitmask::new(&squares.try_fold(Board::new(28).unwrap(), Board::with_blocked).unwrap())
+    };
+    let (narrow, closed) = (without(0..27), without(0..28));
+    let dead_ends =
+        (0..8).filter(|&seed| narrow.deep_prefix(UnitId(0), &mut Rng::with_seed(seed)).is_none());
+    assert_eq!(
+        Vec::from_iter(dead_ends.map(|seed| check(&narrow, seed)).take(1)),
+        [Ok(Some(true))]
+    );
+    assert_eq!(check(&closed, 1), Ok(None));
+}

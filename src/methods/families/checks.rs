@@ -1,15 +1,17 @@
 //! What the audit's reference is told of the units.
 
+use fastrand::Rng;
+
 use super::Families;
 use super::cpu::OnCpu;
-use super::plan::class::Colouring;
+use super::plan::class::{Class, Colouring};
 use super::plan::frame::View;
 use super::plan::units::Unit;
-use super::task::Rows;
+use super::task::{Rows, Task};
 use crate::Board;
-use crate::methods::halves::reference::Split;
+use crate::methods::halves::reference::{Entry, Split};
 use crate::methods::halves::terms::{Term, stretches};
-use crate::methods::halves::{Black, Even, HalfSet, Pair, Parity, Terms};
+use crate::methods::halves::{Black, Even, HalfSet, Pair, Parity, Terms, White};
 use crate::plan::UnitId;
 use crate::simd::Backend;
 use crate::stop::{Stop, Work};
@@ -118,9 +120,77 @@ impl Split for Families {
         };
         self.tasks_with(unit, pair).into_iter().map(value).sum()
     }
+
+    /// Each colour fills its tables for one random base. Those have every partner on every board, and each
+    /// gives two entries in every view of its rows.
+    fn entries(
+        &self,
+        unit: UnitId,
+        rng: &mut Rng,
+        backend: Backend,
+        stop: &Stop,
+    ) -> Work<Vec<Entry>> {
+        let (tasks, mut found) = (self.catalogue.tasks(unit), Vec::new());
+        let has_tables = |task: &Task| {
+            task.clans.iter().all(|clan| clan.has_ends()) && !task.rows().keyed.is_empty()
+        };
+        let drawn = (0..tasks.len()).map(|_| tasks.get(rng.usize(..tasks.len()))).find(has_tables);
+        let Some(task) = drawn else { return Ok(found) };
+        let Rows { colourings, keyed } = task.rows();
+        let (one_keyed, one_colouring) =
+            (keyed[rng.usize(..keyed.len())].1, colourings[rng.usize(..colourings.len())].1);
+        let same_base =
+            colourings.iter().filter(|(_, own)| own.sets[White] == one_colouring.sets[White]);
+        // Each row set has its partner's place in the colour's clan.
+        let row_sets: [Vec<_>; 2] = [
+            colourings.iter().map(|&(place, own)| (place, one_keyed, own)).collect(),
+            same_base
+                .flat_map(|&(_, own)| keyed.iter().map(move |&(place, rows)| (place, rows, own)))
+                .collect(),
+        ];
+        for colour in [Black, White] {
+            let [base_rows, _] = task.rows_of(colour, one_keyed, one_colouring);
+            self.scratch.lend(|scratch| {
+                let all = OnCpu::new(task, backend, stop).entries(colour, base_rows, scratch)?;
+                for (partners, &fixed) in all.chunks(all.len() / task.fixed.len()).zip(task.fixed) {
+                    for &(place, keyed, colouring) in &row_sets[colour] {
+                        let Some(entries) = partners[place] else { continue };
+                        let rows = self.on_board(task.class, keyed, colouring);
+                        found.extend(two_slots(task, entries, rng).map(|slot| {
+                            let columns = self.on_board(task.class, fixed, task.class.loose[slot]);
+                            Entry {
+                                colour,
+                                pair: Pair { rows, columns },
+                                placements: entries[slot].into(),
+                            }
+                        }));
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(found)
+    }
+}
+
+/// Any slot, and one of the other view of the columns, if there are two. A heavy colour's entries are
+/// nearly all 0, which shows little, so the second is above 0 if it can be.
+fn two_slots(task: Task, entries: &[u16], rng: &mut Rng) -> [usize; 2] {
+    let (first, view) = (rng.usize(..task.slots), |slot: usize| task.class.loose[slot].view);
+    let start = rng.usize(..task.slots);
+    let in_turn = (start..task.slots).chain(0..start);
+    let mut others = in_turn.filter(|&slot| !task.frame.has_edges() || view(slot) != view(first));
+    [first, others.clone().find(|&slot| entries[slot] > 0).or(others.next()).unwrap_or(start)]
 }
 
 impl Families {
+    /// Black's rows, or its columns, in the board's own lines.
+    fn on_board(&self, class: &Class, keyed: HalfSet, loose: Colouring) -> u32 {
+        let frame = &self.plan.frame;
+        frame.on_board(class.keyed, keyed, loose.view)
+            | frame.on_board(!class.keyed, loose.sets[Black], loose.view)
+    }
+
     /// The keyed half that some of the board's lines have in each view.
     fn keyed_views(&self, lines: u32, keyed: Parity) -> Vec<HalfSet> {
         let frame = &self.plan.frame;

@@ -1,9 +1,10 @@
 //! The audit's reference for the colour methods.
 //!
 //! It knows only the board and the [`Terms`] that a method claims for its units, and has its own
-//! symmetries, search and products. It has two checks:
+//! symmetries, search and products. It has three checks:
 //!
 //! - The kernel gives a piece of a unit the value that its terms have by plain backtracking.
+//! - Single [`Entry`]s from all over a real task's tables have their values by plain backtracking.
 //! - Over all units' terms, the weights of a pair and its images add up to the number of those
 //!   pairs, unless they have no solutions. On an open board that takes a proof, since the pairs that a
 //!   faulty bound would drop seldom have any.
@@ -13,7 +14,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::terms::lines_of;
-use super::{Black, Pair, Terms, White, plain};
+use super::{Black, Colour, Pair, Terms, White, plain};
 use crate::Board;
 use crate::board::{bits, low_bits};
 use crate::methods::Checks;
@@ -23,6 +24,14 @@ use crate::stop::{Stop, Work};
 
 /// The most pieces that a spot check draws to find one with solutions.
 const DRAWS: usize = 8;
+
+/// What a kernel says of a colour's placements, when black takes the lines of `pair`.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub colour: Colour,
+    pub pair: Pair,
+    pub placements: u64,
+}
 
 /// What a colour method tells the reference.
 pub trait Split: Send + Sync {
@@ -46,6 +55,12 @@ pub trait Split: Send + Sync {
     /// What a run adds to a unit's value for the pairs that are counted [`together`](Split::together)
     /// with `pair`, and those that differ from them only in the [`loose`](Terms::loose) columns.
     fn piece(&self, unit: UnitId, pair: Pair, backend: Backend, stop: &Stop) -> Work<u128>;
+
+    /// Some entries of a random task. A piece has only one row set, so a method whose kernel treats the
+    /// row sets of a task differently gives a few entries of each.
+    fn entries(&self, _: UnitId, _: &mut Rng, _: Backend, _: &Stop) -> Work<Vec<Entry>> {
+        Ok(Vec::new())
+    }
 }
 
 impl<S: Split> Checks for S {
@@ -53,7 +68,13 @@ impl<S: Split> Checks for S {
         self.terms(unit).to_string()
     }
 
-    fn spot_check(&self, unit: UnitId, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<bool> {
+    fn spot_check(
+        &self,
+        unit: UnitId,
+        rng: &mut Rng,
+        backend: Backend,
+        stop: &Stop,
+    ) -> Work<Option<bool>> {
         self.prepare_terms(unit, stop)?;
         let terms = self.terms(unit);
         // A piece without solutions shows little, and most in the unequal classes have none.
@@ -63,8 +84,14 @@ impl<S: Split> Checks for S {
                 break;
             }
         }
-        let Some((pair, expected)) = drawn else { return Ok(true) };
-        Ok(self.piece(unit, pair, backend, stop)? == expected)
+        let Some((pair, expected)) = drawn else { return Ok(None) };
+        let allowed = self.board().allowed();
+        for Entry { colour, pair, placements } in self.entries(unit, rng, backend, stop)? {
+            if plain::entry(&allowed, colour, pair, stop)? != placements {
+                return Ok(Some(false));
+            }
+        }
+        Ok(Some(self.piece(unit, pair, backend, stop)? == expected))
     }
 
     fn miscounted_pair(&self, rng: &mut Rng, stop: &Stop) -> Work<Option<[u32; 2]>> {

@@ -144,7 +144,7 @@ fn pieces_of_large_boards_match_plain_backtracking() {
             for backend in Backend::all() {
                 let agrees =
                     split.spot_check(UnitId(unit.unwrap()), &mut rng, backend, &Stop::default());
-                assert_eq!(agrees, Ok(true), "n = {size}, class {class}, {backend:?}");
+                assert_eq!(agrees, Ok(Some(true)), "n = {size}, class {class}, {backend:?}");
             }
         }
     }
@@ -181,7 +181,8 @@ fn a_spot_check_notices_a_wrong_table() {
     });
     split.plan.geometry = Geometry::new(&board);
     let (mut rng, backend) = (Rng::with_seed(3), Backend::choose(None).unwrap());
-    let fails = |unit| split.spot_check(unit, &mut rng, backend, &Stop::default()) == Ok(false);
+    let fails =
+        |unit| split.spot_check(unit, &mut rng, backend, &Stop::default()) == Ok(Some(false));
     assert!(split.all_units().into_iter().any(fails));
 }
 

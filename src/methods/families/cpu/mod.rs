@@ -118,6 +118,20 @@ impl<'a> OnCpu<'a> {
         Ok(count)
     }
 
+    /// A colour's entries for its `base_rows`, made just as a count makes them: for each board and then each
+    /// partner, by slot. A partner has none if one of them saturated.
+    pub fn entries<'s>(
+        &self,
+        colour: Colour,
+        base_rows: HalfSet,
+        scratch: &'s mut Scratch,
+    ) -> Work<Vec<Option<&'s [u16]>>> {
+        let Scratch { colour: scratch, entries: [entries, _] } = scratch;
+        let Task { clans, fixed, slots, .. } = self.task;
+        let entries = entries.first(fixed.len() * clans[colour].partners().count() * padded(slots));
+        self.fill(&self.prepare(colour, scratch), base_rows, |_| true, entries, scratch)
+    }
+
     /// A colour on some `boards`, of which the first has black's `fixed` columns.
     pub fn colour(&self, colour: Colour, fixed: HalfSet, boards: usize) -> OneColour<'_> {
         let OnCpu { task: Task { frame, class, clans, .. }, roots, backend, stop } = *self;

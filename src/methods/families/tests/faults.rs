@@ -1,12 +1,19 @@
 //! Faults that every back end would share, and that only the audit's reference can find.
 
+use std::collections::HashSet;
+
 use super::*;
 use crate::Counter;
+use crate::board::{bits, low_bits};
 use crate::journal::Audit;
+use crate::methods::halves::reference::Entry;
+use crate::methods::halves::terms::lines_of;
+use crate::methods::halves::{Black, Even, White};
 use crate::run::Deadline;
 
 fn audit_parts(parts: &Parts) -> Audit {
-    let (counter, units) = (Counter::new(Board::new(1).unwrap()), parts.plan.all_units());
+    let (counter, mut units) = (Counter::new(Board::new(1).unwrap()), parts.plan.all_units());
+    units.truncate(32);
     counter.check_by_reference(parts, &units, 1, [Deadline::NEVER; 2]).unwrap()
 }
 
@@ -87,4 +94,101 @@ fn a_spot_check_ends_when_it_is_stopped() {
     method.plan.prepare_unit(UnitId(0), &stop).unwrap();
     stop.set();
     assert!(method.spot_check(UnitId(0), &mut Rng::with_seed(1), fastest(), &stop).is_err());
+}
+
+/// A sound method, except that the entries which a `fault` picks are one too high. Its pieces are right, as
+/// most are if a fault is rare.
+struct Miscounting<'a> {
+    method: &'a Families,
+    fault: &'a (dyn Fn(&Entry) -> bool + Sync),
+}
+
+impl Split for Miscounting<'_> {
+    fn board(&self) -> &Board {
+        self.method.board()
+    }
+
+    fn terms(&self, unit: UnitId) -> Terms {
+        self.method.terms(unit)
+    }
+
+    fn units_with(&self, pair: Pair) -> Vec<UnitId> {
+        self.method.units_with(pair)
+    }
+
+    fn piece(&self, unit: UnitId, pair: Pair, _: Backend, stop: &Stop) -> Work<u128> {
+        reference::piece(self, &self.terms(unit), pair, stop)
+    }
+
+    fn entries(
+        &self,
+        unit: UnitId,
+        rng: &mut Rng,
+        backend: Backend,
+        stop: &Stop,
+    ) -> Work<Vec<Entry>> {
+        let mut entries = self.method.entries(unit, rng, backend, stop)?;
+        entries.iter_mut().for_each(|entry| entry.placements += u64::from((self.fault)(entry)));
+        Ok(entries)
+    }
+}
+
+/// A unit with full clans, in the class with the most solutions.
+fn main_unit(method: &Families) -> UnitId {
+    let excess = |&unit: &UnitId| method.plan.excess(method.plan.unit(unit).1) as usize;
+    method.plan.all_units().into_iter().rev().min_by_key(excess).unwrap()
+}
+
+#[test]
+fn one_spot_check_finds_a_fault_in_any_partner_view_or_pair_of_columns() {
+    for size in [15, 16] {
+        let (method, stop) = (&open(size), &Stop::default());
+        let (unit, mut seeds) = (main_unit(method), 0..);
+        let mut is_found = |fault: &(dyn Fn(&Entry) -> bool + Sync)| {
+            let rng = &mut Rng::with_seed(seeds.next().unwrap());
+            Miscounting { method, fault }.spot_check(unit, rng, fastest(), stop) == Ok(Some(false))
+        };
+        assert!(!is_found(&|_| false));
+
+        let terms = method.terms(unit);
+        let (keyed, loose) = (lines_of(!terms.loose), lines_of(terms.loose) & low_bits(size));
+        // Each of these stands for one of white's partners in one view.
+        for &rows in &terms.lists[(!terms.loose) as usize] {
+            let fault = |entry: &Entry| entry.colour == White && entry.pair.rows & keyed == rows;
+            assert!(is_found(&fault), "n = {size}, rows {rows:x}");
+        }
+        for both in
+            bits(loose).flat_map(|a| bits(loose & low_bits(a)).map(move |b| 1 << a | 1 << b))
+        {
+            let fault = |entry: &Entry| entry.colour == Black && entry.pair.columns & both == both;
+            assert!(is_found(&fault), "n = {size}, columns {both:x}");
+        }
+    }
+}
+
+#[test]
+fn a_spot_check_has_entries_of_all_partners_of_a_task_on_all_its_boards() {
+    let (method, stop) = (open(19), Stop::default());
+    let (unit, keyed) = (main_unit(&method), lines_of(Even));
+    let entries = method.entries(unit, &mut Rng::with_seed(1), fastest(), &stop).unwrap();
+    let seen = |colour, rows: u32| {
+        let own = entries.iter().filter(|entry| entry.colour == colour);
+        own.map(|entry| (entry.pair.rows & rows, entry.pair.columns & keyed))
+            .collect::<HashSet<_>>()
+    };
+    let tasks = method.catalogue.tasks(unit);
+    let is_covered = |task: &Task| {
+        let all = |parity, sets: Vec<HalfSet>| {
+            let on_board = |parity, set| method.plan.frame.on_board(parity, set, 0);
+            let pairs = sets.into_iter().flat_map(|set| {
+                task.fixed.iter().map(move |&fixed| (on_board(parity, set), on_board(Even, fixed)))
+            });
+            pairs.collect::<HashSet<_>>()
+        };
+        seen(Black, !keyed) == all(!Even, task.clans[Black].partners().collect())
+            && seen(White, keyed)
+                == all(Even, task.rows().keyed.iter().map(|rows| rows.1).collect())
+    };
+    let task = (0..tasks.len()).map(|index| tasks.get(index)).find(is_covered).unwrap();
+    assert!(task.fixed.len() > 1);
 }

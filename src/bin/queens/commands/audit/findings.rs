@@ -67,7 +67,7 @@ impl Findings {
         writeln!(
             out,
             "spot-checked {} against plain backtracking: {}",
-            human::plural(audit.spot_checks, "unit"),
+            human::plural(audit.spot_checks, "piece"),
             human::plural(audit.failed_spot_checks.len(), "difference"),
         )?;
         for unit in &audit.failed_spot_checks {

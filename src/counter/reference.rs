@@ -1,0 +1,137 @@
+//! An audit's comparisons with the plain reference, which catch a fault that all back ends share.
+//!
+//! They go in *laps*, each with a seed of its own and one spot check for each of some units. A check depends
+//! only on its unit and that seed, so a count can repeat one that has failed.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::channel;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+
+use crate::journal::Audit;
+use crate::methods::Parts;
+use crate::plan::UnitId;
+use crate::run::{Deadline, call_until, threads_here};
+use crate::simd::Backend;
+use crate::stop::{Stop, Work};
+use crate::{Counter, Error};
+
+const PAIRS: usize = 1000;
+
+/// A lap has so many units, or one for each thread.
+const LAP: usize = 32;
+
+/// The pairs end after the first of these shares of a budget, and the spot checks after the second.
+const BUDGET_DIVISORS: [u32; 2] = [6, 3];
+
+/// Without a budget, later laps end after this time. They test the method, and a longer audit has no more of that.
+const LONGEST: Duration = Duration::from_secs(600);
+
+impl Counter<'_> {
+    /// Makes a first lap, and more for a third of the audit's expected time, until a check fails. `seed` is
+    /// then that of the last lap.
+    pub(super) fn consult_reference(
+        &self,
+        parts: &Parts,
+        units: &[UnitId],
+        seed: &mut u64,
+        began: Instant,
+        budget: Option<Duration>,
+    ) -> Result<Audit, Error> {
+        let shares = BUDGET_DIVISORS.map(|divisor| budget.map(|time| time / divisor));
+        let threads = threads_here(self.resources()?.threads, parts.workload.thread_bytes())?;
+        let mut laps = units.chunks(LAP.max(threads)).cycle();
+        let first = laps.next().unwrap_or_default();
+        let deadlines = shares.map(|share| Deadline::after(began, share));
+        let mut audit = self.check_by_reference(parts, first, *seed, deadlines)?;
+
+        // In whole seconds, so that a quick audit makes the same checks on every machine.
+        let half_the_recount = parts.plan.total_cost(units) / threads as f64 / 2.0;
+        let time = Duration::from_secs(half_the_recount as u64);
+        let time =
+            time.min(shares[1].map_or(LONGEST, |share| share.saturating_sub(began.elapsed())));
+        let deadline = Deadline::after(Instant::now(), Some(time));
+        for lap in laps {
+            if !audit.passed() || deadline.has_passed() || self.check_not_cancelled().is_err() {
+                break;
+            }
+            *seed = Rng::with_seed(*seed).u64(..);
+            self.spot_check(&mut audit, parts, lap, *seed, deadline)?;
+        }
+        Ok(audit)
+    }
+
+    /// Checks random pairs until the first deadline, and a piece of each of `units` until the second.
+    /// If it is cancelled, it gives what it has found.
+    pub(crate) fn check_by_reference(
+        &self,
+        parts: &Parts,
+        units: &[UnitId],
+        seed: u64,
+        [for_pairs, for_pieces]: [Deadline; 2],
+    ) -> Result<Audit, Error> {
+        let threads = threads_here(self.resources()?.threads, parts.workload.thread_bytes())?;
+        let draws = (0..parts.plan.class(units[0]).map_or(0, |_| PAIRS)).map(UnitId);
+        let pairs = call_until_cancelled(
+            for_pairs,
+            draws,
+            threads,
+            self.cancel.as_deref(),
+            |draw, stop| parts.checks.miscounted_pair(&mut rng(seed, draw), stop),
+        )?;
+        let miscounted_pairs = pairs.values().flatten().copied().collect();
+        let mut audit = Audit { pairs: pairs.len(), miscounted_pairs, ..Audit::default() };
+        self.spot_check(&mut audit, parts, units, seed, for_pieces)?;
+        Ok(audit)
+    }
+
+    /// A check that found no piece to compare is not counted.
+    fn spot_check(
+        &self,
+        audit: &mut Audit,
+        parts: &Parts,
+        units: &[UnitId],
+        seed: u64,
+        deadline: Deadline,
+    ) -> Result<(), Error> {
+        let (backend, cancel) = (Backend::choose(self.simd)?, self.cancel.as_deref());
+        // A method that cannot say what a thread takes gets only one.
+        let threads = match parts.workload.thread_bytes() {
+            0 => 1,
+            bytes => threads_here(self.resources()?.threads.min(units.len()), bytes)?,
+        };
+        let checks = call_until_cancelled(
+            deadline,
+            units.iter().copied(),
+            threads,
+            cancel,
+            |unit, stop| parts.checks.spot_check(unit, &mut rng(seed, unit), backend, stop),
+        )?;
+        audit.spot_checks += checks.values().flatten().count();
+        let failed = checks.iter().filter(|&(_, &agrees)| agrees == Some(false));
+        audit.failed_spot_checks.extend(failed.map(|(unit, _)| unit.0));
+        Ok(())
+    }
+}
+
+fn rng(seed: u64, UnitId(number): UnitId) -> Rng {
+    Rng::with_seed(seed ^ number as u64).fork()
+}
+
+/// What `call` gives for each of `units` before `deadline`, or before `cancel` is set.
+fn call_until_cancelled<T: Send>(
+    deadline: Deadline,
+    units: impl Iterator<Item = UnitId> + Send,
+    threads: usize,
+    cancel: Option<&AtomicBool>,
+    call: impl Fn(UnitId, &Stop) -> Work<T> + Sync,
+) -> Result<BTreeMap<UnitId, T>, Error> {
+    let (sender, results) = channel();
+    let keep = |unit, stop: &Stop| call(unit, stop).map(|value| drop(sender.send((unit, value))));
+    match call_until(deadline, units, threads, cancel, keep) {
+        Ok(_) | Err(Error::Cancelled) => Ok(results.try_iter().collect()),
+        Err(error) => Err(error),
+    }
+}
