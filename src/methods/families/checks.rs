@@ -139,6 +139,9 @@ impl Split for Families {
         let Rows { colourings, keyed } = task.rows();
         let (one_keyed, one_colouring) =
             (keyed[rng.usize(..keyed.len())].1, colourings[rng.usize(..colourings.len())].1);
+        let all = task.frame.geometry.all(task.class.keyed);
+        let keyed =
+            Vec::from_iter(task.clans[White].partners().map(|white| all - white).enumerate());
         let same_base =
             colourings.iter().filter(|(_, own)| own.sets[White] == one_colouring.sets[White]);
         // Each row set has its partner's place in the colour's clan.

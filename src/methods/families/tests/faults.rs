@@ -152,9 +152,12 @@ fn one_spot_check_finds_a_fault_in_any_partner_view_or_pair_of_columns() {
 
         let terms = method.terms(unit);
         let (keyed, loose) = (lines_of(!terms.loose), lines_of(terms.loose) & low_bits(size));
-        // Each of these stands for one of white's partners in one view.
+        // Each of these stands for one of white's partners. In a frame's other view it has them backwards.
         for &rows in &terms.lists[(!terms.loose) as usize] {
-            let fault = |entry: &Entry| entry.colour == White && entry.pair.rows & keyed == rows;
+            let views = [rows, rows.reverse_bits() >> (33 - size)];
+            let views = &views[..2 - size % 2];
+            let fault =
+                |entry: &Entry| entry.colour == White && views.contains(&(entry.pair.rows & keyed));
             assert!(is_found(&fault), "n = {size}, rows {rows:x}");
         }
         for both in
@@ -187,7 +190,13 @@ fn a_spot_check_has_entries_of_all_partners_of_a_task_on_all_its_boards() {
         };
         seen(Black, !keyed) == all(!Even, task.clans[Black].partners().collect())
             && seen(White, keyed)
-                == all(Even, task.rows().keyed.iter().map(|rows| rows.1).collect())
+                == all(
+                    Even,
+                    task.clans[White]
+                        .partners()
+                        .map(|white| task.frame.geometry.all(Even) - white)
+                        .collect(),
+                )
     };
     let task = (0..tasks.len()).map(|index| tasks.get(index)).find(is_covered).unwrap();
     assert!(task.fixed.len() > 1);
