@@ -55,7 +55,7 @@ section() {
 }
 
 # A choice of GPUs that is refused ends the script here.
-"$QUEENS" 1 "${engines[@]}" >/dev/null
+"$QUEENS" 1 --no-journal "${engines[@]}" >/dev/null
 printf '# %s, %s\n\n' "$("$QUEENS" --version)" "$(date -u +%F)"
 "$QUEENS" devices | sed 's/^/    /'
 echo
@@ -63,7 +63,7 @@ echo "Every step has \`${engines[*]}\`, and the tuning \`${QUEENS_GPU_TUNING:-de
 
 section "Counts, against the published ones" "n | agrees | seconds"
 counted='"\(all(.agrees)) | \(map(.seconds) | add | rounded)"'
-step "${CHECK:=0..21}" "$counted" table "$CHECK"
+step "${CHECK:=0..21}" "$counted" table "$CHECK" --no-journal
 ((last_code == 0)) || status=1
 
 section "Projections from samples" "n | seconds | 95% interval"
@@ -82,6 +82,6 @@ fi
 section "Timed counts" "n | agrees | seconds"
 step_seconds=$ALL_SECONDS
 for size in ${TIME-22 23 24 25}; do
-    step "$size" "$counted" table "$size..$size"
+    step "$size" "$counted" table "$size..$size" --no-journal
 done
 exit "$status"

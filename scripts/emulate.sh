@@ -15,12 +15,12 @@ check_x86() {
     for pair in Nehalem:portable Haswell:avx2; do
         cpu=${pair%:*} simd=${pair#*:}
         for method in bitmask colour-split families; do
-            output=$(qemu-x86_64 -cpu "$cpu,check=off" "$queens" 14 --method "$method" --json)
+            output=$(qemu-x86_64 -cpu "$cpu,check=off" "$queens" 14 --method "$method" --no-journal --json)
             echo "$cpu: $output"
             [[ $output == *'"count":"365596"'* && $output == *"\"simd\":\"$simd\""* ]]
         done
         # A table compares each of its counts with the published one.
-        qemu-x86_64 -cpu "$cpu,check=off" "$queens" table 15..17
+        qemu-x86_64 -cpu "$cpu,check=off" "$queens" table 15..17 --no-journal
     done
 }
 

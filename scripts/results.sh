@@ -263,6 +263,7 @@ mkdir -p "$results"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export XDG_STATE_HOME=$scratch/state
 for part in "${parts[@]}"; do
     if [[ $part != readme ]]; then
         mkdir "$part"

@@ -26,6 +26,8 @@ mod simd;
 mod stop;
 
 pub use board::{Board, Reading, Signs, Solution, Square};
+#[doc(hidden)]
+pub use counter::Keeper;
 pub use counter::{Count, Counter, Estimate, SquareCounts};
 pub use error::Error;
 pub use gpu::{Gpu, Gpus};

@@ -16,6 +16,7 @@ fi
 queens=$2
 cd "$3"
 unset RAYON_NUM_THREADS
+export XDG_STATE_HOME=$PWD/state
 
 # Runs a command, which must exit with $1, write $2 lines to standard error, and say $3 somewhere.
 expect() {
@@ -61,6 +62,13 @@ expect 0 1 'cannot lock q' failing flock ENOLCK merge whole --output q
 expect 0 1 'cannot sync q' failing fdatasync EINVAL merge whole --output q
 expect 0 0 '^14200$' "$queens" merge q
 expect 1 1 'cannot write q' failing fdatasync EIO 12 --journal q
+
+echo "A journal that the count keeps by itself cannot stop it."
+mkdir -p state/queens
+head -5 whole >state/queens/count-12-bitmask.journal
+expect 0 2 '^14200$' failing fdatasync EIO 12
+grep --quiet 'going on without a journal' err
+[[ ! -e state/queens ]]
 
 echo "The tightest control group limits the memory, unless --memory says otherwise."
 mount -t tmpfs none /sys/fs/cgroup

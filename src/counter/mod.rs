@@ -2,6 +2,7 @@
 
 mod audit;
 mod estimate;
+mod keeper;
 mod planning;
 mod reference;
 mod score;
@@ -22,6 +23,7 @@ use crate::run::{Event, Finished, Resources, Runner, resources};
 use crate::simd::Backend;
 use crate::{Board, Branch, Error, Gpu, Gpus, Method, Progress, Simd};
 pub use estimate::Estimate;
+pub use keeper::Keeper;
 pub use squares::SquareCounts;
 
 /// Counts one board, with settings of the caller's choice.
@@ -46,6 +48,7 @@ pub struct Counter<'a> {
     simd: Option<Simd>,
     memory: Option<u64>,
     cancel: Option<Arc<AtomicBool>>,
+    keeper: Option<&'a dyn Keeper>,
     on_progress: Box<dyn FnMut(Progress) + 'a>,
     on_gpu_loss: Box<GpuLoss<'a>>,
 }
@@ -82,6 +85,7 @@ impl<'a> Counter<'a> {
             simd: None,
             memory: None,
             cancel: None,
+            keeper: None,
             on_progress: Box::new(|_| {}),
             on_gpu_loss: Box::new(|_, _| {}),
         }
@@ -158,6 +162,9 @@ impl<'a> Counter<'a> {
     pub fn count(mut self) -> Result<Count, Error> {
         let began = Instant::now();
         let (board, method) = (self.board.clone(), self.resolved_method()?);
+        if let Some(keeper) = self.keeper.filter(|_| !method.is_textbook()) {
+            return self.count_kept(keeper, method);
+        }
         let (plan, workload) = self.unless_cancelled(move || method.work(&board))?;
         self.run(began, method, (&*plan, &*workload), |_, _| {})
     }
@@ -176,9 +183,8 @@ impl<'a> Counter<'a> {
         let began = Instant::now();
         let bitmask = Bitmask::new(&self.board);
         let mut values = vec![0; bitmask.units()];
-        let count = self.run(began, Method::Bitmask, (&bitmask, &bitmask), |unit, value| {
-            values[unit.0] = value
-        })?;
+        let count = self
+            .run_search(began, ("branches", 1), &bitmask, |unit, value| values[unit.0] = value)?;
         Ok((count, bitmask.branches(&values)))
     }
 

@@ -5,7 +5,8 @@ use std::time::Instant;
 use super::sitting::marks_against;
 use crate::journal::{Mark, Records, Shard, Sitting, Writer};
 use crate::methods::Parts;
-use crate::plan::UnitId;
+use crate::plan::{Plan, UnitId};
+use crate::run::cpu::Workload;
 use crate::run::{Deadline, Runner, resources};
 use crate::simd::Backend;
 use crate::{Counter, Error, Gpu, Gpus};
@@ -14,11 +15,12 @@ impl Counter<'_> {
     /// Succeeds only once every unit of `shard` has a value that stands. Each witness has a sitting.
     pub(super) fn settle(
         &mut self,
-        parts: &Parts,
+        work @ (plan, _): (&dyn Plan, &dyn Workload),
+        parts: Option<&Parts>,
         writer: &mut Writer,
         shard: Shard,
     ) -> Result<(), Error> {
-        let (units, chosen) = (shard.units(&parts.plan.blocks()), Backend::choose(self.simd)?);
+        let (units, chosen) = (shard.units(&plan.blocks()), Backend::choose(self.simd)?);
         let others = Backend::all().filter(|backend| backend.simd() != chosen.simd());
         let mut witnesses = [chosen].into_iter().chain(others);
         loop {
@@ -27,7 +29,8 @@ impl Counter<'_> {
                 units.iter().partition(|&&unit| records.is_done(unit));
             let Some(&first) = open.first() else { return Ok(()) };
             let backend = witnesses.next().ok_or_else(|| records.unsettled(first))?;
-            let cleared = self.repeat_failed_checks(parts, records, &open)?;
+            let cleared = parts.map(|parts| self.repeat_failed_checks(parts, records, &open));
+            let cleared = cleared.transpose()?.unwrap_or_default();
 
             // A GPU cannot vouch for its own records. If that leaves none, threads must do the work.
             let is_suspect = |gpu: &Gpu| {
@@ -38,8 +41,8 @@ impl Counter<'_> {
                 Some(0) if gpus.is_empty() => resources(None, self.memory)?,
                 _ => self.resources()?,
             };
-            let (plan, head_start) = (&*parts.plan, parts.plan.share_of_cost(&done, &open));
-            let runner = Runner::new(parts.work(), &open, (resources, gpus), backend)?;
+            let head_start = plan.share_of_cost(&done, &open);
+            let runner = Runner::new(work, &open, (resources, gpus), backend)?;
             writer.sit(Sitting::starting_now(
                 plan,
                 shard,

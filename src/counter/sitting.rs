@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::keeper::supply;
 use crate::journal::{
     Engine, FinishedShard, Header, Journal, Mark, Record, Records, Shard, Sitting, Writer, gpu_name,
 };
 use crate::methods::Parts;
 use crate::plan::Plan;
+use crate::run::cpu::Workload;
 use crate::run::{Event, Finished, Runner};
 use crate::simd::Backend;
 use crate::{Count, Counter, Error, Gpu, Gpus, Method, Progress, Simd};
@@ -25,9 +27,7 @@ impl Counter<'_> {
     /// cannot be written; and [`Error::Unsupported`] for a textbook method. The journal can be
     /// resumed after any of them.
     pub fn count_with_journal(mut self, journal: Journal) -> Result<Count, Error> {
-        let (solutions, finished) = self.plan_and_sit(journal, Shard::WHOLE)?;
-        let FinishedShard { method, threads, gpus, simd, elapsed, .. } = finished;
-        Ok(Count { solutions, method, threads, gpus, simd, elapsed })
+        self.plan_and_sit(journal, Shard::WHOLE).map(whole)
     }
 
     /// Computes and records the units of `shard` that `journal` lacks or has in doubt.
@@ -71,8 +71,21 @@ impl Counter<'_> {
         journal: Journal,
         shard: Shard,
     ) -> Result<(u128, FinishedShard), Error> {
+        let work = (parts.work(), Some(parts));
+        self.sit_and_read(began, header, work, (journal, shard), Records::sum)
+    }
+
+    /// The same with what `read` makes of the records. Work that no audit knows has no `parts`.
+    pub(super) fn sit_and_read(
+        &mut self,
+        began: Instant,
+        header: &Header,
+        (work, parts): ((&dyn Plan, &dyn Workload), Option<&Parts>),
+        (journal, shard): (Journal, Shard),
+        read: impl FnOnce(&Records) -> Result<u128, Error>,
+    ) -> Result<(u128, FinishedShard), Error> {
         let (backend, resources) = (Backend::choose(self.simd)?, self.resources()?);
-        let (plan, records) = (&*parts.plan, journal.records());
+        let (plan, records) = (work.0, journal.records());
         let (recorded, missing): (Vec<_>, Vec<_>) = (shard.units(&plan.blocks()).into_iter())
             .partition(|unit| records.is_some_and(|records| records.entries.contains_key(unit)));
         let earlier = records.map_or(Duration::ZERO, Records::elapsed);
@@ -91,18 +104,18 @@ impl Counter<'_> {
         {
             let simd = Simd::ALL.iter().copied().find(|simd| simd.name() == last.simd);
             let simd = simd.unwrap_or(backend.simd());
-            return Ok((records.sum()?, finished(last.threads, Gpus::default(), simd)));
+            return Ok((read(records)?, finished(last.threads, Gpus::default(), simd)));
         }
 
         self.check_gpus_take(header)?;
-        let runner = Runner::new(parts.work(), &missing, (resources, self.gpus), backend)?;
+        let runner = Runner::new(work, &missing, (resources, self.gpus), backend)?;
         let head_start = plan.share_of_cost(&recorded, &missing);
         let sitting =
             Sitting::starting_now(plan, shard, backend.simd(), runner.threads(), self.gpus);
         let mut writer = Writer::begin(journal, header, sitting)?;
         let gpus = self.record(plan, &runner, &mut writer, began, head_start)?;
-        self.settle(parts, &mut writer, shard)?;
-        Ok((writer.records().sum()?, finished(runner.threads(), gpus, backend.simd())))
+        self.settle(work, parts, &mut writer, shard)?;
+        Ok((read(writer.records())?, finished(runner.threads(), gpus, backend.simd())))
     }
 
     /// Runs `runner` into a journal, of whose work the share `head_start` is done. Returns the GPUs
@@ -128,6 +141,7 @@ impl Counter<'_> {
                     marks.into_iter().for_each(|mark| writer.mark(mark));
                 }
                 Event::Progress(progress) => {
+                    supply(self.keeper, writer, progress)?;
                     writer.flush()?;
                     let fraction = head_start + (1.0 - head_start) * progress.fraction;
                     (self.on_progress)(Progress { fraction, ..progress });
@@ -155,6 +169,12 @@ impl Counter<'_> {
             "the journal's method is {method}, which no GPU takes; go on without one"
         )))
     }
+}
+
+/// The count of a shard that is the whole.
+pub(super) fn whole((solutions, finished): (u128, FinishedShard)) -> Count {
+    let FinishedShard { method, threads, gpus, simd, elapsed, .. } = finished;
+    Count { solutions, method, threads, gpus, simd, elapsed }
 }
 
 /// For the units of earlier sittings too, since a GPU of the same number and name may be the same card.

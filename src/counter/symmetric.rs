@@ -63,6 +63,6 @@ impl Counter<'_> {
         }
         let began = Instant::now();
         let workload = symmetric::workload(symmetry, self.board.size());
-        self.run(began, Method::Bitmask, (&workload, &workload), |_, _| {})
+        self.run_search(began, symmetry.plan(), &workload, |_, _| {})
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::header::Header;
 use super::line::Seal;
 use super::lock::Lock;
+use super::optional::Filing;
 use super::reader::{Ending, Reader};
 use super::records::Entry;
 use super::warning::Listener;
@@ -29,6 +30,7 @@ pub struct Journal {
     pub(super) location: PathBuf,
     pub(super) records: Option<Records>,
     pub(super) listener: Listener,
+    pub(super) filing: Filing,
     ending: Ending,
     lock: Option<Lock>,
     /// Why there is no lock, until the listener has been told.
@@ -46,22 +48,26 @@ impl Journal {
     /// [`Error::Journal`] if the file cannot be opened, is in use, or is no journal that this
     /// version reads.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let mut journal = Journal {
+        let mut journal = Journal::unopened(path.as_ref(), Filing::Required);
+        let file = journal.open_or_create()?;
+        journal.take_lock()?;
+        journal.read(file)?;
+        Ok(journal)
+    }
+
+    pub(super) fn unopened(path: &Path, filing: Filing) -> Self {
+        Journal {
             path: path.into(),
             location: std::path::absolute(path).unwrap_or(path.into()),
             records: None,
             listener: Listener::new(drop),
+            filing,
             ending: Ending::default(),
             lock: None,
             unlocked: None,
             can_sync: true,
             unsynced: None,
-        };
-        let file = journal.open_or_create()?;
-        journal.take_lock()?;
-        journal.read(file)?;
-        Ok(journal)
+        }
     }
 
     /// Calls `listen` with each trouble that does not stop the writing, on the thread that writes.

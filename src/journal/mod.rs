@@ -45,6 +45,7 @@ mod header;
 mod line;
 mod lock;
 mod marker;
+mod optional;
 mod reader;
 mod records;
 mod shard;

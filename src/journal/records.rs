@@ -268,7 +268,7 @@ impl Records {
         self.claims(claim.record.unit).any(is_copy)
     }
 
-    pub(super) fn check_same_count(&self, header: &Header, path: &Path) -> Result<(), Error> {
+    pub(crate) fn check_same_count(&self, header: &Header, path: &Path) -> Result<(), Error> {
         if self.header == *header {
             return Ok(());
         }

@@ -30,6 +30,11 @@ pub enum Warning {
     /// The file lost records during a count, and they were written again.
     #[error("{} was deleted or changed during the count; every record is in it again", .0.display())]
     Restored(PathBuf),
+
+    /// A journal that the count can do without has failed for this cause.
+    #[doc(hidden)]
+    #[error("going on without a journal: {0}")]
+    Abandoned(String),
 }
 
 /// Who hears the warnings. A journal keeps no state that a panic of theirs could break.

@@ -6,6 +6,7 @@ use std::io::ErrorKind::{NotFound, StaleNetworkFileHandle};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::optional::Filing;
 use super::{Header, Journal, JournalError, Mark, Record, Records, Sitting, Warning};
 use crate::Error;
 
@@ -55,6 +56,19 @@ impl Writer {
         &self.records
     }
 
+    /// The journal's name, if it has yet to get a file.
+    pub fn awaited(&self) -> Option<&str> {
+        if let Filing::Awaited(name) = &self.journal.filing { Some(name) } else { None }
+    }
+
+    /// Goes on in `journal`, which gets all records so far.
+    pub fn move_to(&mut self, journal: Journal) -> Result<(), Error> {
+        self.journal = journal;
+        self.pending.clear();
+        self.on_file(|writer| writer.journal.append_lacking(&writer.records).map(drop))?;
+        self.sit(self.records.sittings[self.sitting].clone())
+    }
+
     /// Writes the new records, and syncs when that is due.
     pub fn flush(&mut self) -> Result<(), Error> {
         if self.synced.elapsed() >= SYNC_EVERY { self.sync() } else { self.write() }
@@ -71,6 +85,10 @@ impl Writer {
     /// Reads the synced file back. That alone shows a change that kept its length, and what an audit
     /// has found meanwhile. It ends the sitting.
     pub fn verify(&mut self) -> Result<(), Error> {
+        self.on_file(Self::read_back)
+    }
+
+    fn read_back(&mut self) -> Result<(), Error> {
         let lacked = self.put_back_lacking().map_err(|cause| self.displaced(cause))?;
         self.journal.sync()?;
         if lacked > 0 {
@@ -94,8 +112,28 @@ impl Writer {
         Ok(())
     }
 
-    /// Does `step` if the file is as it was left. Otherwise restoring it does the work of any step.
+    /// Does `work` if the journal has a file.
+    fn on_file(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
+        match self.journal.filing {
+            Filing::Required => work(self)?,
+            Filing::Optional => work(self).unwrap_or_else(|cause| {
+                self.journal.filing = Filing::Abandoned;
+                self.journal.listener.tell(Warning::Abandoned(cause.to_string()));
+            }),
+            Filing::Awaited(_) | Filing::Abandoned => {}
+        }
+        Ok(())
+    }
+
     fn guarded(
+        &mut self,
+        step: impl FnOnce(&mut Journal) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.on_file(|writer| writer.step_or_restore(step))
+    }
+
+    /// Does `step` if the file is as it was left. Otherwise restoring it does the work of any step.
+    fn step_or_restore(
         &mut self,
         step: impl FnOnce(&mut Journal) -> Result<(), Error>,
     ) -> Result<(), Error> {

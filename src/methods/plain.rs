@@ -1,4 +1,4 @@
-//! The workload of searches that are only ever run: they have no journals, estimates or audits.
+//! The workload of searches that have no estimates or audits.
 
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::{Batch, Workload, whole_units};

@@ -49,7 +49,7 @@ impl Engine<u128> for Prepared<'_> {
 pub(crate) struct Finished<T> {
     pub unit: UnitId,
     pub value: T,
-    /// The time of all threads that worked on it, or of the GPU.
+    /// The CPU time of all threads that worked on it. For a GPU or a call it is the time on the clock.
     pub time: Duration,
     /// `None` if the CPU made it.
     pub gpu: Option<&'static Gpu>,

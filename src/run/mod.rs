@@ -6,6 +6,7 @@ mod deadline;
 mod engine;
 pub(crate) mod gpu;
 mod memory;
+mod projection;
 mod queue;
 mod resources;
 mod runner;

@@ -7,6 +7,7 @@ use super::Resources;
 use super::cpu::{CpuEngine, Workload};
 use super::engine::{Engine, Finished, Prepared, Report, run};
 use super::gpu::{GpuEngine, Ledger, Mishap};
+use super::projection::Projection;
 use super::queue::Queue;
 use crate::plan::{Plan, UnitId};
 use crate::simd::Backend;
@@ -21,7 +22,7 @@ pub struct Progress {
     /// The time since this run began.
     pub elapsed: Duration,
     /// The projected time to the end: by the method's cost model at first, and more and more by
-    /// the pace of this run.
+    /// the pace of this run and the cores that it gets.
     pub remaining: Duration,
     /// The threads at work.
     pub threads: usize,
@@ -106,7 +107,8 @@ impl<'a> Runner<'a> {
         cancel: Option<&AtomicBool>,
         mut observe: impl FnMut(Event) -> Result<(), Error>,
     ) -> Result<(u128, Gpus), Error> {
-        let (began, mut total, mut done, mut spent) = (Instant::now(), 0u128, 0.0, Duration::ZERO);
+        let (began, mut total) = (Instant::now(), 0u128);
+        let mut projection = Projection::new(self.cost, self.threads());
         let (mut ledger, mut at_work) =
             (Ledger::default(), Gpus::of(self.gpus.iter().map(|engine| engine.gpu)));
         let gpus = self.gpus.iter().map(|gpu| gpu as &dyn Engine<u128>);
@@ -127,12 +129,18 @@ impl<'a> Runner<'a> {
                 Err(Error::Fault(charge))
             }
             Report::Advanced { cost, time } => {
-                (done, spent) = (done + cost, spent + time);
+                projection.advance(cost, time);
                 Ok(())
             }
-            Report::Tick => {
-                observe(Event::Progress(self.progress(done, spent, began.elapsed(), at_work)))
-            }
+            Report::Tick => observe(Event::Progress(Progress {
+                fraction: projection.fraction(),
+                elapsed: began.elapsed(),
+                remaining: projection.remaining(at_work.iter().count()),
+                threads: self.threads(),
+                gpus: at_work,
+                short_of_memory: self.short_of_memory,
+                short_of_cores: self.short_of_cores,
+            })),
             Report::Mishap(_, Mishap::Stopped) => Ok(()),
             Report::Mishap(gpu, Mishap::Wrong(deed)) => {
                 observe(Event::Caught(gpu))?;
@@ -148,22 +156,5 @@ impl<'a> Runner<'a> {
             }
         })?;
         Ok((total, ledger.gpus()))
-    }
-
-    /// `done` is the expected cost of the finished work, and `spent` the time that it took.
-    fn progress(&self, done: f64, spent: Duration, elapsed: Duration, gpus: Gpus) -> Progress {
-        // The model counts as one second of evidence, so that the first tasks cannot swing it wildly.
-        let pace = (spent.as_secs_f64() + 1.0) / (done + 1.0);
-        let workers = self.threads() + gpus.iter().count();
-        let remaining = pace * (self.cost - done).max(0.0) / workers as f64;
-        Progress {
-            fraction: if self.cost > 0.0 { (done / self.cost).min(1.0) } else { 1.0 },
-            elapsed,
-            remaining: Duration::try_from_secs_f64(remaining).unwrap_or(Duration::MAX),
-            threads: self.threads(),
-            gpus,
-            short_of_memory: self.short_of_memory,
-            short_of_cores: self.short_of_cores,
-        }
     }
 }

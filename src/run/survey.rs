@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 
 use super::cpu::Schedule;
@@ -78,6 +79,14 @@ pub(crate) struct Probe {
     pub list_seconds: f64,
 }
 
+impl Probe {
+    /// A method times its steps by the clock, which is cheaper to read than a thread's CPU time. They
+    /// become core time by the `share` of the probe for which its thread had a core.
+    fn scaled(self, share: f64) -> Probe {
+        Probe { seconds: share * self.seconds, list_seconds: share * self.list_seconds, ..self }
+    }
+}
+
 /// Each stratum's probes, and the seed that chose them.
 pub(crate) struct Survey {
     pub strata: Vec<Vec<Probe>>,
@@ -99,9 +108,12 @@ impl Survey {
         let draws = || draws.lock().unwrap_or_else(PoisonError::into_inner);
         let units = std::iter::from_fn(|| draws().next(sampling.limit, began, seeds.fork()));
         let probes = call_each(units, threads, cancel, |UnitId(draw), stop| {
-            let ((stratum, mut rng), began) = (draws().drawn[draw].clone(), Instant::now());
+            let (stratum, mut rng) = draws().drawn[draw].clone();
+            let (began, on_core) = (Instant::now(), ThreadTime::now());
             let probe = work.probe(stratum, &mut rng, backend, stop)?;
-            draws().note(stratum, probe, began.elapsed());
+            let (core_time, time) = (on_core.elapsed(), began.elapsed());
+            let probe = probe.scaled(core_time.div_duration_f64(time).min(1.0));
+            draws().note(stratum, probe, time);
             Ok((stratum, probe))
         })?;
         for Finished { value: (stratum, probe), .. } in probes {

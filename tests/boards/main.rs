@@ -2,6 +2,8 @@
 #![cfg(feature = "cli")]
 
 mod ambiguity;
+#[path = "../common/mod.rs"]
+mod common;
 mod forms;
 mod listing;
 mod manual;
@@ -22,7 +24,8 @@ use queens::{Board, Counter, Method};
 /// The command with the words of `line`, and no setting that would colour its output.
 fn queens(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_queens"));
-    command.args(line.split_whitespace()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    command.args(line.split_whitespace()).envs(common::STATE);
+    command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -8,7 +8,9 @@ use crate::output;
 
 #[test]
 fn the_examples_hold() {
-    trycmd::TestCases::new().case("docs/methods.md").case("docs/boards.md");
+    let cases = trycmd::TestCases::new();
+    crate::common::STATE.iter().fold(&cases, |cases, &(name, path)| cases.env(name, path));
+    cases.case("docs/methods.md").case("docs/boards.md");
     // trycmd would turn this example's backslashes into slashes.
     let page = read_to_string("docs/methods.md").unwrap();
     assert!(page.contains(&output("trace 4 --steps 4")));

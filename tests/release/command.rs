@@ -27,7 +27,7 @@ impl Folder {
     fn run(&self, line: &str) -> (i32, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_queens"));
         command.args(shlex::split(line).unwrap()).current_dir(&self.0).env("NO_COLOR", "1");
-        let output = command.output().unwrap();
+        let output = command.envs(crate::common::STATE).output().unwrap();
         (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
     }
 

@@ -5,4 +5,7 @@
 
 #[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "cli")]
+#[path = "../common/mod.rs"]
+mod common;
 mod library;

@@ -146,12 +146,28 @@ fn threads_come_from_the_flag_the_environment_or_the_machine() {
     }
 }
 
-#[test]
+/// The command on one core.
 #[cfg(target_os = "linux")]
-fn affinity_limits_the_threads() {
+fn on_one_core(folder: &Folder, words: &str) -> Ran {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let allowed = status.split_once("Cpus_allowed_list:").unwrap().1.trim_start();
     let core = allowed.split(|sign: char| !sign.is_ascii_digit()).next().unwrap();
-    let ran = Ran::of(&mut Folder::new().command_under(&["taskset", "-c", core], "14 --json"));
+    Ran::of(&mut folder.command_under(&["taskset", "-c", core], words))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn threads_that_share_a_core_have_no_more_core_time_than_it_has() {
+    let folder = Folder::new();
+    on_one_core(&folder, "17 -t 16 --journal q").result();
+    let merged = folder.run("merge q --json").json();
+    let [cores, clock] = ["core_seconds", "seconds"].map(|key| merged[key].as_f64().unwrap());
+    assert!(0.0 < cores && cores < clock + 0.001, "{merged}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn affinity_limits_the_threads() {
+    let ran = on_one_core(&Folder::new(), "14 --json");
     assert_eq!(ran.json()["threads"], 1);
 }

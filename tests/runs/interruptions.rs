@@ -1,39 +1,64 @@
 //! Runs that a signal or a full disk ends.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixDatagram;
+use std::os::unix::net::{UnixDatagram, UnixStream};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use crate::{Folder, Ran, made_up, records};
 
 /// Hours of work in units of a fraction of a second.
-const ENDLESS: &str = "20 --method bitmask --threads 1";
+pub const ENDLESS: &str = "20 --method bitmask --threads 1";
+/// No step of these tests takes this long, however busy the machine.
+const HUNG: Duration = Duration::from_secs(60);
 
-fn start(folder: &Folder, words: &str) -> Child {
+pub fn start(folder: &Folder, words: &str) -> Child {
     folder.command(words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn recorded(folder: &Folder) -> usize {
-    records(&fs::read_to_string(folder.path("q")).unwrap_or_default()).len()
+fn recorded_in(folder: &Folder, journal: &str) -> usize {
+    records(&fs::read_to_string(folder.path(journal)).unwrap_or_default()).len()
 }
 
-/// Starts a count, and sends it `signal` once it has added a record to the journal `q`.
-fn interrupt(folder: &Folder, words: &str, signal: &str) -> Ran {
-    let before = recorded(folder);
-    let mut child = start(folder, &format!("{words} --journal q"));
-    while recorded(folder) == before && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(Duration::from_millis(5));
+fn recorded(folder: &Folder) -> usize {
+    recorded_in(folder, "q")
+}
+
+/// Waits until `journal` has more than `before` records, or the count has ended.
+fn await_record(folder: &Folder, journal: &str, before: usize, child: &mut Child) {
+    let began = Instant::now();
+    while recorded_in(folder, journal) <= before && child.try_wait().unwrap().is_none() {
+        if began.elapsed() > HUNG {
+            child.kill().unwrap();
+            panic!("{journal} gained no record");
+        }
+        sleep(Duration::from_millis(5));
     }
-    send(child, signal)
+}
+
+fn raise(child: &Child, signal: &str) {
+    let kill = format!("kill -{signal} {}", child.id());
+    Command::new("sh").args(["-c", &kill]).status().unwrap();
 }
 
 fn send(child: Child, signal: &str) -> Ran {
-    let kill = format!("kill -{signal} {}", child.id());
-    Command::new("sh").args(["-c", &kill]).status().unwrap();
+    raise(&child, signal);
     child.wait_with_output().unwrap().into()
+}
+
+/// Starts a count, and sends it `signal` once it has added a record to `journal`.
+pub fn interrupt_at(folder: &Folder, words: &str, journal: &str, signal: &str) -> Ran {
+    let before = recorded_in(folder, journal);
+    let mut child = start(folder, words);
+    await_record(folder, journal, before, &mut child);
+    send(child, signal)
+}
+
+fn interrupt(folder: &Folder, words: &str, signal: &str) -> Ran {
+    interrupt_at(folder, &format!("{words} --journal q"), "q", signal)
 }
 
 #[test]
@@ -84,16 +109,97 @@ fn a_full_disk_leaves_the_journal_usable() {
 }
 
 #[test]
-fn a_long_count_logs_its_progress_and_suggests_a_journal() {
+fn a_long_count_logs_its_progress_and_its_projected_time() {
     let folder = Folder::new();
-    let mut child = start(&folder, "23 --method bitmask --threads 1 --progress plain");
+    let mut child = start(&folder, "23 -m bitmask -t 1 --progress plain --no-journal");
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     let first = lines.next();
     let notice = lines.take(5).find(|line| line.contains("projected"));
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(first.unwrap().contains("% done after"));
-    assert!(notice.unwrap().contains("--journal FILE"));
+    assert!(notice.unwrap().ends_with("on 1 thread") && !folder.path("state").exists());
+}
+
+/// A stream on which every write stalls, as on a full pipe, for as long as its other end is kept.
+fn stalled() -> (OwnedFd, UnixStream) {
+    let (mut writer, reader) = UnixStream::pair().unwrap();
+    writer.set_nonblocking(true).unwrap();
+    while writer.write(&[b'.'; 4096]).is_ok() {}
+    writer.set_nonblocking(false).unwrap();
+    (writer.into(), reader)
+}
+
+fn status_after_sigterm(mut child: Child) -> Option<i32> {
+    raise(&child, "TERM");
+    let began = Instant::now();
+    while child.try_wait().unwrap().is_none() && began.elapsed() < HUNG {
+        sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap().code()
+}
+
+#[test]
+fn records_and_signals_do_not_wait_for_standard_error() {
+    // These have a warning before the run, and a notice and progress during it.
+    let (folder, (stream, _reader)) = (Folder::new(), stalled());
+    let journal = "state/queens/count-20-bitmask.journal";
+    let mut command = folder.command(&format!("{ENDLESS} --memory 1000TB --progress plain"));
+    let mut child = command.stderr(stream).spawn().unwrap();
+    for _ in 0..3 {
+        await_record(&folder, journal, recorded_in(&folder, journal), &mut child);
+    }
+    assert_eq!(status_after_sigterm(child), Some(143));
+}
+
+#[test]
+fn a_signal_does_not_wait_for_standard_output() {
+    for (words, journal) in
+        [("12 --journal q", "q"), ("table 12..12 --journal . --format bfile", "12.journal")]
+    {
+        let (folder, (stream, _reader)) = (Folder::new(), stalled());
+        let mut child = folder.command(words).stdout(stream).stderr(Stdio::null()).spawn().unwrap();
+        await_record(&folder, journal, 54, &mut child);
+        assert_eq!(status_after_sigterm(child), Some(143), "{words}");
+    }
+}
+
+/// A thread's CPU time cannot exceed the time for which it was allowed to run.
+#[test]
+fn a_pause_is_no_core_time() {
+    let (folder, began) = (Folder::new(), Instant::now());
+    let mut child = start(&folder, &format!("{ENDLESS} --journal q"));
+    await_record(&folder, "q", 0, &mut child);
+    raise(&child, "STOP");
+    let pause = Duration::from_millis(500);
+    sleep(pause);
+    let before = recorded(&folder);
+    raise(&child, "CONT");
+    await_record(&folder, "q", before + 1, &mut child);
+    assert_eq!(status_after_sigterm(child), Some(143));
+    let awake = (began.elapsed() - pause).as_secs_f64();
+    let core_time = folder.run("merge q --json").json()["core_seconds"].as_f64().unwrap();
+    assert!(0.0 < core_time && core_time < awake, "{core_time} s of {awake} s");
+}
+
+#[test]
+fn a_stopped_score_gives_what_it_has_measured() {
+    // The notice of too little memory comes as the clock starts. Nothing shows when the first timed
+    // run ends, so on a busy machine the signal must come later.
+    let stop_after = |seconds: u64| {
+        let words = format!("score -t 64 --memory 600MB --json --time {}", 2 * seconds);
+        let folder = Folder::new();
+        let mut child = start(&folder, &words);
+        BufReader::new(child.stderr.as_mut().unwrap()).lines().next();
+        sleep(Duration::from_secs(seconds));
+        (2 * seconds, send(child, "INT"))
+    };
+    let mut tries = [2, 8, 32].into_iter().map(stop_after);
+    let (asked, ran) = tries.find(|(_, ran)| !ran.stdout.is_empty()).unwrap();
+    assert_eq!(ran.status, Some(130));
+    ran.assert_says("stopped, so this is the score of");
+    assert!(ran.json()["score"].as_f64() > Some(0.0) && ran.json()["seconds"] != asked as f64);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 #![cfg(feature = "cli")]
 
 mod audit;
+#[cfg(unix)]
+mod autosave;
 mod count;
 mod damage;
 mod doubts;
@@ -57,6 +59,7 @@ impl Folder {
         let mut words = wrapper.iter().copied().chain([QUEENS]).chain(words.split_whitespace());
         let mut command = Command::new(words.next().unwrap());
         command.args(words).current_dir(&self.0).env_remove("RAYON_NUM_THREADS");
+        command.envs(["XDG_STATE_HOME", "LOCALAPPDATA"].map(|name| (name, self.path("state"))));
         command
     }
 

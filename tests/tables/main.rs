@@ -2,6 +2,8 @@
 #![cfg(feature = "cli")]
 
 mod bench;
+#[path = "../common/mod.rs"]
+mod common;
 mod journals;
 mod manual;
 #[cfg(unix)]
@@ -33,7 +35,7 @@ fn finish(command: &mut Command) -> Finished {
 /// The command with the words of `line`, split as a shell would.
 fn queens(line: &str) -> Command {
     let mut command = Command::new(QUEENS);
-    command.args(shlex::split(line).unwrap());
+    command.args(shlex::split(line).unwrap()).envs(common::STATE);
     command
 }
 

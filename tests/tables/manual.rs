@@ -59,9 +59,14 @@ fn the_one_manual_page_covers_every_command() {
     }
 }
 
+fn check_examples(page: &str) {
+    let cases = trycmd::TestCases::new();
+    common::STATE.iter().fold(&cases, |cases, &(name, path)| cases.env(name, path)).case(page);
+}
+
 #[test]
 fn the_examples_in_the_readme_hold() {
-    trycmd::TestCases::new().case("README.md");
+    check_examples("README.md");
 }
 
 #[test]
@@ -71,5 +76,5 @@ fn the_page_of_commands_names_each_one_and_its_examples_hold() {
     for command in man.lines().filter_map(|line| line.strip_prefix(".SH QUEENS ")) {
         assert!(page.contains(&format!("`{}", command.to_lowercase())), "{command}");
     }
-    trycmd::TestCases::new().case("docs/commands.md");
+    check_examples("docs/commands.md");
 }

@@ -15,7 +15,7 @@ Examples:
   queens 18                          Count the solutions of the 18 × 18 board
   queens 16 --method bitmask --time  Choose the method, and see the time taken
   queens estimate 26                 See what a large board would take
-  queens 24 --journal q24.journal    Count so that the run can be resumed
+  queens 24                          A long count, which the same command resumes
   queens list 8 --limit 3            Show three solutions
   queens score                       Measure this machine
   queens table 1..18                 Reproduce the published table";

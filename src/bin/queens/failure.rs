@@ -1,11 +1,14 @@
 //! How a command fails: one line on standard error, and an exit status.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self};
 use std::process::ExitCode;
 
 use queens::Error;
 use queens::journal::JournalError;
+
+use crate::interrupt;
+pub use crate::messages::note;
 
 /// The result of a command.
 pub type Outcome = Result<(), Failure>;
@@ -31,9 +34,9 @@ impl Failure {
         Failure::new(1, message)
     }
 
-    /// The same status, with another message.
-    pub fn saying(self, message: impl Display) -> Self {
-        Failure::new(self.status, message)
+    /// A signal has ended the work early.
+    pub fn stopped(message: impl Display) -> Self {
+        Failure::new(interrupt::status().unwrap_or(1), message)
     }
 
     pub fn report(self) -> ExitCode {
@@ -44,21 +47,15 @@ impl Failure {
     }
 }
 
-/// Writes a line to standard error, in one piece since other shards may share it. If that is
-/// closed, there is nobody to tell.
-pub fn note(line: impl Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
-}
-
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
+            Error::Cancelled => Failure::stopped("stopped; run the same command to resume"),
             Error::ThreadStart { .. }
             | Error::Memory { .. }
             | Error::Overflow
             | Error::Fault(_)
             | Error::ImpossibleTotal { .. }
-            | Error::Cancelled
             | Error::Journal(
                 JournalError::Write { .. }
                 | JournalError::Displaced { .. }

@@ -13,10 +13,18 @@ use crate::human;
 const MOST_NAMED: usize = 10;
 
 /// Opens a journal for writing, or creates it.
-pub fn open(path: &Path) -> Result<Journal, Failure> {
+pub fn open(path: &Path) -> Result<Journal, Error> {
     let journal = Journal::open(path)?.on_warning(warn);
     journal.records().inspect(|records| report_damage(records));
     Ok(journal)
+}
+
+/// What to tell of a journal that an earlier run has begun.
+pub fn resuming(journal: &Journal, path: &Path) -> Option<String> {
+    journal.records().map(|records| {
+        let (recorded, units) = (records.recorded(), human::plural(records.units(), "unit"));
+        format!("queens: resuming {}, which holds {recorded} of {units}", path.display())
+    })
 }
 
 pub fn warn(warning: Warning) {

@@ -2,6 +2,7 @@
 //!
 //! `commands` has one module for each command. The other modules are what the commands share.
 
+mod autosave;
 mod board;
 mod classes;
 mod cli;
@@ -14,6 +15,7 @@ mod journals;
 mod known;
 mod look;
 mod machine;
+mod messages;
 mod options;
 mod progress;
 mod result_file;
@@ -27,5 +29,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let outcome = cli::parse().and_then(commands::Command::run);
-    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    let status = outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS);
+    interrupt::printing(messages::finish);
+    status
 }

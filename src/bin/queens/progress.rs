@@ -4,11 +4,10 @@ use std::io::{IsTerminal, stderr};
 use std::time::Duration;
 
 use clap::ValueEnum;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use queens::Progress;
 
 use crate::failure::note;
-use crate::{gpus, human};
+use crate::{gpus, human, messages};
 
 /// Shorter runs show nothing.
 const QUIET_START: Duration = Duration::from_secs(1);
@@ -17,7 +16,6 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 /// A run that will take longer than this says so, once it has run for `NOTICE_AFTER`.
 const LONG_RUN: Duration = Duration::from_secs(600);
 const NOTICE_AFTER: Duration = Duration::from_secs(3);
-const BAR_STEPS: u64 = 10_000;
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct ProgressOptions {
@@ -37,17 +35,16 @@ enum Style {
 }
 
 impl ProgressOptions {
-    /// The callback for one run. Dropping it clears the bar. `advice` ends the notice of a long run.
-    pub fn reporter(self, advice: &'static str) -> impl FnMut(Progress) + use<> {
+    /// The callback for one run. Dropping it clears the bar.
+    pub fn reporter(self) -> impl FnMut(Progress) + use<> {
         let style = match self.progress {
             Style::Auto if !stderr().is_terminal() => Style::Never,
             style => style,
         };
         let mut reporter = Reporter {
             style,
-            advice,
-            bar: None,
             next_line: QUIET_START,
+            has_bar: false,
             started: false,
             warned: false,
         };
@@ -57,9 +54,8 @@ impl ProgressOptions {
 
 struct Reporter {
     style: Style,
-    advice: &'static str,
-    bar: Option<ProgressBar>,
     next_line: Duration,
+    has_bar: bool,
     started: bool,
     warned: bool,
 }
@@ -70,9 +66,8 @@ impl Reporter {
         let left = format!("about {} left", human::time(progress.remaining.as_secs_f64()));
         match self.style {
             Style::Auto if progress.elapsed >= QUIET_START => {
-                let bar = self.bar.get_or_insert_with(new_bar);
-                bar.set_message(left);
-                bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
+                self.has_bar = true;
+                messages::draw_bar(progress.fraction, left);
             }
             Style::Plain if progress.elapsed >= self.next_line => {
                 let elapsed = human::time(progress.elapsed.as_secs_f64());
@@ -105,22 +100,19 @@ impl Reporter {
             && progress.remaining > LONG_RUN
         {
             self.warned = true;
-            // The next report draws a new bar below the notice.
-            self.bar = None;
             let time = human::time(progress.remaining.as_secs_f64());
             note(format_args!(
-                "queens: this run is projected to take {time} on {}{}",
-                gpus::engines(progress.threads, progress.gpus),
-                self.advice
+                "queens: this run is projected to take {time} on {}",
+                gpus::engines(progress.threads, progress.gpus)
             ));
         }
     }
 }
 
-fn new_bar() -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed_precise}  {msg:22}");
-    ProgressBar::new(BAR_STEPS)
-        .with_style(style.expect("the template is valid"))
-        .with_finish(ProgressFinish::AndClear)
+impl Drop for Reporter {
+    fn drop(&mut self) {
+        if self.has_bar {
+            messages::clear_bar();
+        }
+    }
 }

@@ -19,6 +19,15 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
+    /// The search's name, and the number of its plan in a journal of `bitmask`. No plan of a whole
+    /// count has that number, so nothing takes the journal's sum for Q(n).
+    pub(crate) fn plan(self) -> (&'static str, u32) {
+        match self {
+            Symmetry::HalfTurn => ("half-turn", 180),
+            Symmetry::QuarterTurn => ("quarter-turn", 90),
+        }
+    }
+
     /// The square and its images.
     fn orbit(self, square: Square, size: usize) -> Vec<Square> {
         let step = if self == Symmetry::HalfTurn { 2 } else { 1 };

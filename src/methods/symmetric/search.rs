@@ -95,7 +95,7 @@ impl Search {
     }
 }
 
-/// The units are the placements of the first few orbits.
+/// The units are the placements of the first few orbits. Journals freeze them.
 pub(crate) fn workload(symmetry: Symmetry, size: usize) -> impl Plan + Workload {
     let search = Search::new(symmetry, size);
     let mut prefixes = vec![Lines::default()];

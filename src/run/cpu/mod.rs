@@ -6,8 +6,8 @@ mod tally;
 mod workload;
 
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::Resources;
@@ -57,7 +57,7 @@ impl Engine<u128> for CpuEngine<'_> {
         let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
         let run = |(live, index): Turn| {
             desk.stop.check()?;
-            let (task, began) = (live.tasks[index], Instant::now());
+            let (task, began) = (live.tasks[index], ThreadTime::now());
             let value = live.batch.run(index, desk.stop)?;
             let (time, finished) = tally().add_task(task, value, began.elapsed())?;
             desk.report(Report::Advanced { cost: task.cost, time });

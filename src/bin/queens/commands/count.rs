@@ -9,13 +9,13 @@ use queens::journal::{FinishedShard, Journal, Shard};
 use queens::{Board, Branch, Count, Counter, Gpus, Method, Progress, Simd, Symmetry};
 use serde_json::{Value, json};
 
+use crate::autosave::AutosaveOptions;
 use crate::board::{BoardOptions, result_json};
-use crate::classes::ClassOptions;
+use crate::classes::{ClassOptions, Total};
 use crate::failure::{Failure, Outcome, note};
-use crate::interrupt::Interrupt;
 use crate::options::{FormatOptions, RunOptions};
 use crate::progress::ProgressOptions;
-use crate::{gpus, human, journals, known, shard_advice};
+use crate::{gpus, human, interrupt, journals, known, shard_advice};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,8 +28,6 @@ Examples:
   queens 8 --queen 4,2 --queen 5,4
   queens 24 --journal q24.journal
   queens 26 --shard 3/8 --journal q26-3.journal";
-
-const JOURNAL_ADVICE: &str = "; with --journal FILE it could be stopped and resumed";
 
 /// Count the solutions; `queens N` is short for `queens count N`
 #[derive(clap::Args)]
@@ -55,8 +53,11 @@ pub struct Args {
     branches: bool,
 
     /// Record each finished unit in FILE; the same command resumes from it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "no_journal")]
     journal: Option<PathBuf>,
+
+    #[command(flatten)]
+    autosave: AutosaveOptions,
 
     /// Compute only share I of K into the journal, I from 1 to K; `queens merge` adds them up
     #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
@@ -112,27 +113,20 @@ pub fn run(args: Args) -> Outcome {
 
 impl Args {
     fn count_whole(&self, board: &Board) -> Outcome {
-        // Without a journal there is nothing to keep, so signals end the program as usual.
-        let interrupt =
-            if self.journal.is_some() { Interrupt::catch()? } else { Interrupt::default() };
-        let counter = |advice| {
-            let counter = self.run.counter(board.clone()).on_progress(self.reporter(advice));
-            if self.journal.is_some() { counter.cancel_on(interrupt.flag()) } else { counter }
-        };
+        let autosave = self.autosave.begin("count");
+        let counter =
+            || autosave.add_to(self.run.counter(board.clone())).on_progress(self.reporter());
         let alone = |count| (count, Vec::new());
-        let outcome = match (&self.journal, self.symmetric) {
+        let (count, branches) = match (&self.journal, self.symmetric) {
             (Some(path), _) => {
+                interrupt::catch()?;
                 let journal = journals::open(path)?;
-                self.resume(counter(""), &journal, path, None)
-                    .count_with_journal(journal)
-                    .map(alone)
+                alone(self.resume(counter(), &journal, path, None).count_with_journal(journal)?)
             }
-            (None, Some(turn)) => counter("").symmetric(turn.into()).map(alone),
-            _ if self.branches => counter("").branches(),
-            _ if self.run.method.is_textbook() => counter("").count().map(alone),
-            _ => counter(JOURNAL_ADVICE).count().map(alone),
+            (None, Some(turn)) => alone(counter().symmetric(turn.into())?),
+            _ if self.branches => counter().branches()?,
+            _ => alone(counter().count()?),
         };
-        let (count, branches) = outcome.map_err(|error| interrupt.failure(error))?;
         let Count { solutions, method, threads, gpus, simd, elapsed, .. } = count;
         if self.symmetric.is_none() {
             known::check(board, solutions)?;
@@ -140,11 +134,16 @@ impl Args {
 
         let began = Instant::now();
         let total =
-            self.classes.total(counter("").on_progress(self.progress.reporter("")), solutions);
-        let total = total.map_err(|error| interrupt.failure(error))?;
+            self.classes.total(counter().on_progress(self.progress.reporter()), solutions)?;
         let run =
             Run { method, threads, gpus, simd, elapsed: elapsed.saturating_add(began.elapsed()) };
+        interrupt::printing(|| self.print(board, &total, &branches, &run))?;
+        autosave.clear();
+        self.report_time(&run);
+        Ok(())
+    }
 
+    fn print(&self, board: &Board, total: &Total, branches: &[Branch], run: &Run) -> Outcome {
         let mut out = stdout().lock();
         if self.format.json() {
             let mut object = result_json(board, json!({}));
@@ -161,30 +160,28 @@ impl Args {
             for Branch { columns: [first, second], solutions, .. } in branches {
                 writeln!(out, "{} {} {solutions}", first + 1, second + 1)?;
             }
-            total.write_text(out)?;
+            total.write_text(&mut out)?;
         }
-        self.report_time(&run);
-        Ok(())
+        Ok(out.flush()?)
     }
 
     /// Prints no number of solutions, since a part could be taken for the whole.
     fn count_shard(&self, board: &Board, shard: Shard, path: &Path) -> Outcome {
-        let interrupt = Interrupt::catch()?;
-        let counter = self.run.counter(board.clone()).cancel_on(interrupt.flag());
+        interrupt::catch()?;
+        let counter = self.run.counter(board.clone()).cancel_on(interrupt::flag());
         let journal = journals::open(path)?;
-        let sizes = counter.shard_sizes(shard.count(), journal.records());
-        let sizes = sizes.map_err(|error| interrupt.failure(error))?;
+        let sizes = counter.shard_sizes(shard.count(), journal.records())?;
         let counter =
             self.resume(counter, &journal, path, shard_advice::warning(shard.count(), &sizes));
         let FinishedShard { units, method, threads, gpus, simd, elapsed, .. } =
-            counter.count_shard(journal, shard).map_err(|error| interrupt.failure(error))?;
+            counter.count_shard(journal, shard)?;
         let run = Run { method, threads, gpus, simd, elapsed };
 
         if self.format.json() {
             let mut object =
                 result_json(board, json!({ "shard": shard.to_string(), "units": units }));
             run.add_to_json(&mut object);
-            writeln!(stdout(), "{object}")?;
+            interrupt::printing(|| writeln!(stdout(), "{object}"))?;
         } else {
             note(format_args!(
                 "queens: shard {shard} is finished, with {} in {}; `queens merge` adds the shards up",
@@ -232,11 +229,7 @@ impl Args {
         path: &Path,
         mut warning: Option<String>,
     ) -> Counter<'a> {
-        let mut notice = journal.records().map(|records| {
-            let (recorded, units) = (records.recorded(), human::plural(records.units(), "unit"));
-            format!("queens: resuming {}, which holds {recorded} of {units}", path.display())
-        });
-        let mut report = self.reporter("");
+        let (mut notice, mut report) = (journals::resuming(journal, path), self.reporter());
         counter.on_progress(move |progress| {
             notice.take().into_iter().chain(warning.take()).for_each(note);
             report(progress);
@@ -244,8 +237,8 @@ impl Args {
     }
 
     /// Also says so if `--threads` asks for more than the count can keep busy.
-    fn reporter(&self, advice: &'static str) -> impl FnMut(Progress) + use<> {
-        let (mut asked, mut report) = (self.run.machine.threads, self.progress.reporter(advice));
+    fn reporter(&self) -> impl FnMut(Progress) + use<> {
+        let (mut asked, mut report) = (self.run.machine.threads, self.progress.reporter());
         move |progress| {
             let explained = progress.short_of_memory || progress.short_of_cores;
             if asked.take().is_some_and(|asked| asked > progress.threads) && !explained {

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use queens::journal::{Journal, Records, Shard, Status};
 use serde_json::{Value, json};
 
+use crate::autosave::AutosaveOptions;
 use crate::board::result_json;
 use crate::classes::ClassOptions;
 use crate::failure::{Failure, Outcome, note};
-use crate::interrupt::survive_file_size_limit;
+use crate::interrupt::{printing, survive_file_size_limit};
 use crate::options::{FormatOptions, MachineOptions};
 use crate::progress::ProgressOptions;
 use crate::{human, journals, known};
@@ -36,6 +37,9 @@ pub struct Args {
     classes: ClassOptions,
 
     #[command(flatten)]
+    autosave: AutosaveOptions,
+
+    #[command(flatten)]
     machine: MachineOptions,
 
     /// Print the time of all sittings, and their core time, on standard error
@@ -60,17 +64,19 @@ pub fn run(args: Args) -> Outcome {
     status.solutions.map_or(Ok(()), |total| known::check(records.board(), total))?;
 
     args.machine.warn_of_memory();
-    let counter = args.machine.counter(records.board().clone());
-    let counter = counter.on_progress(args.progress.reporter(""));
+    let autosave = args.autosave.begin("count");
+    let counter = autosave.add_to(args.machine.counter(records.board().clone()));
+    let counter = counter.on_progress(args.progress.reporter());
     let total = status.solutions.map(|solutions| args.classes.total(counter, solutions));
     let total = total.transpose()?;
     if args.format.json() {
         let mut object = to_json(&records, &status);
         total.iter().for_each(|total| total.add_to_json(&mut object));
-        writeln!(stdout(), "{object}")?;
+        printing(|| writeln!(stdout(), "{object}"))?;
     } else if let Some(total) = &total {
-        total.write_text(stdout())?;
+        printing(|| total.write_text(stdout()))?;
     }
+    autosave.clear();
     if args.time {
         let [clock, cores] =
             [records.elapsed(), status.core_time].map(|time| human::time(time.as_secs_f64()));

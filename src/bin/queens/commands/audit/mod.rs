@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::failure::{Failure, Outcome, note};
 use crate::gpus::GpuOptions;
-use crate::interrupt::Interrupt;
+use crate::interrupt;
 use crate::options::{FormatOptions, MachineOptions, parse_time_limit};
 use crate::progress::ProgressOptions;
 use crate::{journals, known};
@@ -114,8 +114,8 @@ pub fn run(args: Args) -> Outcome {
     let solutions = records.status()?.solutions;
     let definition = args.unit.map(|unit| records.definition(unit)).transpose()?;
     let counter = args.gpus.add_to(args.machine.counter(records.board().clone()));
-    let interrupt = Interrupt::catch()?;
-    let counter = counter.on_progress(args.progress.reporter("")).cancel_on(interrupt.flag());
+    interrupt::catch()?;
+    let counter = counter.on_progress(args.progress.reporter()).cancel_on(interrupt::flag());
     let mut audit = Audit::default();
     let outcome = counter.audit_into(&mut audit, &records, selection, seed, args.budget);
     // A referee may want to count a unit that these journals lack.
@@ -126,23 +126,23 @@ pub fn run(args: Args) -> Outcome {
     }
     let stop = match outcome {
         Ok(()) => None,
-        Err(error @ Error::Cancelled) => {
-            Some(interrupt.failure(error).saying("the audit was stopped"))
-        }
+        Err(Error::Cancelled) => Some(Failure::stopped("the audit was stopped")),
         Err(error) if audit.recomputed == 0 && audit.passed() => return Err(error.into()),
         Err(error) => Some(error.into()),
     };
     let (known, stopped) = (known::count(records.board()), stop.is_some());
     let findings = Findings { records, audit, seed, solutions, known, definition, stopped };
 
-    let written = if args.format.json() {
-        writeln!(stdout(), "{}", findings.to_json())
-    } else {
-        let definition = findings.definition.iter().map(|text| format!("\n{text}"));
-        findings
-            .write_text(stdout().lock())
-            .and_then(|()| write!(stdout(), "{}", String::from_iter(definition)))
-    };
+    let written = interrupt::printing(|| {
+        if args.format.json() {
+            writeln!(stdout(), "{}", findings.to_json())
+        } else {
+            let definition = findings.definition.iter().map(|text| format!("\n{text}"));
+            findings
+                .write_text(stdout().lock())
+                .and_then(|()| write!(stdout(), "{}", String::from_iter(definition)))
+        }
+    });
     let reported = report.map_or(Ok(()), |report| report.write(&findings, &args.command(seed)));
     for cause in &findings.audit.unkept {
         note(format_args!(

@@ -7,18 +7,18 @@ mod compare;
 
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use queens::{Error, Gpus, Pool, Score, Simd, default_threads};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome, note};
 use crate::gpus::{self, GpuOptions};
-use crate::human;
 use crate::machine::Machine;
 use crate::options::{FormatOptions, MachineOptions, parse_time_limit};
 use crate::sheet::three_digits;
 use crate::times::Times;
+use crate::{human, interrupt};
 
 /// The time of Q(27) at a score of one point.
 const POINT_SECONDS: f64 = 1e9;
@@ -29,6 +29,8 @@ const RUNS: u32 = 5;
 const SINGLE_SHARE: f64 = 0.35;
 /// The pace has fallen if a later part has less than this share of the score.
 const STEADY: f64 = 0.95;
+
+const TOO_SOON: &str = "stopped before the first timed run had ended";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,13 +68,20 @@ pub fn run(args: Args) -> Outcome {
         return compare::run(&args.compare, args.format.json());
     }
     args.machine.warn_of_memory();
+    interrupt::catch()?;
     let scores = args.measure()?;
     let report = if args.format.json() { scores.to_json().to_string() } else { scores.to_text() };
-    Ok(writeln!(stdout(), "{report}")?)
+    interrupt::printing(|| writeln!(stdout(), "{report}"))?;
+    if interrupt::status().is_some() {
+        let time = human::time(scores.time.as_secs_f64());
+        return Err(Failure::stopped(format_args!("stopped, so this is the score of {time}")));
+    }
+    Ok(())
 }
 
 struct Scores {
     machine: Machine,
+    /// As asked for, or up to a signal.
     time: Duration,
     /// What the scores of all engines ran on.
     threads: usize,
@@ -91,7 +100,7 @@ impl Args {
             (self.machine.threads.unwrap_or_else(default_threads), self.gpus.chosen());
         let pool = Pool::default();
         let score = |threads, gpus, time| {
-            let counter = self.machine.counter(pool.board().clone());
+            let counter = self.machine.counter(pool.board().clone()).cancel_on(interrupt::flag());
             counter.threads(threads).gpus(gpus).score(&pool, time)
         };
         // This starts any GPUs, and meets what is refused before the clock runs.
@@ -106,26 +115,32 @@ impl Args {
         }
 
         let parts = self.time.div_duration_f64(PART).round().max(1.0);
-        let project = |threads, gpus, share: f64| -> Result<f64, Failure> {
-            let score = score(threads, gpus, self.time.mul_f64(share / parts) / (RUNS + 1));
-            Ok(POINT_SECONDS / score.map_err(|error| void(error, "while the clock ran"))?.points)
+        let project = |threads, gpus, share: f64| -> Result<f64, Error> {
+            let score = score(threads, gpus, self.time.mul_f64(share / parts) / (RUNS + 1))?;
+            Ok(POINT_SECONDS / score.points)
         };
-        let [all, single] = repeat(|| {
+        let began = Instant::now();
+        let first_part = repeat(|| {
             let all = project(threads, gpus, 1.0 - SINGLE_SHARE)?;
             Ok([all, project(1, Gpus::default(), SINGLE_SHARE)?])
         })?;
+        let [all, single] = first_part.ok_or_else(|| Failure::stopped(TOO_SOON))?;
 
         let (mut latest, mut lowest) = (points(&all), None::<f64>);
-        for part in 1..parts as u64 {
+        for part in (1..parts as u64).take_while(|_| interrupt::status().is_none()) {
             let passed = human::time(self.time.as_secs_f64() * part as f64 / parts);
             note(format_args!("score {} after {passed}", three_digits(latest)));
-            let [later] = repeat(|| Ok([project(threads, gpus, 1.0)?]))?;
+            let later = repeat(|| Ok([project(threads, gpus, 1.0)?]))?;
+            // One slow run of a part that was cut short must not say that the pace fell.
+            let Some([later]) = later.filter(|[later]| later.runs() == RUNS as usize) else {
+                break;
+            };
             latest = points(&later);
             lowest = Some(lowest.map_or(latest, |lowest| lowest.min(latest)));
         }
         Ok(Scores {
             machine: Machine::describe(),
-            time: self.time,
+            time: interrupt::status().map_or(self.time, |_| began.elapsed()),
             threads,
             gpus,
             simd,
@@ -136,18 +151,23 @@ impl Args {
     }
 }
 
-/// Takes [`RUNS`] rounds after a warm-up. Each round gives a time for each of `N` contenders.
+/// Takes [`RUNS`] rounds after a warm-up, or as many as end before a signal. Each round gives a time
+/// for each of `N` contenders.
 fn repeat<const N: usize>(
-    round: impl Fn() -> Result<[f64; N], Failure>,
-) -> Result<[Times; N], Failure> {
-    round()?;
-    let rounds = (0..RUNS).map(|_| round()).collect::<Result<Vec<_>, _>>()?;
-    Ok(std::array::from_fn(|turn| Times::new(rounds.iter().map(|round| round[turn]).collect())))
+    round: impl Fn() -> Result<[f64; N], Error>,
+) -> Result<Option<[Times; N]>, Failure> {
+    let rounds = (0..=RUNS).map(|_| round());
+    let rounds = rounds.take_while(|round| !matches!(round, Err(Error::Cancelled)));
+    let rounds = rounds.collect::<Result<Vec<_>, _>>();
+    let rounds = rounds.map_err(|error| void(error, "while the clock ran"))?;
+    let times = |turn| Times::new(rounds[1..].iter().map(|round| round[turn]).collect());
+    Ok((rounds.len() > 1).then(|| std::array::from_fn(times)))
 }
 
 fn void(error: Error, when: &str) -> Failure {
     match error {
         Error::Fault(deed) => Failure::failed(format_args!("{when}, {deed}, so the score is void")),
+        Error::Cancelled => Failure::stopped(TOO_SOON),
         error => error.into(),
     }
 }

@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Outcome {
         ));
     }
     args.run.machine.warn_of_memory();
-    let counter = args.run.counter(board.clone()).on_progress(args.progress.reporter(""));
+    let counter = args.run.counter(board.clone()).on_progress(args.progress.reporter());
     let counts = counter.squares(rows.clone())?;
 
     let cells: Vec<Vec<String>> =

@@ -12,12 +12,12 @@ use clap::ValueEnum;
 use queens::{Board, Error, Method};
 use row::Row;
 
+use crate::autosave::{Autosave, AutosaveOptions};
 use crate::failure::{Failure, Outcome, note};
-use crate::interrupt::Interrupt;
 use crate::options::{FormatOptions, RunOptions, fast_methods, parse_range};
 use crate::progress::ProgressOptions;
 use crate::sheet::{self, Cell, Column, Layout, Sheet};
-use crate::{gpus, human, journals};
+use crate::{gpus, human, interrupt, journals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,8 +39,11 @@ pub struct Args {
     unique: bool,
 
     /// Keep a journal for each board in this folder, so that the same command resumes the table
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "no_journal")]
     journal: Option<PathBuf>,
+
+    #[command(flatten)]
+    autosave: AutosaveOptions,
 
     #[command(flatten)]
     run: RunOptions,
@@ -72,18 +75,24 @@ pub fn run(args: Args) -> Outcome {
         args.run.counter(Board::new(last)?).journal_method(None)?;
     }
     args.run.machine.warn_of_memory();
-    // Without journals there is nothing to keep, so signals end the program as usual.
-    let interrupt = match &args.journal {
-        Some(folder) => prepare_journals(folder, method)?,
-        None => Interrupt::default(),
-    };
+    if let Some(folder) = &args.journal {
+        prepare_journals(folder, method)?;
+    }
+    // A stopped table prints all its rows again, so their journals stay until the last is printed.
+    let autosave = args.autosave.begin("table");
+    print_table(&args, &autosave)?;
+    autosave.clear();
+    Ok(())
+}
+
+fn print_table(args: &Args, autosave: &Autosave) -> Outcome {
     let layout = match args.output.format {
         Format::Text => Layout::Text,
         Format::Csv => Layout::Csv,
         Format::Markdown => Layout::Markdown,
         Format::Json => Layout::Json,
         Format::Bfile => {
-            return count_each(&args, &interrupt, |row| {
+            return count_each(args, autosave, |row| {
                 if row.indivisible {
                     return Ok(());
                 }
@@ -92,19 +101,19 @@ pub fn run(args: Args) -> Outcome {
             });
         }
     };
-    let mut columns = row::columns(last, args.unique);
+    let mut columns = row::columns(*args.range.end(), args.unique);
     if layout == Layout::Text {
         sheet::narrow(&mut columns, &row::DISPENSABLE);
     }
     if layout == Layout::Json {
         columns.push(Column::new("gpus", |row| Some(Cell::Json(gpus::to_json(row.count.gpus)))));
     }
-    let mut sheet = Sheet::begin(&columns, layout, stdout())?;
-    let outcome = count_each(&args, &interrupt, |row| Ok(sheet.add(row)?));
-    outcome.and(sheet.end().map_err(Failure::from))
+    let mut sheet = interrupt::printing(|| Sheet::begin(&columns, layout, stdout()))?;
+    let outcome = count_each(args, autosave, |row| Ok(sheet.add(row)?));
+    outcome.and(interrupt::printing(|| sheet.end()).map_err(Failure::from))
 }
 
-fn prepare_journals(folder: &Path, method: Method) -> Result<Interrupt, Failure> {
+fn prepare_journals(folder: &Path, method: Method) -> Outcome {
     if method.is_textbook() {
         let fast = human::one_of(fast_methods());
         return Err(Failure::usage(format_args!(
@@ -114,19 +123,15 @@ fn prepare_journals(folder: &Path, method: Method) -> Result<Interrupt, Failure>
     fs::create_dir_all(folder).map_err(|cause| {
         Failure::usage(format_args!("cannot make the folder {}: {cause}", folder.display()))
     })?;
-    Interrupt::catch()
+    interrupt::catch()
 }
 
 /// Goes on after a disagreement, and fails at the end.
-fn count_each(
-    args: &Args,
-    interrupt: &Interrupt,
-    mut print: impl FnMut(&Row) -> Outcome,
-) -> Outcome {
+fn count_each(args: &Args, autosave: &Autosave, mut print: impl FnMut(&Row) -> Outcome) -> Outcome {
     let mut wrong_rows = 0;
     for size in args.range.clone() {
-        let row = count(args, size, interrupt)?;
-        print(&row)?;
+        let row = count(args, size, autosave)?;
+        interrupt::printing(|| print(&row))?;
         for disagreement in row.disagreements() {
             note(format_args!("queens: at n = {size}, {disagreement}"));
         }
@@ -139,27 +144,23 @@ fn count_each(
     Ok(())
 }
 
-fn count(args: &Args, size: usize, interrupt: &Interrupt) -> Result<Row, Failure> {
+fn count(args: &Args, size: usize, autosave: &Autosave) -> Result<Row, Failure> {
     let board = Board::new(size)?;
-    let counter = |advice| {
-        let counter = args.run.counter(board.clone()).cancel_on(interrupt.flag());
-        counter.on_progress(args.progress.reporter(advice))
-    };
+    let counter =
+        || autosave.add_to(args.run.counter(board.clone())).on_progress(args.progress.reporter());
     let count = match &args.journal {
         Some(folder) => {
             let journal = journals::open(&folder.join(format!("{size}.journal")))?;
-            counter("").count_with_journal(journal)
+            counter().count_with_journal(journal)?
         }
-        None if args.run.method.is_textbook() => counter("").count(),
-        None => counter("; --journal DIR would make it resumable").count(),
+        None => counter().count()?,
     };
-    let count = count.map_err(|error| interrupt.failure(error))?;
     let mut row = Row { size, count, time: count.elapsed, classes: None, indivisible: false };
     if args.unique {
         let began = Instant::now();
-        match counter("").classes(count.solutions) {
+        match counter().classes(count.solutions) {
             Err(Error::ImpossibleTotal { .. }) => row.indivisible = true,
-            classes => row.classes = Some(classes.map_err(|error| interrupt.failure(error))?),
+            classes => row.classes = Some(classes?),
         }
         row.time = row.time.saturating_add(began.elapsed());
     }
