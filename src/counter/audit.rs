@@ -16,6 +16,9 @@ use crate::run::{Deadline, Event, Finished, Runner};
 use crate::simd::Backend;
 use crate::{Counter, Error, Gpu, Gpus, Progress};
 
+/// The reference's pairs end after the first of these shares of a budget, and its spot checks have the second.
+const BUDGET_DIVISORS: [u32; 2] = [6, 3];
+
 impl Counter<'_> {
     /// Computes the selected units of `records` again, each on the fastest instruction set other
     /// than the one that made it, unless one is forced. A plain reference also checks random pieces
@@ -96,18 +99,35 @@ impl Counter<'_> {
         let (began, mut rng) = (Instant::now(), Rng::with_seed(seed));
         let mut units = records.select(selection, &mut rng)?;
         rng.shuffle(&mut units);
-        let (mut marker, mut seed) = (Marker::new(records), rng.u64(..));
-        *audit = self.consult_reference(parts, &units, &mut seed, began, budget)?;
+        let shares = BUDGET_DIVISORS.map(|divisor| budget.map(|time| time / divisor));
+        let (mut marker, seed) = (Marker::new(records), rng.u64(..));
+        let deadlines = shares.map(|share| Deadline::after(began, share));
+        *audit = self.check_by_reference(parts, &units, seed, deadlines)?;
         audit.earlier_doubts = records.doubts.iter().map(|unit| unit.0).collect();
         // A pair belongs to no one unit, but the checks of any draw it again.
         let for_pairs = audit.miscounted_pairs.first().map(|_| units[0]);
         let refuted = audit.failed_spot_checks.iter().copied().map(UnitId).chain(for_pairs);
         refuted.for_each(|unit| marker.refute(unit, seed));
 
-        let (deadline, done) = (Deadline::after(began, budget), Vec::new());
-        let mut recount = Recount { records, parts, deadline, done, marker, audit };
+        // What the first lap has left of the reference's share of a budget is kept for later laps.
+        let first_lap = began.elapsed();
+        let kept = shares[1].map(|share| share.saturating_sub(first_lap));
+        let deadline = Deadline::after(began, budget.zip(kept).map(|(budget, kept)| budget - kept));
+        let mut recount = Recount { records, parts, deadline, done: Vec::new(), marker, audit };
         let outcome = self.recompute_in_runs(&mut recount, &units, began, budget);
-        let Recount { mut done, mut marker, .. } = recount;
+        let Recount { mut done, mut marker, audit, .. } = recount;
+        let outcome = outcome.and_then(|()| {
+            marker.flush();
+            // In whole seconds, so that a quick audit makes the same checks on every machine.
+            let half = Duration::from_secs((began.elapsed() - first_lap).as_secs() / 2);
+            let (known, time) =
+                (audit.failed_spot_checks.len(), kept.map_or(half, |kept| kept.min(half)));
+            let seed = self.later_laps(audit, (parts, &units), seed, time)?;
+            audit.failed_spot_checks[known..]
+                .iter()
+                .for_each(|&unit| marker.refute(UnitId(unit), seed));
+            self.check_not_cancelled()
+        });
         audit.unkept = marker.flush();
         done.sort_unstable();
         let mut others = parts.plan.all_units();

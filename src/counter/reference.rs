@@ -20,50 +20,39 @@ use crate::{Counter, Error};
 
 const PAIRS: usize = 1000;
 
-/// A lap has so many units, or one for each thread.
+/// A lap has so many units. Later ones have at least one for each thread.
 const LAP: usize = 32;
 
-/// The pairs end after the first of these shares of a budget, and the spot checks after the second.
-const BUDGET_DIVISORS: [u32; 2] = [6, 3];
-
-/// Without a budget, later laps end after this time. They test the method, and a longer audit has no more of that.
+/// Later laps end after this time. They test the method, and a longer audit has no more of that to test.
 const LONGEST: Duration = Duration::from_secs(600);
 
 impl Counter<'_> {
-    /// Makes a first lap, and more for a third of the audit's expected time, until a check fails. `seed` is
-    /// then that of the last lap.
-    pub(super) fn consult_reference(
+    /// Makes laps over the `units` after the first lap's, and round again, until a check fails or the `time`
+    /// is up. Returns the last lap's seed. `seed` is the first one's.
+    pub(super) fn later_laps(
         &self,
-        parts: &Parts,
-        units: &[UnitId],
-        seed: &mut u64,
-        began: Instant,
-        budget: Option<Duration>,
-    ) -> Result<Audit, Error> {
-        let shares = BUDGET_DIVISORS.map(|divisor| budget.map(|time| time / divisor));
-        let threads = threads_here(self.resources()?.threads, parts.workload.thread_bytes())?;
-        let mut laps = units.chunks(LAP.max(threads)).cycle();
-        let first = laps.next().unwrap_or_default();
-        let deadlines = shares.map(|share| Deadline::after(began, share));
-        let mut audit = self.check_by_reference(parts, first, *seed, deadlines)?;
-
-        // In whole seconds, so that a quick audit makes the same checks on every machine.
-        let half_the_recount = parts.plan.total_cost(units) / threads as f64 / 2.0;
-        let time = Duration::from_secs(half_the_recount as u64);
-        let time =
-            time.min(shares[1].map_or(LONGEST, |share| share.saturating_sub(began.elapsed())));
-        let deadline = Deadline::after(Instant::now(), Some(time));
-        for lap in laps {
-            if !audit.passed() || deadline.has_passed() || self.check_not_cancelled().is_err() {
+        audit: &mut Audit,
+        (parts, units): (&Parts, &[UnitId]),
+        mut seed: u64,
+        time: Duration,
+    ) -> Result<u64, Error> {
+        let (began, time) = (Instant::now(), time.min(LONGEST));
+        let deadline = Deadline::after(began, Some(time));
+        let len = LAP.max(self.resources()?.threads);
+        for lap in units.chunks(len).cycle().skip(1) {
+            if !audit.failed_spot_checks.is_empty()
+                || deadline.has_passed()
+                || self.check_not_cancelled().is_err()
+            {
                 break;
             }
-            *seed = Rng::with_seed(*seed).u64(..);
-            self.spot_check(&mut audit, parts, lap, *seed, deadline)?;
+            seed = Rng::with_seed(seed).u64(..);
+            self.spot_check(audit, parts, lap, seed, deadline)?;
         }
-        Ok(audit)
+        Ok(seed)
     }
 
-    /// Checks random pairs until the first deadline, and a piece of each of `units` until the second.
+    /// Checks random pairs until the first deadline, and the first lap of `units` until the second.
     /// If it is cancelled, it gives what it has found.
     pub(crate) fn check_by_reference(
         &self,
@@ -83,7 +72,7 @@ impl Counter<'_> {
         )?;
         let miscounted_pairs = pairs.values().flatten().copied().collect();
         let mut audit = Audit { pairs: pairs.len(), miscounted_pairs, ..Audit::default() };
-        self.spot_check(&mut audit, parts, units, seed, for_pieces)?;
+        self.spot_check(&mut audit, parts, &units[..units.len().min(LAP)], seed, for_pieces)?;
         Ok(audit)
     }
 

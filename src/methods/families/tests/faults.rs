@@ -12,8 +12,7 @@ use crate::methods::halves::{Black, Even, White};
 use crate::run::Deadline;
 
 fn audit_parts(parts: &Parts) -> Audit {
-    let (counter, mut units) = (Counter::new(Board::new(1).unwrap()), parts.plan.all_units());
-    units.truncate(32);
+    let (counter, units) = (Counter::new(Board::new(1).unwrap()), parts.plan.all_units());
     counter.check_by_reference(parts, &units, 1, [Deadline::NEVER; 2]).unwrap()
 }
 
