@@ -105,9 +105,9 @@ impl Counter<'_> {
         *audit = self.check_by_reference(parts, &units, seed, deadlines)?;
         audit.earlier_doubts = records.doubts.iter().map(|unit| unit.0).collect();
         // A pair belongs to no one unit, but the checks of any draw it again.
-        let for_pairs = audit.miscounted_pairs.first().map(|_| units[0]);
-        let refuted = audit.failed_spot_checks.iter().copied().map(UnitId).chain(for_pairs);
-        refuted.for_each(|unit| marker.refute(unit, seed));
+        let for_pairs = audit.miscounted_pairs.first().map(|_| units[0].0);
+        let refuted = Vec::from_iter(for_pairs.into_iter().chain(audit.failed_spot_checks.clone()));
+        self.refute(&mut marker, parts, &refuted, seed);
 
         // What the first lap has left of the reference's share of a budget is kept for later laps.
         let first_lap = began.elapsed();
@@ -123,9 +123,7 @@ impl Counter<'_> {
             let (known, time) =
                 (audit.failed_spot_checks.len(), kept.map_or(half, |kept| kept.min(half)));
             let seed = self.later_laps(audit, (parts, &units), seed, time)?;
-            audit.failed_spot_checks[known..]
-                .iter()
-                .for_each(|&unit| marker.refute(UnitId(unit), seed));
+            self.refute(&mut marker, parts, &audit.failed_spot_checks[known..], seed);
             self.check_not_cancelled()
         });
         audit.unkept = marker.flush();

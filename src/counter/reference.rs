@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::journal::Audit;
+use crate::journal::{Audit, Marker};
 use crate::methods::Parts;
 use crate::plan::UnitId;
 use crate::run::{Deadline, call_until, threads_here};
@@ -50,6 +50,18 @@ impl Counter<'_> {
             self.spot_check(audit, parts, lap, seed, deadline)?;
         }
         Ok(seed)
+    }
+
+    /// Marks the units whose checks have failed with this `seed`. The first is tried once more. Unless it then
+    /// passes, as it would after a slip of this machine, the fault is the method's.
+    pub(super) fn refute(&self, marker: &mut Marker, parts: &Parts, units: &[usize], seed: u64) {
+        let Some(&first) = units.first() else { return };
+        units.iter().for_each(|&unit| marker.refute(UnitId(unit), seed, false));
+        marker.flush();
+        let again = self.check_by_reference(parts, &[UnitId(first)], seed, [Deadline::NEVER; 2]);
+        if !again.is_ok_and(|audit| audit.passed()) || self.check_not_cancelled().is_err() {
+            marker.refute(UnitId(first), seed, true);
+        }
     }
 
     /// Checks random pairs until the first deadline, and the first lap of `units` until the second.

@@ -1,13 +1,13 @@
 //! Settles a journal's doubts, by computing their units on one witness after another.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
-use super::sitting::marks_against;
-use crate::journal::{Mark, Records, Shard, Sitting, Writer};
+use crate::journal::{Engine, Mark, Records, Shard, Sitting, Writer, gpu_name};
 use crate::methods::Parts;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::Workload;
-use crate::run::{Deadline, Runner, resources};
+use crate::run::{Deadline, Runner};
 use crate::simd::Backend;
 use crate::{Counter, Error, Gpu, Gpus};
 
@@ -32,15 +32,8 @@ impl Counter<'_> {
             let cleared = parts.map(|parts| self.repeat_failed_checks(parts, records, &open));
             let cleared = cleared.transpose()?.unwrap_or_default();
 
-            // A GPU cannot vouch for its own records. If that leaves none, threads must do the work.
-            let is_suspect = |gpu: &Gpu| {
-                marks_against(gpu, records).iter().any(|mark| !records.is_done(mark.unit))
-            };
-            let gpus = Gpus::of(self.gpus.iter().filter(|gpu| !is_suspect(gpu)));
-            let resources = match self.threads {
-                Some(0) if gpus.is_empty() => resources(None, self.memory)?,
-                _ => self.resources()?,
-            };
+            self.dismiss_caught_gpus(records);
+            let (resources, gpus) = (self.resources()?, self.gpus);
             let head_start = plan.share_of_cost(&done, &open);
             let runner = Runner::new(work, &open, (resources, gpus), backend)?;
             writer.sit(Sitting::starting_now(
@@ -55,17 +48,28 @@ impl Counter<'_> {
         }
     }
 
+    /// A GPU that has erred in a journal adds nothing more to it. If none is left, threads do the work.
+    pub(super) fn dismiss_caught_gpus(&mut self, records: &Records) {
+        let is_caught = |gpu: &&Gpu| records.has_caught(Engine::Gpu(gpu.number, &gpu_name(gpu)));
+        let (caught, sound): (Vec<_>, Vec<_>) = self.gpus.iter().partition(is_caught);
+        if sound.is_empty() && !caught.is_empty() {
+            self.threads = self.threads.filter(|&threads| threads > 0);
+        }
+        caught.into_iter().for_each(|gpu| (self.on_gpu_loss)(gpu, "it has erred in this journal"));
+        self.gpus = Gpus::of(sound);
+    }
+
     /// All back ends would repeat a fault that the plain reference has found. So this build must pass
     /// the same checks before its word counts. Returns the lines that say so.
-    fn repeat_failed_checks(
+    pub(super) fn repeat_failed_checks(
         &self,
         parts: &Parts,
         records: &Records,
         units: &[UnitId],
     ) -> Result<Vec<Mark>, Error> {
-        let mut cleared = Vec::new();
-        for &mark in units.iter().flat_map(|&unit| records.failed_checks(unit)) {
-            let Mark { unit, check: Some(check), .. } = mark else { continue };
+        let marks = || units.iter().flat_map(|&unit| records.failed_checks(unit));
+        for check in BTreeSet::from_iter(marks().filter_map(|mark| mark.check)) {
+            let unit = check.unit;
             let audit =
                 self.check_by_reference(parts, &[unit], check.seed, [Deadline::NEVER; 2])?;
             self.check_not_cancelled()?;
@@ -73,8 +77,7 @@ impl Counter<'_> {
                 let fault = format!("this build fails the plain reference's check of unit {unit}");
                 return Err(Error::Fault(fault));
             }
-            cleared.push(Mark { cleared: true, ..mark });
         }
-        Ok(cleared)
+        Ok(marks().map(|&mark| Mark { cleared: true, ..mark }).collect())
     }
 }

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use super::keeper::supply;
 use crate::journal::{
-    Engine, FinishedShard, Header, Journal, Mark, Record, Records, Shard, Sitting, Writer, gpu_name,
+    Engine, FinishedShard, Header, Journal, Record, Records, Shard, Sitting, Writer, gpu_name,
 };
 use crate::methods::Parts;
 use crate::plan::Plan;
 use crate::run::cpu::Workload;
 use crate::run::{Event, Finished, Runner};
 use crate::simd::Backend;
-use crate::{Count, Counter, Error, Gpu, Gpus, Method, Progress, Simd};
+use crate::{Count, Counter, Error, Gpus, Method, Progress, Simd};
 
 impl Counter<'_> {
     /// Counts the solutions, but computes only the units that `journal` lacks, and records each as
@@ -84,7 +84,7 @@ impl Counter<'_> {
         (journal, shard): (Journal, Shard),
         read: impl FnOnce(&Records) -> Result<u128, Error>,
     ) -> Result<(u128, FinishedShard), Error> {
-        let (backend, resources) = (Backend::choose(self.simd)?, self.resources()?);
+        let (backend, _) = (Backend::choose(self.simd)?, self.resources()?);
         let (plan, records) = (work.0, journal.records());
         let (recorded, missing): (Vec<_>, Vec<_>) = (shard.units(&plan.blocks()).into_iter())
             .partition(|unit| records.is_some_and(|records| records.entries.contains_key(unit)));
@@ -108,7 +108,14 @@ impl Counter<'_> {
         }
 
         self.check_gpus_take(header)?;
-        let runner = Runner::new(work, &missing, (resources, self.gpus), backend)?;
+        if let Some(records) = records {
+            self.dismiss_caught_gpus(records);
+            // A build that the reference refutes must not add units either.
+            if let Some(parts) = parts.filter(|_| !missing.is_empty()) {
+                self.repeat_failed_checks(parts, records, &recorded)?;
+            }
+        }
+        let runner = Runner::new(work, &missing, (self.resources()?, self.gpus), backend)?;
         let head_start = plan.share_of_cost(&recorded, &missing);
         let sitting =
             Sitting::starting_now(plan, shard, backend.simd(), runner.threads(), self.gpus);
@@ -137,7 +144,9 @@ impl Counter<'_> {
                 }
                 Event::Lost(gpu, reason) => (self.on_gpu_loss)(gpu, &reason),
                 Event::Caught(gpu) => {
-                    let marks = marks_against(gpu, writer.records());
+                    // Earlier sittings too, since a GPU of the same number and name may be the same card.
+                    let marks =
+                        writer.records().marks_against(Engine::Gpu(gpu.number, &gpu_name(gpu)));
                     marks.into_iter().for_each(|mark| writer.mark(mark));
                 }
                 Event::Progress(progress) => {
@@ -175,9 +184,4 @@ impl Counter<'_> {
 pub(super) fn whole((solutions, finished): (u128, FinishedShard)) -> Count {
     let FinishedShard { method, threads, gpus, simd, elapsed, .. } = finished;
     Count { solutions, method, threads, gpus, simd, elapsed }
-}
-
-/// For the units of earlier sittings too, since a GPU of the same number and name may be the same card.
-pub(super) fn marks_against(gpu: &Gpu, records: &Records) -> Vec<Mark> {
-    records.marks_against(Engine::Gpu(gpu.number, &gpu_name(gpu)))
 }

@@ -66,9 +66,9 @@ impl Records {
         self.doubts.iter().map(|&unit| self.doubt(unit))
     }
 
-    /// Whether some unit was in doubt, and none is now.
-    pub fn has_settled_doubts(&self) -> bool {
-        self.doubts.is_empty() && self.others.keys().any(|&unit| self.is_contested(unit))
+    /// Whether a unit was in doubt, and is no longer.
+    pub fn has_settled(&self, unit: usize) -> bool {
+        self.is_done(UnitId(unit)) && self.is_contested(UnitId(unit))
     }
 
     /// Whether a unit has a value that stands.
@@ -86,6 +86,15 @@ impl Records {
     pub(crate) fn marks_against(&self, engine: Engine) -> Vec<Mark> {
         let own = self.all_claims().filter(|claim| self.engine(claim) == Some(engine));
         own.map(|claim| self.mark_against(claim)).collect()
+    }
+
+    /// Whether a record by `engine` was ever marked, other than for a fault that all engines share.
+    pub(crate) fn has_caught(&self, engine: Engine) -> bool {
+        let mut marks = self.marks.values().flatten().filter(|mark| mark.check.is_none());
+        marks.any(|mark| {
+            self.claims(mark.unit)
+                .any(|claim| claim.record.value == mark.value && self.engine(claim) == Some(engine))
+        })
     }
 
     pub(super) fn mark_against(&self, claim: &Entry) -> Mark {

@@ -11,7 +11,7 @@ use super::optional::Filing;
 use super::reader::{Ending, Reader};
 use super::records::Entry;
 use super::warning::Listener;
-use super::{JournalError, Records, Warning};
+use super::{JournalError, Mark, Records, Warning};
 use crate::Error;
 
 /// The codes for a sync that is not offered, beyond those that the standard library knows:
@@ -131,7 +131,8 @@ impl Journal {
         new.dedup_by_key(|claim| identity(claim));
 
         let seal = header.seal();
-        let mut lines: String = marks.iter().map(|mark| seal.close(mark)).collect();
+        let mut lines: String =
+            marks.iter().map(|mark| seal.close(mark).repeat(Mark::COPIES)).collect();
         for entries in new.chunk_by(|first, second| first.sitting == second.sitting) {
             // The header ends the file's last sitting, which did not make records of unknown origin.
             let opening = entries[0].sitting.map(|number| seal.close(&sittings[number]));

@@ -202,24 +202,30 @@ pub(crate) struct Mark {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Check {
-    /// It repeats the check.
+    /// These two repeat the check. Its failure may put other units in doubt too.
+    pub unit: UnitId,
     pub seed: u64,
     /// In milliseconds since 1970. It tells a second failure from one that was cleared.
     failed: u128,
 }
 
 impl Check {
-    pub fn failing_now(seed: u64) -> Self {
-        Check { seed, failed: milliseconds_now() }
+    pub fn failing_now(unit: UnitId, seed: u64) -> Self {
+        Check { unit, seed, failed: milliseconds_now() }
     }
 }
 
 impl Mark {
+    /// Damage to a record only has its unit computed again, but damage to a lone mark would lose a doubt.
+    pub const COPIES: usize = 2;
+
     pub fn parse(text: &str) -> Option<Self> {
         let mut fields = text.split(' ');
         let cleared = fields.next().filter(|kind| ["doubt", "cleared"].contains(kind))? != "doubt";
-        let check = || Some(Check { seed: field(text, "seed")?, failed: field(text, "failed")? });
         let (unit, value) = (UnitId(fields.next()?.parse().ok()?), fields.next()?.parse().ok()?);
+        let on = field(text, "on").map_or(unit, UnitId);
+        let check =
+            || Some(Check { unit: on, seed: field(text, "seed")?, failed: field(text, "failed")? });
         Some(Mark { unit, value, records: field(text, "records")?, check: check(), cleared })
     }
 }
@@ -232,6 +238,8 @@ impl fmt::Display for Mark {
             "{} {unit} {value} records={records}",
             if *cleared { "cleared" } else { "doubt" }
         )?;
-        check.map_or(Ok(()), |Check { seed, failed }| write!(f, " seed={seed} failed={failed}"))
+        let Some(Check { unit: on, seed, failed }) = check else { return Ok(()) };
+        write!(f, " seed={seed} failed={failed}")?;
+        if on == unit { Ok(()) } else { write!(f, " on={on}") }
     }
 }

@@ -1,25 +1,28 @@
 //! Writes what an audit finds into the journals that it concerns.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::doubt::beside;
 use super::line::{Check, Mark};
-use super::{Journal, Record, Records, Sitting};
+use super::{Engine, Journal, Record, Records, Sitting};
 use crate::plan::UnitId;
 
 pub(crate) struct Marker<'a> {
     audited: &'a Records,
     /// What each journal has yet to be given.
     pending: BTreeMap<PathBuf, Records>,
+    /// The GPUs that have a false record, each with the number of that journal.
+    caught: HashSet<(usize, Engine<'a>)>,
 }
 
 impl<'a> Marker<'a> {
     pub fn new(audited: &'a Records) -> Self {
-        Marker { audited, pending: BTreeMap::new() }
+        Marker { audited, pending: BTreeMap::new(), caught: HashSet::new() }
     }
 
-    /// A recount is one more claim. It goes to every journal that says otherwise.
+    /// A recount is one more claim. It goes to every journal that says otherwise. If a GPU said so, all
+    /// its records in that journal are marked.
     pub fn contradict(&mut self, recount: Record, sitting: &Sitting) {
         let audited = self.audited;
         let claims = audited.claims(recount.unit);
@@ -28,13 +31,23 @@ impl<'a> Marker<'a> {
             let sitting = pending.number_of(sitting.clone());
             pending.add(recount, sitting);
             pending.mark(audited.mark_against(claim));
+            if let Some(gpu @ Engine::Gpu(..)) = audited.engine(claim)
+                && self.caught.insert((claim.file, gpu))
+            {
+                let own = audited
+                    .all_claims()
+                    .filter(|other| other.file == claim.file && audited.engine(other) == Some(gpu));
+                let pending = self.pending_for(audited.place(claim).path);
+                own.for_each(|other| pending.mark(audited.mark_against(other)));
+            }
         }
     }
 
-    /// The reference's checks of `unit` have failed with this `seed`.
-    pub fn refute(&mut self, unit: UnitId, seed: u64) {
-        let (audited, check) = (self.audited, Some(Check::failing_now(seed)));
-        for claim in audited.claims(unit) {
+    /// The reference's checks of `unit` have failed with this `seed`. If the fault is the method's, every
+    /// record may have it, so all are marked.
+    pub fn refute(&mut self, unit: UnitId, seed: u64, of_method: bool) {
+        let (audited, check) = (self.audited, Some(Check::failing_now(unit, seed)));
+        for claim in audited.all_claims().filter(|claim| of_method || claim.record.unit == unit) {
             self.pending_for(audited.place(claim).path)
                 .mark(Mark { check, ..audited.mark_against(claim) });
         }

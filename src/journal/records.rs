@@ -44,7 +44,7 @@ pub(crate) struct Entry {
     pub record: Record,
     /// `None` if damage may have taken the line of the record's sitting.
     pub sitting: Option<usize>,
-    file: usize,
+    pub file: usize,
     line: usize,
 }
 

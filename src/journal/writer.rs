@@ -49,7 +49,7 @@ impl Writer {
 
     pub fn mark(&mut self, mark: Mark) {
         self.records.mark(mark);
-        self.pending.push(mark.to_string());
+        self.pending.extend(std::iter::repeat_n(mark.to_string(), Mark::COPIES));
     }
 
     pub fn records(&self) -> &Records {

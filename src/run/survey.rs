@@ -112,7 +112,8 @@ impl Survey {
             let (began, on_core) = (Instant::now(), ThreadTime::now());
             let probe = work.probe(stratum, &mut rng, backend, stop)?;
             let (core_time, time) = (on_core.elapsed(), began.elapsed());
-            let probe = probe.scaled(core_time.div_duration_f64(time).min(1.0));
+            // The share may pass 1 where the thread's clock is coarse, which makes up for the times that it is 0.
+            let probe = probe.scaled(core_time.div_duration_f64(time.max(Duration::from_nanos(1))));
             draws().note(stratum, probe, time);
             Ok((stratum, probe))
         })?;

@@ -185,3 +185,37 @@ fn journals_that_disagree_are_gathered_and_settled() {
     assert_eq!(folder.run(&format!("{BOARD} --journal both")).result(), COUNT);
     assert_eq!(folder.run("merge q true both").result(), COUNT);
 }
+
+#[test]
+fn one_false_record_of_a_gpu_puts_all_its_records_in_doubt_and_damage_lifts_none() {
+    let (folder, unit) = with_a_false_record("");
+    let (first, value) = records(&folder.read("q"))[0];
+    let on_gpu = |line: &str| match line.split(' ').next() {
+        Some("sitting") => format!("{line} gpus=0:Card"),
+        Some("unit") => format!("{line} gpu=0"),
+        _ => line.into(),
+    };
+    folder.write("q", resealed(&forged(&folder.read("q"), first, value + 8), on_gpu));
+    assert_eq!(folder.run(&format!("audit q --unit {unit} --json")).json()["count"], json!(null));
+
+    let mark = format!("doubt {first} ");
+    folder.write("q", folder.read("q").replacen(&mark, "doubt ?", 1));
+    let merged = folder.run("merge q --json").json();
+    assert_eq!(json!(merged["doubts"].as_array().unwrap().len()), merged["units"]);
+    assert_eq!(folder.run(&format!("{BOARD} --journal q")).stdout.trim(), COUNT);
+}
+
+#[test]
+fn a_failing_report_is_kept_until_its_own_units_are_settled() {
+    let folder = Folder::new();
+    let shard = |index| folder.run(&format!("{BOARD} --shard {index}/2 --journal {index}"));
+    for index in ["1", "2"] {
+        shard(index).result();
+        forge_last(&folder, index);
+    }
+    assert_eq!(folder.run("audit 1 2 --all --report page.md").status, Some(1));
+    shard("1").result();
+    folder.assert_refused("audit 1 --report page.md", 1, "not settled", "page.md");
+    shard("2").result();
+    folder.run("audit 1 2 --report page.md").result();
+}

@@ -221,7 +221,7 @@ fn a_signal_ends_an_audit_with_what_it_has_found() {
     // Hours of units, all with a false value. The first recount leaves a mark.
     folder.write("q", made_up("20 -m bitmask", |_| 1));
     let child = start(&folder, "audit q --all --threads 1 --report page.md");
-    while !folder.read("q").contains("\ndoubt ") {
+    for _ in (0..15_000).take_while(|_| !folder.read("q").contains("\ndoubt ")) {
         std::thread::sleep(Duration::from_millis(20));
     }
     let ran = send(child, "INT");

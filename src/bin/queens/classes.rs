@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use queens::{Board, Classes, Counter, Error};
+use queens::{Board, Classes, Counter, Symmetry};
 use serde_json::{Map, Value};
 
 use crate::failure::{Failure, Outcome};
+use crate::known;
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct ClassOptions {
@@ -35,8 +36,13 @@ impl ClassOptions {
     }
 
     /// Sorts the `solutions` of the counter's board into classes, if that is wanted.
-    pub fn total(self, counter: Counter, solutions: u128) -> Result<Total, Error> {
+    pub fn total(self, counter: Counter, size: usize, solutions: u128) -> Result<Total, Failure> {
         let classes = self.wanted().then(|| counter.classes(solutions)).transpose()?;
+        if let Some(Classes { of_four, of_two, of_one, .. }) = classes {
+            let quarter_turn = 2 * of_two + of_one;
+            known::check_symmetric(size, Symmetry::QuarterTurn, quarter_turn)?;
+            known::check_symmetric(size, Symmetry::HalfTurn, 4 * of_four + quarter_turn)?;
+        }
         Ok(Total { solutions, classes, options: self })
     }
 }

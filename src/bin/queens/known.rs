@@ -1,6 +1,6 @@
 //! The counts that others have found, to hold a total against.
 
-use queens::{Board, published};
+use queens::{Board, Symmetry, published};
 
 use crate::failure::{Failure, Outcome};
 
@@ -40,6 +40,18 @@ pub fn check(board: &Board, total: u128) -> Outcome {
     )))
 }
 
+/// The same for the solutions that a `turn` leaves unchanged.
+pub fn check_symmetric(size: usize, turn: Symmetry, total: u128) -> Outcome {
+    let known = match turn {
+        Symmetry::HalfTurn => published::half_turn(size),
+        Symmetry::QuarterTurn => published::quarter_turn(size),
+    };
+    let Some(known) = known.filter(|&known| known != total) else { return Ok(()) };
+    Err(Failure::failed(format_args!(
+        "the symmetric solutions add up to {total}, but {known} is published; delete any journal of their search"
+    )))
+}
+
 #[cfg(test)]
 mod tests {
     use queens::Square;
@@ -55,6 +67,16 @@ mod tests {
             assert_eq!(check(&open(size), total).is_ok(), total % 8 == 0);
         }
         assert!(check(&open(8).with_blocked(Square::new(0, 0)).unwrap(), 87).is_ok());
+    }
+
+    #[test]
+    fn symmetric_solutions_are_held_against_the_published_ones() {
+        for (turn, size, right) in [(Symmetry::HalfTurn, 8, 4), (Symmetry::QuarterTurn, 12, 8)] {
+            assert_eq!(
+                [right, right + 4].map(|total| check_symmetric(size, turn, total).is_ok()),
+                [true, false]
+            );
+        }
     }
 
     #[test]

@@ -128,13 +128,17 @@ impl Args {
             _ => alone(counter().count()?),
         };
         let Count { solutions, method, threads, gpus, simd, elapsed, .. } = count;
-        if self.symmetric.is_none() {
-            known::check(board, solutions)?;
+        match self.symmetric {
+            Some(turn) => known::check_symmetric(board.size(), turn.into(), solutions)?,
+            None => known::check(board, solutions)?,
         }
 
         let began = Instant::now();
-        let total =
-            self.classes.total(counter().on_progress(self.progress.reporter()), solutions)?;
+        let total = self.classes.total(
+            counter().on_progress(self.progress.reporter()),
+            board.size(),
+            solutions,
+        )?;
         let run =
             Run { method, threads, gpus, simd, elapsed: elapsed.saturating_add(began.elapsed()) };
         interrupt::printing(|| self.print(board, &total, &branches, &run))?;

@@ -67,7 +67,9 @@ pub fn run(args: Args) -> Outcome {
     let autosave = args.autosave.begin("count");
     let counter = autosave.add_to(args.machine.counter(records.board().clone()));
     let counter = counter.on_progress(args.progress.reporter());
-    let total = status.solutions.map(|solutions| args.classes.total(counter, solutions));
+    let total = status
+        .solutions
+        .map(|solutions| args.classes.total(counter, records.board().size(), solutions));
     let total = total.transpose()?;
     if args.format.json() {
         let mut object = to_json(&records, &status);

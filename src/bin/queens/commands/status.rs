@@ -164,6 +164,7 @@ impl Page {
         let fields = json!({
             "method": records.method().name(),
             "finished": status.solutions.is_some(),
+            "objection": status.solutions.and_then(|total| known::objection(records.board(), total)),
             "units": records.units(),
             "recorded": records.recorded(),
             "fraction": status.fraction,

@@ -50,6 +50,23 @@ fn what_only_the_reference_finds_stays_in_doubt_until_a_sound_build_counts() {
     }
 }
 
+#[test]
+fn a_fault_of_the_method_puts_every_journal_of_the_audit_in_doubt() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["1", "2"].map(|name| folder.path().join(name));
+    let checks = Arc::new(Inflated { method: Box::leak(open(SIZE).into()), copies: 2 });
+    let (faulty, sound) = (Parts { checks, ..open(SIZE).parts() }, open(SIZE).parts());
+    let sit_both =
+        |parts| [(0, "1/2"), (1, "2/2")].map(|(file, shard)| sit(parts, &paths[file], shard).ok());
+    sit_both(&faulty);
+    let (records, one) = (Records::read(&paths).unwrap(), Selection::Unit(faulty.plan.units() - 1));
+    counter().audit_by(&faulty, &mut Audit::default(), &records, (one, 1), None).unwrap();
+    assert_eq!(Records::read(&paths).unwrap().doubts().len(), faulty.plan.units());
+
+    assert_eq!(sit_both(&faulty), [None; 2]);
+    assert_eq!(sit_both(&sound).into_iter().sum::<Option<u128>>(), published::solutions(SIZE));
+}
+
 /// A plan whose units share out black's clans, as those of large boards do.
 fn parted(search_differs: bool) -> Parts {
     let (board, newest) = (Board::new(SIZE).unwrap(), Settings::from(Version::Refined));

@@ -91,6 +91,9 @@ impl Findings {
             );
         }
         match (self.solutions, self.known) {
+            (None, _) if !audit.passed() => {
+                writeln!(out, "the count has no total, since it is now in doubt")
+            }
             (None, _) => writeln!(out, "the count is unfinished, so it has no total to compare"),
             (Some(total), None) => match self.objection() {
                 Some(objection) => writeln!(out, "the total is {total}, but {objection}"),

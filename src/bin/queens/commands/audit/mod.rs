@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use queens::Error;
-use queens::journal::{Audit, JournalError, Selection};
+use queens::journal::{Audit, JournalError, Records, Selection};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome, note};
@@ -107,7 +107,7 @@ impl Args {
 
 pub fn run(args: Args) -> Outcome {
     args.machine.warn_of_memory();
-    let records = journals::read(&args.files)?;
+    let mut records = journals::read(&args.files)?;
     let report = args.report.as_deref().map(|path| Report::reserve(path, &records)).transpose()?;
     let (selection, seed) =
         (args.selection(), args.seed.unwrap_or_else(|| fastrand::u32(..).into()));
@@ -130,6 +130,15 @@ pub fn run(args: Args) -> Outcome {
         Err(error) if audit.recomputed == 0 && audit.passed() => return Err(error.into()),
         Err(error) => Some(error.into()),
     };
+    // Another audit may have marked the journals meanwhile. A pipe cannot be read again.
+    if audit.passed() && args.files.iter().all(|file| file.is_file()) {
+        let now = Records::read(&args.files)?;
+        audit.earlier_doubts = now.doubts().map(|doubt| doubt.unit).collect();
+        if !audit.passed() {
+            records = now;
+        }
+    }
+    let solutions = solutions.filter(|_| audit.passed());
     let (known, stopped) = (known::count(records.board()), stop.is_some());
     let findings = Findings { records, audit, seed, solutions, known, definition, stopped };
 

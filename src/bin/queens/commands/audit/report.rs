@@ -15,8 +15,8 @@ use crate::{human, result_file};
 const TITLE: &str = "# Audit of ";
 const DISTRUST: &str = "Do not trust this count.";
 
-/// The verdict is within this many bytes of the start.
-const HEAD: u64 = 200;
+/// No more of an earlier page is read.
+const LONGEST: u64 = 1 << 28;
 
 /// A file that may be written over.
 pub struct Report<'a>(&'a Path);
@@ -40,10 +40,11 @@ impl Subtotal {
 
 impl<'a> Report<'a> {
     /// Finds out before the audit that its page can be written, and would replace only another such.
-    /// One that tells of a difference stays until the `records` show that it was settled.
+    /// One that tells of a difference stays until the `records` have no doubt, and have settled each unit
+    /// that it names.
     pub fn reserve(path: &'a Path, records: &Records) -> Result<Self, Failure> {
         let (name, mut start) = (path.display(), Vec::new());
-        let read = |file| File::open(file)?.take(HEAD).read_to_end(&mut start);
+        let read = |file| File::open(file)?.take(LONGEST).read_to_end(&mut start);
         result_file::check(path)
             .and_then(|earlier| earlier.map(read).transpose())
             .map_err(|cause| Failure::usage(format!("cannot write {name}: {cause}")))?;
@@ -52,7 +53,15 @@ impl<'a> Report<'a> {
                 "{name} is no earlier report, so it is kept; name another file"
             )));
         }
-        if String::from_utf8_lossy(&start).contains(DISTRUST) && !records.has_settled_doubts() {
+        let page = String::from_utf8_lossy(&start);
+        let words = Vec::from_iter(page.split_whitespace());
+        let mut named = words
+            .windows(2)
+            .filter(|pair| pair[0] == "unit")
+            .filter_map(|pair| pair[1].parse().ok());
+        if page.contains(DISTRUST)
+            && (records.doubts().len() > 0 || !named.all(|unit| records.has_settled(unit)))
+        {
             return Err(Failure::failed(format!(
                 "{name} tells of a difference that is not settled, so it is kept; resume the count, \
                  or name another file"
@@ -62,6 +71,8 @@ impl<'a> Report<'a> {
     }
 
     pub fn write(self, findings: &Findings, command: &[String]) -> Outcome {
+        // Another audit may have written to it meanwhile.
+        Self::reserve(self.0, &findings.records)?;
         let (mut totals, mut digest) = (Totals::default(), Sha256::new());
         for recorded in findings.records.list()? {
             digest.update(format!("{} {}\n", recorded.unit, recorded.value));
@@ -113,7 +124,7 @@ fn write_page(
             verbatim(&board.to_string())
         )?;
     }
-    let lacking = if records.doubts().len() > 0 { "in doubt" } else { "unfinished" };
+    let lacking = if findings.audit.passed() { "unfinished" } else { "in doubt" };
     let total = findings.solutions.map_or(lacking.into(), |total| total.to_string());
     writeln!(out, "| | |\n|---|---|\n| solutions | {total} |")?;
     writeln!(out, "| method | {}, plan {} |", records.method(), records.plan())?;

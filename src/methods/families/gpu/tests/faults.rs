@@ -136,8 +136,8 @@ fn all_units_of_a_device_that_errs_are_in_doubt_until_a_count_has_settled_them()
     assert_eq!(read().doubts().len(), records.recorded() - by_cpu);
     assert!(by_cpu < records.recorded() && read().status().unwrap().solutions.is_none());
 
-    // The device may count what is missing, but cannot vouch for itself.
     let count = counter().gpus(gpus).threads(0).count_with_journal(journal()).unwrap();
+    assert!(count.gpus.is_empty() && count.threads > 0, "the device is left out");
     assert_eq!(
         [Some(count.solutions), read().status().unwrap().solutions],
         [published::solutions(14); 2]
