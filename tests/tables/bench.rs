@@ -142,7 +142,7 @@ fn the_rows_are_kept_if_nobody_reads_them() {
 #[test]
 fn a_killed_run_keeps_its_rows_and_no_other_run_loses_or_mixes_them() {
     let folder = tempdir().unwrap();
-    let endless = "bench --parts methods --methods bits --sizes 8,30 --time-limit 1h --output .";
+    let endless = "bench --parts methods --methods bits --sizes 8,27 --time-limit 1h --output .";
     let mut first = queens(endless).current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(first.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().split_whitespace().take(2).eq(["8", "bits"])));
@@ -165,7 +165,7 @@ fn a_killed_run_keeps_its_rows_and_no_other_run_loses_or_mixes_them() {
         assert!(status == 0 && stderr.contains(earlier), "{stderr}");
     }
     assert_eq!(fields(&records(&read(&folder, "earlier-1/methods.csv")), &["count"]), ["92"]);
-    assert!(read(&folder, "earlier-1/machine.json").contains("8,30"));
+    assert!(read(&folder, "earlier-1/machine.json").contains("8,27"));
     assert!(read(&folder, "earlier-2/backends.svg").contains("<svg"));
     assert!(!folder.path().join("methods.csv").exists());
 }
