@@ -110,16 +110,25 @@ impl Counter<'_> {
         self.refute(&mut marker, parts, &refuted, seed);
 
         // What the first lap has left of the reference's share of a budget is kept for later laps.
-        let first_lap = began.elapsed();
-        let kept = shares[1].map(|share| share.saturating_sub(first_lap));
+        let kept = shares[1].map(|share| share.saturating_sub(began.elapsed()));
         let deadline = Deadline::after(began, budget.zip(kept).map(|(budget, kept)| budget - kept));
-        let mut recount = Recount { records, parts, deadline, done: Vec::new(), marker, audit };
+        let mut recount = Recount {
+            records,
+            parts,
+            deadline,
+            done: Vec::new(),
+            core_time: Duration::ZERO,
+            marker,
+            audit,
+        };
         let outcome = self.recompute_in_runs(&mut recount, &units, began, budget);
-        let Recount { mut done, mut marker, audit, .. } = recount;
+        let Recount { mut done, mut marker, core_time, audit, .. } = recount;
         let outcome = outcome.and_then(|()| {
             marker.flush();
-            // In whole seconds, so that a quick audit makes the same checks on every machine.
-            let half = Duration::from_secs((began.elapsed() - first_lap).as_secs() / 2);
+            // A lap has a thread for each unit at most. The time is in whole seconds, so that a quick audit
+            // makes the same checks on every machine.
+            let threads = self.resources()?.threads.clamp(1, units.len());
+            let half = Duration::from_secs(core_time.as_secs() / 2 / threads as u64);
             let (known, time) =
                 (audit.failed_spot_checks.len(), kept.map_or(half, |kept| kept.min(half)));
             let seed = self.later_laps(audit, (parts, &units), seed, time)?;
@@ -171,7 +180,7 @@ impl Counter<'_> {
     /// `overall` makes the audit's progress from the cost that is done here, and a run's progress.
     fn recompute(
         &mut self,
-        Recount { records, parts, deadline, done, marker, audit }: &mut Recount,
+        Recount { records, parts, deadline, done, core_time, marker, audit }: &mut Recount,
         units: &[UnitId],
         overall: &dyn Fn(f64, Progress) -> Progress,
     ) -> Result<(), Error> {
@@ -218,6 +227,7 @@ impl Counter<'_> {
                         let part = parts.plan.late_part(unit);
                         records.check_late_part(part)?;
                         done.push(unit);
+                        *core_time += time;
                         let same = gpu.map_or(made_by(unit, backend), |gpu| made_on(unit, gpu));
                         audit.on_same_simd += usize::from(same);
                         if let Some(difference) = records.compare(unit, value) {
@@ -256,6 +266,7 @@ struct Recount<'a> {
     parts: &'a Parts,
     deadline: Deadline,
     done: Vec<UnitId>,
+    core_time: Duration,
     marker: Marker<'a>,
     audit: &'a mut Audit,
 }
