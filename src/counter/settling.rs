@@ -24,6 +24,11 @@ impl Counter<'_> {
         let others = Backend::all().filter(|backend| backend.simd() != chosen.simd());
         let mut witnesses = [chosen].into_iter().chain(others);
         loop {
+            let overdue = writer.records().overdue_marks();
+            if !overdue.is_empty() {
+                overdue.into_iter().for_each(|mark| writer.mark(mark));
+                writer.sync()?;
+            }
             let records = writer.records();
             let (done, open): (Vec<_>, Vec<_>) =
                 units.iter().partition(|&&unit| records.is_done(unit));
@@ -50,7 +55,9 @@ impl Counter<'_> {
 
     /// A GPU that has erred in a journal adds nothing more to it. If none is left, threads do the work.
     pub(super) fn dismiss_caught_gpus(&mut self, records: &Records) {
-        let is_caught = |gpu: &&Gpu| records.has_caught(Engine::Gpu(gpu.number, &gpu_name(gpu)));
+        let known = records.caught_gpus();
+        let is_caught =
+            |gpu: &&Gpu| known.iter().any(|&own| own == Engine::Gpu(gpu.number, &gpu_name(gpu)));
         let (caught, sound): (Vec<_>, Vec<_>) = self.gpus.iter().partition(is_caught);
         if sound.is_empty() && !caught.is_empty() {
             self.threads = self.threads.filter(|&threads| threads > 0);

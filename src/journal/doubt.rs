@@ -13,7 +13,7 @@ use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::line::Mark;
+use super::line::{Check, Mark};
 use super::records::Entry;
 use super::{JournalError, Place, Record, Records};
 use crate::plan::UnitId;
@@ -88,13 +88,42 @@ impl Records {
         own.map(|claim| self.mark_against(claim)).collect()
     }
 
-    /// Whether a record by `engine` was ever marked, other than for a fault that all engines share.
-    pub(crate) fn has_caught(&self, engine: Engine) -> bool {
-        let mut marks = self.marks.values().flatten().filter(|mark| mark.check.is_none());
-        marks.any(|mark| {
-            self.claims(mark.unit)
-                .any(|claim| claim.record.value == mark.value && self.engine(claim) == Some(engine))
-        })
+    /// The GPUs that made a marked value first, unless the mark is for a fault that all engines share.
+    pub(crate) fn caught_gpus(&self) -> HashSet<Engine<'_>> {
+        let maker = |mark: &Mark| {
+            let claims = self.claims(mark.unit).filter(|claim| claim.record.value == mark.value);
+            self.engine(claims.min_by_key(|claim| self.started(claim))?)
+        };
+        let marks = self.marks.values().flatten().filter(|mark| mark.check.is_none());
+        marks.filter_map(maker).filter(|engine| matches!(engine, Engine::Gpu(..))).collect()
+    }
+
+    /// An audit marks only the records that it has read. These are the marks of those that a caught GPU, or a
+    /// build that the reference refuted, went on to add.
+    pub(crate) fn overdue_marks(&self) -> Vec<Mark> {
+        let standing = self.doubts.iter().flat_map(|&unit| self.failed_checks(unit));
+        let of_method =
+            standing.filter_map(|mark| mark.check.filter(|check| check.unit != mark.unit));
+        let (caught, check) = (self.caught_gpus(), of_method.max_by_key(|check| check.failed));
+        let overdue = |claim: &Entry| {
+            let mut marks = self.marks_on(claim.record.unit);
+            let is_overdue = match check {
+                Some(Check { failed, .. }) if self.started(claim) <= Some(failed) => {
+                    marks.all(|mark| mark.check != check)
+                }
+                _ => {
+                    marks.next().is_none()
+                        && self.engine(claim).is_some_and(|gpu| caught.contains(&gpu))
+                }
+            };
+            let check = check.filter(|check| self.started(claim) <= Some(check.failed));
+            is_overdue.then(|| Mark { check, ..self.mark_against(claim) })
+        };
+        self.all_claims().filter_map(overdue).collect()
+    }
+
+    fn started(&self, claim: &Entry) -> Option<u128> {
+        claim.sitting.map(|number| self.sittings[number].started)
     }
 
     pub(super) fn mark_against(&self, claim: &Entry) -> Mark {
@@ -151,10 +180,17 @@ impl Records {
             witnesses.collect::<HashSet<_>>().len()
         };
         let values = || self.claims(unit).map(|claim| claim.record.value);
+        // Witnesses that share a fault of the method count for nothing, until a sound build agrees with them.
+        let is_refuted = |value| {
+            let records = self.origins(unit, value).len();
+            self.marks_on(unit)
+                .any(|mark| mark.check.is_some() && mark.value == value && mark.records >= records)
+        };
         values().find(|&value| {
             let (own, records) = (witnesses(value), self.origins(unit, value).len());
             own >= 2
-                && values().all(|other| other == value || witnesses(other) < own)
+                && values()
+                    .all(|other| other == value || witnesses(other) < own || is_refuted(other))
                 && self.marks_on(unit).all(|mark| mark.value != value || mark.records < records)
         })
     }

@@ -206,7 +206,7 @@ pub(crate) struct Check {
     pub unit: UnitId,
     pub seed: u64,
     /// In milliseconds since 1970. It tells a second failure from one that was cleared.
-    failed: u128,
+    pub failed: u128,
 }
 
 impl Check {

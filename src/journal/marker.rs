@@ -47,7 +47,9 @@ impl<'a> Marker<'a> {
     /// record may have it, so all are marked.
     pub fn refute(&mut self, unit: UnitId, seed: u64, of_method: bool) {
         let (audited, check) = (self.audited, Some(Check::failing_now(unit, seed)));
-        for claim in audited.all_claims().filter(|claim| of_method || claim.record.unit == unit) {
+        let claims: Vec<_> =
+            if of_method { audited.all_claims().collect() } else { audited.claims(unit).collect() };
+        for claim in claims {
             self.pending_for(audited.place(claim).path)
                 .mark(Mark { check, ..audited.mark_against(claim) });
         }

@@ -10,6 +10,7 @@ use super::JournalError;
 use super::digests::Subject;
 use super::doubt::beside;
 use super::header::{Header, contrast_boards};
+use super::line::Check;
 use super::line::{Mark, Record, Sitting};
 use super::reader::{JunkAllowance, Line, Reader};
 use crate::methods::Parts;
@@ -216,7 +217,10 @@ impl Records {
                 }
                 records.insert(Entry { record, sitting, file: records.paths.len() - 1, line });
             } else if let Some(mark) = Mark::parse(text).filter(|mark| is_known(mark.unit)) {
-                records.mark(mark);
+                let known = |check: Check| {
+                    if is_known(check.unit) { check } else { Check { unit: mark.unit, ..check } }
+                };
+                records.mark(Mark { check: mark.check.map(known), ..mark });
             } else if let Some(next) = Sitting::parse(text) {
                 next.digest.map_or(Ok(()), |digest| records.note_digest(None, digest, place))?;
                 sitting = Some(records.number_of(next));

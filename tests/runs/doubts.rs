@@ -219,3 +219,26 @@ fn a_failing_report_is_kept_until_its_own_units_are_settled() {
     shard("2").result();
     folder.run("audit 1 2 --report page.md").result();
 }
+
+#[test]
+fn records_that_an_audit_never_saw_share_the_doubt_of_their_maker() {
+    let (folder, unit) = with_a_false_record("");
+    let text = folder.read("q");
+    let (first, value) = records(&text)[0];
+    let on_gpu = |line: &str| match line.split(' ').next() {
+        Some("sitting") => format!("{line} gpus=0:Card"),
+        Some("unit") => format!("{line} gpu=0"),
+        _ => line.into(),
+    };
+    // Each journal has one mark, on a true record. The last one's check names no unit of the plan.
+    let mark = |check: &str| [format!("doubt {first} {value} records=1{check}")];
+    let failed = |on| format!(" seed=1 failed={} on={on}", u64::MAX);
+    for journal in
+        [with_lines(&resealed(&text, on_gpu), &mark("")), with_lines(&text, &mark(&failed(unit)))]
+    {
+        folder.write("q", journal);
+        assert_eq!(folder.run(&format!("{BOARD} --journal q")).stdout.trim(), COUNT);
+    }
+    folder.write("q", with_lines(&folder.read("q"), &mark(&failed(999_999))));
+    assert_eq!(folder.run(&format!("{BOARD} --journal q")).stdout.trim(), COUNT);
+}

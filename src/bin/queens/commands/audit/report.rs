@@ -55,13 +55,16 @@ impl<'a> Report<'a> {
         }
         let page = String::from_utf8_lossy(&start);
         let words = Vec::from_iter(page.split_whitespace());
-        let mut named = words
-            .windows(2)
-            .filter(|pair| pair[0] == "unit")
-            .filter_map(|pair| pair[1].parse().ok());
-        if page.contains(DISTRUST)
-            && (records.doubts().len() > 0 || !named.all(|unit| records.has_settled(unit)))
-        {
+        let named = words.windows(2).filter(|pair| pair[0] == "unit");
+        let named: Vec<usize> = named.filter_map(|pair| pair[1].parse().ok()).collect();
+        // A page that names no unit tells of a wrong total, which only a whole count can speak to.
+        let is_settled = || {
+            let is_whole = records.recorded() == records.units();
+            records.doubts().len() == 0
+                && named.iter().all(|&unit| records.has_settled(unit))
+                && (is_whole || !named.is_empty())
+        };
+        if page.contains(DISTRUST) && !is_settled() {
             return Err(Failure::failed(format!(
                 "{name} tells of a difference that is not settled, so it is kept; resume the count, \
                  or name another file"
