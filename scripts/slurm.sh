@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Counts a board on a Slurm cluster: job arrays of shards, and a job that merges their journals.
+# Counts or audits a board on a Slurm cluster: job arrays of shards, and a job that merges their journals.
 # Slurm runs a copy of this script for each job, with --shard-job or --merge-job first.
 set -euo pipefail
 shopt -s nullglob
@@ -13,8 +13,10 @@ cluster=
 usage() {
     cat <<'END'
 Usage: slurm.sh FOLDER SHARDS[%AT-ONCE] [SBATCH OPTION...] -- N [COUNT OPTION...]
+       slurm.sh FOLDER SHARDS[%AT-ONCE] [SBATCH OPTION...] -- audit [AUDIT OPTION...]
 
 Submits the shards that FOLDER lacks, and a job that writes their sum to FOLDER/count.
+With `audit` the shards compute their units again, to confirm them.
 Run it again to finish what is missing. Once nothing is, it prints the count.
 Every node must see FOLDER and the command, which is $QUEENS or else `queens` on the PATH.
 
@@ -79,7 +81,7 @@ shard_job() {
     before=$(recorded_units "$journal")
     seconds=$(seconds_to_count "$job")
     RAYON_NUM_THREADS=$SLURM_CPUS_ON_NODE timeout --foreground --preserve-status "$seconds" \
-        "$queens" count "$@" --time --progress plain --shard "$shard/$shards" --journal "$journal" &
+        "$queens" "$@" --shard "$shard/$shards" --journal "$journal" &
     counter=$!
     # The signal ends the first wait early.
     wait "$counter" || true
@@ -96,11 +98,12 @@ shard_job() {
 
 merge_job() {
     local queens=$1 folder=$2
-    exec "$queens" merge --time "$folder"/shard-*.journal
+    exec "$queens" merge --time "$folder"
 }
 
 # Sorts the options for sbatch into shard_options, merge_options and cluster. The merge gets those
-# that say where and for whom a job runs, and none that ask for resources.
+# that say where and for whom a job runs. Of the resources it gets only GPUs, since a partition that
+# has them may refuse a job that asks for none.
 sort_options() {
     local name value has_memory=${SBATCH_MEM_PER_NODE:-}${SBATCH_MEM_PER_CPU:-}
     cluster=${SBATCH_CLUSTERS:-${SLURM_CLUSTERS:-}}
@@ -118,8 +121,8 @@ sort_options() {
             cluster=$value
             [[ $1 != "$name" ]] || shift
             ;;
-        -[ACDpqx] | --acco* | --chdir | --comment | --constraint | --exclude | --export | \
-            --mail-* | --part* | --qos | --res* | --wckey)
+        -[ACDGpqx] | --acco* | --chdir | --comment | --constraint | --exclude | --export | --gres | \
+            --gpus | --gpus-per-node | --gpus-per-task | --mail-* | --part* | --qos | --res* | --wckey)
             merge_options+=("$name" "$value")
             shard_options+=("$1")
             ;;
@@ -134,14 +137,6 @@ sort_options() {
         fail 2 "name one cluster, since the jobs depend on each other"
     # A cluster that does not count memory refuses a job that asks for any.
     [[ -z $has_memory ]] || merge_options+=(--mem 1G)
-}
-
-# The numbers of the shards that some journals lack, or nothing if the count is finished.
-missing_shards() {
-    local queens=$1 status
-    shift
-    status=$("$queens" merge --json "$@") || [[ $status ]] || exit 1
-    sed -E 's/.*"rerun":\[([^]]*)\].*/\1/; s/"([0-9]+)\/[0-9]+",?/\1 /g' <<<"$status"
 }
 
 # The most tasks for one array. Beyond 10,000 their list could be too long for a command line.
@@ -178,8 +173,8 @@ ranges() {
 forget_resources() {
     local variable
     for variable in "${!SBATCH_@}"; do
-        [[ $variable =~ ^SBATCH_(ACCOUNT|CONSTRAINT|EXPORT|PARTITION|QOS|RESERVATION|WCKEY)$ ]] ||
-            unset "$variable"
+        [[ $variable =~ ^SBATCH_(ACCOUNT|CONSTRAINT|EXPORT|PARTITION|QOS|RESERVATION|WCKEY)$ ||
+            $variable =~ ^SBATCH_(GRES|GPUS|GPUS_PER_NODE|GPUS_PER_TASK)$ ]] || unset "$variable"
     done
 }
 
@@ -207,44 +202,16 @@ submit() {
     queued=$(jobs_in_queue --me --name "$name" --format %i)
     [[ -z $queued ]] || fail 1 "jobs named $name are still in the queue for $folder"
 
-    # A journal that was cut off within its first line says nothing of the count.
-    local journals=() file
-    for file in "$folder"/shard-*.journal; do
-        if read -r _ <"$file"; then journals+=("$file"); fi
-    done
-
-    # The jobs get the board and the method spelled out, and those must be the journals' own.
-    local request words held='' refusal missing
-    ((${#journals[@]} == 0)) || held=$(<"$folder/request")
-    refusal="$folder holds $held; ask for the same, or use another folder"
-    [[ -z $held || $held == "$shards shards of "* ]] || fail 2 "$refusal"
-    if ! request=$("$queens" count "$@" --dry-run --shard "1/$shards" \
-        --journal "${journals[0]:-$folder/shard-1.journal}"); then
-        [[ -z $held ]] || fail 2 "$refusal"
-        exit 2
-    fi
-    read -ra words <<<"$request"
-    missing=$(seq "$shards")
-    [[ -z $held ]] || missing=$(missing_shards "$queens" "${journals[@]}")
+    local answer words missing
+    [[ $1 == audit ]] || set -- count "$@"
+    answer=$("$queens" folder "$folder" "$shards" "$@")
+    { read -ra words && read -r missing || missing=; } <<<"$answer"
     if [[ -z $missing ]]; then
-        "$queens" merge "${journals[@]}" | tee "$folder/count"
+        "$queens" merge "$folder" | tee "$folder/count"
         return
     fi
-    echo "$shards shards of $request" >"$folder/request"
     : >"$folder/count"
-    [[ -z $held ]] || pass_plan_on
     submit_jobs
-}
-
-# A new journal would take the newest plan, and not merge with those of an earlier one. So each
-# missing shard's starts with their first line. It uses the variables of submit.
-pass_plan_on() {
-    local header shard file
-    header=$(grep --text --no-filename --max-count 1 queens-journal "${journals[@]}" | sed -n 1p)
-    for shard in $missing; do
-        file=$folder/shard-$shard.journal
-        [[ -s $file ]] || echo "$header" >>"$file"
-    done
 }
 
 # Submits the missing shards and their merge, by the variables of submit.

@@ -75,6 +75,16 @@ pub(crate) trait Plan: Send + Sync {
         units.iter().fold(0.0, |sum, &unit| sum + self.cost(unit))
     }
 
+    /// The share of the whole cost that falls on the `chosen` units. It is 1 only if all are chosen.
+    fn share(&self, chosen: &dyn Fn(UnitId) -> bool) -> f64 {
+        let mut costs = [0.0; 2];
+        (0..self.units())
+            .map(UnitId)
+            .for_each(|unit| costs[usize::from(chosen(unit))] += self.cost(unit));
+        let [others, own] = costs;
+        if others == 0.0 { 1.0 } else { (own / (own + others)).min(1f64.next_down()) }
+    }
+
     /// The share of the cost of `units` and `others` that falls on `units`.
     fn share_of_cost(&self, units: &[UnitId], others: &[UnitId]) -> f64 {
         let own = self.total_cost(units);

@@ -19,21 +19,9 @@ fixtures=$(dirname "$0")/runs/fixtures
 queens=$2
 work=$3
 folder="$work/q19 100%"
+# shellcheck source=tests/common/shell.sh
+source "$(dirname "$0")/common/shell.sh"
 cd "$work"
-
-fail() {
-    echo "FAILED: $1" >&2
-    tail -n 20 "$work"/*.log "$folder"/*.log >&2
-    exit 1
-}
-
-await() {
-    local deadline=$((SECONDS + 300))
-    until "$@"; do
-        ((SECONDS < deadline)) || fail "gave up waiting for: $*"
-        sleep 0.05
-    done
-}
 
 start_slurm() {
     hostname localhost
@@ -65,10 +53,12 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 MaxArraySize=5
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=2000
+GresTypes=card
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=2000 Gres=card:1
 PartitionName=all Nodes=localhost Default=YES State=UP
 PartitionName=other Nodes=localhost Hidden=YES State=UP
 END
+    echo 'Name=card Count=1 Flags=CountOnly' >gres.conf
     slurmctld -D >slurmctld.log 2>&1 &
     slurmd -D >slurmd.log 2>&1 &
     await node_is_idle
@@ -83,21 +73,6 @@ submit() { slurm_sh 4 --mem=1000M -- "${1:-19}"; }
 expect_count() {
     await queue_is_empty
     [[ $(<"$folder/count") == "$1" ]] || fail "the merge job wrote '$(<"$folder/count")'"
-}
-expect_refusal() {
-    if "${@:2}" 2>refusal; then fail "this was taken: ${*:2}"; fi
-    grep --quiet "$1" refusal || fail "$(<refusal)"
-}
-
-# Adds 8 to the value in a journal's last line, and sets $unit. A gzip file ends with the same CRC-32
-# as a line does, and then a length.
-forge_last_record() {
-    local header value time clock line checksum
-    header=$(head -n 1 "$1")
-    read -r _ unit value time clock _ < <(tail -n 1 "$1")
-    line="unit $unit $((value + 8)) $time $clock"
-    checksum=$(printf '%s\n%s' "${header% *}" "$line" | gzip | tail -c 8 | od -An -N4 -tx4 --endian=little)
-    sed -i "\$c $line$checksum" "$1"
 }
 
 # Slurm's commands, but they note their arguments. They drop the cluster, which needs a database,
@@ -176,30 +151,34 @@ head -n 1 "$fixtures/families-16.journal" >"$folder/shard-2.journal"
 "$queens" 16 --shard 2/4 --journal "$folder/shard-2.journal"
 : >"$folder/shard-3.journal"
 printf 'Dear diary' >"$folder/shard-4.journal"
-submit 16
-await queue_is_empty
+expect_refusal 'shard-4.journal is not a journal' submit 16
 [[ $(<"$folder/shard-4.journal") == 'Dear diary' ]] || fail "a file was overwritten"
 rm "$folder/shard-4.journal"
 submit 16
 expect_count 14772512
 
-echo "More shards than an array holds take turns, and the merge asks for no resources of theirs."
+echo "An audit's shards confirm it."
+slurm_sh 4 -- audit
+expect_count 14772512
+grep --quiet '100.0% of the work is confirmed' "$folder/merge.log" || fail "some is not confirmed"
+
+echo "More shards than an array holds take turns, and the merge asks for no resources of theirs but the cards."
 folder=$work/picture
 printf '%s\n' ...Q.... ........ ........ ........ ........ ........ ........ ........ >board.txt
 : >calls
 SBATCH_MEM_PER_CPU=800 SBATCH_EXCLUSIVE=exclusive SLURM_MEM_PER_NODE=7 \
-    slurm_sh 6%1 --hold --quiet -M far -p other -c2 --time=5:00:00 -- --board board.txt
+    slurm_sh 6%1 --hold --quiet -M far -p other -c2 --gres card:1 --time=5:00:00 -- --board board.txt
 sed -i 1s/...Q/Q.../ board.txt
-squeue --all --noheader --sort i --format '%K %P %C %m %l %E' |
-    sed 's/ *([^)]*)//g; s/:[0-9]*_[*]//g' >queue
+squeue --all --noheader --sort i --format '%K %P %C %m %l %b %E' |
+    sed 's/ *([^)]*)//g; s/:[0-9]*_[*]//g; s/gres[:/]//' >queue
 diff - queue <<END || fail "other jobs were submitted"
-1-4%1 other 2 800M 5:00:00
-1-2%1 other 2 800M 5:00:00 afterany
-N/A other 1 1G 10:00 afterany,afterany
+1-4%1 other 2 800M 5:00:00 card:1
+1-2%1 other 2 800M 5:00:00 card:1 afterany
+N/A other 1 1G 10:00 card:1 afterany,afterany
 END
 scontrol release "$(squeue --all --noheader --format %F | paste --serial --delimiters ,)"
 expect_count 18
-grep --quiet 'memory 1200MiB .* --shard 6/6' calls || fail "shard 6 did not take its own memory"
+grep --quiet 'memory 1200MiB --shard 6/6' calls || fail "shard 6 did not take its own memory"
 if grep '^s' calls | grep -v '^[a-z]* --clusters far'; then fail "a command missed the cluster"; fi
 if grep '^squeue' calls | grep -v -- --all; then fail "squeue may miss hidden partitions"; fi
 

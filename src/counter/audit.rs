@@ -2,22 +2,24 @@
 //! hardware, the file or one kernel, and against a plain reference, which catches a fault that all
 //! back ends share.
 
-use std::cell::LazyCell;
-use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::journal::{Audit, Engine, Marker, Record, Records, Selection, Shard, Sitting, gpu_name};
+use super::recount::{Budget, Recount};
+use super::reference::{FIRST_PIECES, PAIRS, Reference};
+use crate::journal::{Audit, AuditRequest, Extent, Journal, Reach, Records, Selection};
 use crate::methods::Parts;
-use crate::plan::UnitId;
-use crate::run::{Deadline, Event, Finished, Runner};
-use crate::simd::Backend;
-use crate::{Counter, Error, Gpu, Gpus, Progress};
+use crate::run::Deadline;
+use crate::{Counter, Error};
 
 /// The reference's pairs end after the first of these shares of a budget, and its spot checks have the second.
 const BUDGET_DIVISORS: [u32; 2] = [6, 3];
+
+/// The spot checks after the recount end after this time. They test the method, and a longer audit has no
+/// more of that to test.
+const LONGEST_LAPS: Duration = Duration::from_secs(600);
 
 impl Counter<'_> {
     /// Computes the selected units of `records` again, each on the fastest instruction set other
@@ -50,11 +52,10 @@ impl Counter<'_> {
     /// this version does not know the journals' units. A difference is not an error.
     pub fn audit(self, records: &Records, selection: Selection, seed: u64) -> Result<Audit, Error> {
         let mut audit = Audit::default();
-        self.audit_into(&mut audit, records, selection, seed, None).map(|()| audit)
+        self.audit_into(&mut audit, records, AuditRequest::new(selection, seed)).map(|()| audit)
     }
 
-    /// An [`audit`](Counter::audit) that ends after `budget`. It takes the selected units in a random
-    /// order, and may have computed none of them by then.
+    /// An [`audit`](Counter::audit) that ends after `budget`. It may have computed no unit by then.
     ///
     /// # Errors
     ///
@@ -67,25 +68,42 @@ impl Counter<'_> {
         budget: Duration,
     ) -> Result<Audit, Error> {
         let mut audit = Audit::default();
-        self.audit_into(&mut audit, records, selection, seed, Some(budget)).map(|()| audit)
+        let extent = Extent::Budget(budget);
+        let request = AuditRequest { extent, ..AuditRequest::new(selection, seed) };
+        self.audit_into(&mut audit, records, request).map(|()| audit)
     }
 
-    /// An [`audit`](Counter::audit), within a `budget` if there is one, that leaves in `audit` what it
-    /// has found even if it is cancelled or fails.
+    /// An [`audit`](Counter::audit) that may keep a journal or be one of several shards. It leaves in
+    /// `audit` what it has found even if it is cancelled or fails.
+    ///
+    /// ```
+    /// use queens::journal::{Audit, AuditRequest, Journal, Records, Selection};
+    /// use queens::{Board, Counter, Simd};
+    ///
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let [path, recounts] = ["q9.journal", "audit.journal"].map(|name| folder.path().join(name));
+    /// Counter::new(Board::new(9)?).count_with_journal(Journal::open(&path)?)?;
+    /// let (records, mut audit) = (Records::read([&path])?, Audit::default());
+    /// let mut request = AuditRequest::new(Selection::All, 1);
+    /// request.journal = Some(Journal::open(&recounts)?);
+    /// Counter::new(Board::new(9)?).audit_into(&mut audit, &records, request)?;
+    /// let confirmed = records.and([&recounts])?.status()?.confirmed;
+    /// assert_eq!(confirmed == 1.0, Simd::available().count() > 1);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
-    /// As for [`audit`](Counter::audit).
+    /// As for [`audit`](Counter::audit), and [`Error::Journal`] if the request's journal is of another
+    /// count or cannot be written.
     pub fn audit_into(
         mut self,
         audit: &mut Audit,
         records: &Records,
-        selection: Selection,
-        seed: u64,
-        budget: Option<Duration>,
+        request: AuditRequest,
     ) -> Result<(), Error> {
         self.check_gpus_take(&records.header)?;
-        self.audit_by(&records.parts()?, audit, records, (selection, seed), budget)
+        self.audit_by(&records.parts()?, audit, records, request)
     }
 
     pub(crate) fn audit_by(
@@ -93,180 +111,64 @@ impl Counter<'_> {
         parts: &Parts,
         audit: &mut Audit,
         records: &Records,
-        (selection, seed): (Selection, u64),
-        budget: Option<Duration>,
+        request: AuditRequest,
     ) -> Result<(), Error> {
-        let (began, mut rng) = (Instant::now(), Rng::with_seed(seed));
-        let mut units = records.select(selection, &mut rng)?;
-        rng.shuffle(&mut units);
-        let shares = BUDGET_DIVISORS.map(|divisor| budget.map(|time| time / divisor));
-        let (mut marker, seed) = (Marker::new(records), rng.u64(..));
-        let deadlines = shares.map(|share| Deadline::after(began, share));
-        *audit = self.check_by_reference(parts, &units, seed, deadlines)?;
-        audit.earlier_doubts = records.doubts.iter().map(|unit| unit.0).collect();
-        // A pair belongs to no one unit, but the checks of any draw it again.
-        let for_pairs = audit.miscounted_pairs.first().map(|_| units[0].0);
-        let refuted = Vec::from_iter(for_pairs.into_iter().chain(audit.failed_spot_checks.clone()));
-        self.refute(&mut marker, parts, &refuted, seed);
-
-        // What the first lap has left of the reference's share of a budget is kept for later laps.
-        let kept = shares[1].map(|share| share.saturating_sub(began.elapsed()));
-        let deadline = Deadline::after(began, budget.zip(kept).map(|(budget, kept)| budget - kept));
-        let mut recount = Recount {
-            records,
-            parts,
-            deadline,
-            done: Vec::new(),
-            core_time: Duration::ZERO,
-            marker,
-            audit,
-        };
-        let outcome = self.recompute_in_runs(&mut recount, &units, began, budget);
-        let Recount { mut done, mut marker, core_time, audit, .. } = recount;
-        let outcome = outcome.and_then(|()| {
-            marker.flush();
-            // A lap has a thread for each unit at most. The time is in whole seconds, so that a quick audit
-            // makes the same checks on every machine.
-            let threads = self.resources()?.threads.clamp(1, units.len());
-            let half = Duration::from_secs(core_time.as_secs() / 2 / threads as u64);
-            let (known, time) =
-                (audit.failed_spot_checks.len(), kept.map_or(half, |kept| kept.min(half)));
-            let seed = self.later_laps(audit, (parts, &units), seed, time)?;
-            self.refute(&mut marker, parts, &audit.failed_spot_checks[known..], seed);
-            self.check_not_cancelled()
-        });
-        audit.unkept = marker.flush();
-        done.sort_unstable();
-        let mut others = parts.plan.all_units();
-        others.retain(|unit| done.binary_search(unit).is_err());
-        audit.recomputed = done.len();
-        audit.fraction = parts.plan.share_of_cost(&done, &others);
-        audit.differences.sort_by_key(|difference| difference.unit);
-        outcome
-    }
-
-    fn recompute_in_runs(
-        &mut self,
-        recount: &mut Recount,
-        units: &[UnitId],
-        began: Instant,
-        budget: Option<Duration>,
-    ) -> Result<(), Error> {
-        self.check_not_cancelled()?;
-        let (total, mut left) = (recount.parts.plan.total_cost(units), units);
-        while !left.is_empty() && !recount.deadline.has_passed() {
-            // A run has its own order of units. So under a budget there are many runs, each as long
-            // as all before it.
-            let len = if budget.is_some() { recount.done.len().max(1) } else { left.len() };
-            let before = recount.parts.plan.total_cost(&recount.done);
-            let (some, rest) = left.split_at(len.min(left.len()));
-            self.recompute(recount, some, &|cost, progress| {
-                let (fraction, elapsed) = ((before + cost) / total, began.elapsed());
-                let Some(budget) = budget else { return Progress { fraction, ..progress } };
-                let fraction = fraction.max(elapsed.div_duration_f64(budget)).min(1.0);
-                let remaining = budget.saturating_sub(elapsed);
-                Progress { fraction, elapsed, remaining, ..progress }
-            })?;
-            left = rest;
+        let (began, own) = (Instant::now(), request.journal.as_ref().and_then(Journal::records));
+        if let Some(own) = own {
+            records.check_same_count(&own.header, &own.paths[0])?;
+            own.check_plan(&*parts.plan)?;
         }
-        Ok(())
+        // The audit's own recounts do not change the order, so that it resumes with the same units.
+        let own_sittings = own.map(|own| records.audits_in(own)).unwrap_or_default();
+        let is_confirmed = |unit| records.is_confirmed_without(unit, &own_sittings);
+        let units = records.select(&*parts.plan, &request, is_confirmed)?;
+        let AuditRequest { seed, extent, shard, .. } = request;
+        let (budget, most) = match extent {
+            Extent::Whole => (None, None),
+            Extent::Budget(time) => (Some(time), None),
+            Extent::Repeat(reach) => (None, Some(reach)),
+        };
+        let [pairs, first_pieces] = [PAIRS, FIRST_PIECES].map(|all| all.div_ceil(shard.count()));
+        let Reach { units: recounts, pairs, pieces } =
+            most.unwrap_or(Reach { units: usize::MAX, pairs, pieces: usize::MAX });
+
+        *audit = Audit::default();
+        audit.earlier_doubts = records.doubts.iter().map(|unit| unit.0).collect();
+        let chosen = &units[..recounts.min(units.len())];
+        let mut recount = Recount::begin(self, (records, parts), chosen, request)?;
+        let seed = Rng::with_seed(seed).u64(..).wrapping_add((shard.index() as u64) << 32);
+        let mut reference = Reference::new(parts, &units, seed);
+        let mut check = || {
+            let shares = BUDGET_DIVISORS.map(|divisor| budget.map(|time| time / divisor));
+            let [for_pairs, for_pieces] = shares.map(|share| Deadline::after(began, share));
+            self.check_pairs(&mut reference, audit, pairs, for_pairs)?;
+            let first_pieces = first_pieces.min(pieces).min(units.len());
+            self.check_pieces(&mut reference, audit, first_pieces, for_pieces)?;
+            self.refute(&mut reference, &mut recount.marker, recount.writer.as_mut());
+
+            // What is left of the reference's share of a budget is kept for later.
+            let kept = shares[1].map(|share| share.saturating_sub(began.elapsed()));
+            let time =
+                budget.zip(kept).map(|(whole, kept)| Budget { began, whole, end: whole - kept });
+            self.recount(&mut recount, is_confirmed, time)?;
+
+            // In whole seconds, so that a quick audit makes the same checks on every machine.
+            let threads = self.resources()?.threads.max(1) as u64;
+            let half = Duration::from_secs(recount.core_time.as_secs() / 2 / threads);
+            let time = half.min(LONGEST_LAPS / shard.count() as u32).min(kept.unwrap_or(half));
+            let deadline = Deadline::after(Instant::now(), most.is_none().then_some(time));
+            self.check_pieces(&mut reference, audit, pieces, deadline)?;
+            self.refute(&mut reference, &mut recount.marker, recount.writer.as_mut());
+            self.check_not_cancelled()
+        };
+        let outcome = check();
+        let is_cut_by_budget = budget.is_some() && outcome.is_ok();
+        let ended = recount.end(audit, is_cut_by_budget);
+        outcome.and(ended)
     }
 
     pub(super) fn check_not_cancelled(&self) -> Result<(), Error> {
         let cancelled = self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
         if cancelled { Err(Error::Cancelled) } else { Ok(()) }
     }
-
-    /// `overall` makes the audit's progress from the cost that is done here, and a run's progress.
-    fn recompute(
-        &mut self,
-        Recount { records, parts, deadline, done, core_time, marker, audit }: &mut Recount,
-        units: &[UnitId],
-        overall: &dyn Fn(f64, Progress) -> Progress,
-    ) -> Result<(), Error> {
-        let resources = self.resources()?;
-        let backends = match self.simd {
-            Some(_) => vec![Backend::choose(self.simd)?],
-            None => Backend::all().collect(),
-        };
-        let maker = |unit: UnitId| records.engine(&records.entries[&unit]);
-        let made_by =
-            |unit, backend: Backend| maker(unit) == Some(Engine::Simd(backend.simd().name()));
-        let made_on = |unit, gpu: &Gpu| matches!(maker(unit), Some(Engine::Gpu(_, name)) if name == gpu_name(gpu));
-        let mut by_engines = BTreeMap::<_, Vec<_>>::new();
-        for &unit in units {
-            let other = backends.iter().position(|&backend| !made_by(unit, backend));
-            let gpus = self.gpus.iter().filter(|gpu| !made_on(unit, gpu));
-            let gpus =
-                Some(Gpus::of(gpus)).filter(|gpus| resources.threads > 0 || !gpus.is_empty());
-            by_engines
-                .entry((other.unwrap_or(0), gpus.unwrap_or(self.gpus)))
-                .or_default()
-                .push(unit);
-        }
-
-        let (cancel, mut before) = (self.cancel.as_deref(), 0.0);
-        for ((backend, gpus), mut units) in by_engines {
-            units.sort_unstable();
-            let (backend, cost) = (backends[backend], parts.plan.total_cost(&units));
-            let runner = Runner::new(parts.work(), &units, (resources, gpus), backend)?;
-            // Made only for a difference, since the digest of a large plan takes a moment.
-            let sitting = LazyCell::new(|| Sitting {
-                is_audit: true,
-                ..Sitting::starting_now(
-                    &*parts.plan,
-                    Shard::WHOLE,
-                    backend.simd(),
-                    runner.threads(),
-                    gpus,
-                )
-            });
-            let outcome = runner.run(cancel, |event| {
-                match event {
-                    Event::Finished(Finished { unit, value, time, gpu }) => {
-                        let part = parts.plan.late_part(unit);
-                        records.check_late_part(part)?;
-                        done.push(unit);
-                        *core_time += time;
-                        let same = gpu.map_or(made_by(unit, backend), |gpu| made_on(unit, gpu));
-                        audit.on_same_simd += usize::from(same);
-                        if let Some(difference) = records.compare(unit, value) {
-                            audit.differences.push(difference);
-                            let (clock, gpu) = (Duration::ZERO, gpu.map(|gpu| gpu.number));
-                            marker.contradict(
-                                Record { unit, value, time, clock, gpu, part },
-                                &sitting,
-                            );
-                        }
-                        if let Some(gpu) = gpu {
-                            audit.gpus = audit.gpus.with(gpu);
-                        } else if !audit.simd.contains(&backend.simd()) {
-                            audit.simd.push(backend.simd());
-                        }
-                    }
-                    Event::Lost(gpu, reason) => (self.on_gpu_loss)(gpu, &reason),
-                    Event::Caught(_) => {}
-                    Event::Progress(progress) => {
-                        marker.flush();
-                        (self.on_progress)(overall(before + cost * progress.fraction, progress));
-                    }
-                }
-                deadline.check()
-            });
-            deadline.excuse(outcome.map(drop), cancel)?;
-            before += cost;
-        }
-        Ok(())
-    }
-}
-
-/// The computing again of recorded units.
-struct Recount<'a> {
-    records: &'a Records,
-    parts: &'a Parts,
-    deadline: Deadline,
-    done: Vec<UnitId>,
-    core_time: Duration,
-    marker: Marker<'a>,
-    audit: &'a mut Audit,
 }

@@ -58,7 +58,7 @@ impl Counter<'_> {
     pub fn estimate(self, sampling: Sampling) -> Result<Estimate, Error> {
         let began = Instant::now();
         self.require_fast("an estimate")?;
-        let (Header { method, .. }, parts) = self.plan(None)?;
+        let (Header { method, .. }, parts) = self.planned(None)?;
         let ((plan, workload), probes) = (parts.work(), &*parts.probes);
         let backend = Backend::choose(self.simd)?;
         let gpus_alone = self.resources()?.threads == 0;
@@ -112,6 +112,6 @@ impl Counter<'_> {
     ) -> Result<ShardSizes, Error> {
         Shard::new(1, count)?;
         self.require_fast("a shard")?;
-        Ok(ShardSizes::new(&*self.plan(records)?.1.plan, count))
+        Ok(ShardSizes::new(&*self.planned(records)?.1.plan, count))
     }
 }

@@ -35,8 +35,11 @@ impl<'a> Counter<'a> {
         method: Method,
     ) -> Result<Count, Error> {
         let began = Instant::now();
+        // A plan that is asked for must not push aside the journal of another.
+        let kind =
+            self.plan.map_or(method.to_string(), |version| format!("{method}-plan-{version}"));
         let (journal, (header, parts)) =
-            self.take_up(keeper, method.name(), |records| self.plan(records))?;
+            self.take_up(keeper, &kind, |records| self.planned(records))?;
         Ok(whole(self.sit(began, &header, &parts, journal, Shard::WHOLE)?))
     }
 
@@ -61,7 +64,10 @@ impl<'a> Counter<'a> {
             records.check_plan(search)
         })?;
         let read = |records: &Records| {
-            records.entries.iter().for_each(|(&unit, entry)| on_unit(unit, entry.record.value));
+            records
+                .claims
+                .all_standing()
+                .for_each(|claim| on_unit(claim.record.unit, claim.record.value));
             records.sum()
         };
         Ok(whole(self.sit_and_read(began, &header, (work, None), (journal, Shard::WHOLE), read)?))

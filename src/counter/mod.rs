@@ -4,6 +4,7 @@ mod audit;
 mod estimate;
 mod keeper;
 mod planning;
+mod recount;
 mod reference;
 mod score;
 mod settling;
@@ -43,6 +44,7 @@ pub use squares::SquareCounts;
 pub struct Counter<'a> {
     board: Board,
     method: Method,
+    plan: Option<u32>,
     threads: Option<usize>,
     gpus: Gpus,
     simd: Option<Simd>,
@@ -80,6 +82,7 @@ impl<'a> Counter<'a> {
         Counter {
             board,
             method: Method::Auto,
+            plan: None,
             threads: None,
             gpus: Gpus::default(),
             simd: None,
@@ -94,6 +97,12 @@ impl<'a> Counter<'a> {
     /// Chooses the method.
     pub fn method(self, method: Method) -> Self {
         Counter { method, ..self }
+    }
+
+    /// Chooses the version of the method's plan, as a new shard must if the others of its count have an
+    /// earlier one. Otherwise a journal keeps its own, and a new count takes the newest that suits its board.
+    pub fn plan(self, version: u32) -> Self {
+        Counter { plan: Some(version), ..self }
     }
 
     /// Uses at most this many threads, from 1 to [`MAX_THREADS`](crate::MAX_THREADS). With 0 the
@@ -161,11 +170,11 @@ impl<'a> Counter<'a> {
     /// [`Error::Cancelled`] or [`Error::Fault`].
     pub fn count(mut self) -> Result<Count, Error> {
         let began = Instant::now();
-        let (board, method) = (self.board.clone(), self.resolved_method()?);
+        let (board, method, version) = (self.board.clone(), self.resolved_method()?, self.plan);
         if let Some(keeper) = self.keeper.filter(|_| !method.is_textbook()) {
             return self.count_kept(keeper, method);
         }
-        let (plan, workload) = self.unless_cancelled(move || method.work(&board))?;
+        let (plan, workload) = self.unless_cancelled(move || method.work(&board, version))?;
         self.run(began, method, (&*plan, &*workload), |_, _| {})
     }
 
@@ -237,6 +246,7 @@ impl fmt::Debug for Counter<'_> {
         f.debug_struct("Counter")
             .field("board", &self.board)
             .field("method", &self.method)
+            .field("plan", &self.plan)
             .field("threads", &self.threads)
             .field("gpus", &self.gpus)
             .field("simd", &self.simd)

@@ -14,16 +14,16 @@ const TICK: Duration = Duration::from_millis(100);
 
 impl Counter<'_> {
     /// The plan of `records`, or that of a new count by a fast method.
-    pub(super) fn plan(&self, records: Option<&Records>) -> Result<(Header, Parts), Error> {
+    pub(super) fn planned(&self, records: Option<&Records>) -> Result<(Header, Parts), Error> {
         if let Some(records) = records {
-            records.check_asked_for(&self.board, self.method)?;
+            records.check_asked_for(&self.board, self.method, self.plan)?;
             let (header, path) = (records.header.clone(), records.paths[0].clone());
             let parts = self.unless_cancelled(move || header.parts(&path))?;
             return records.check_plan(&*parts.plan).map(|()| (records.header.clone(), parts));
         }
-        let (board, method) = (self.board.clone(), self.resolved_method()?);
+        let (board, method, version) = (self.board.clone(), self.resolved_method()?, self.plan);
         self.unless_cancelled(move || {
-            let version = method.plan_for(&board);
+            let version = version.unwrap_or_else(|| method.plan_for(&board));
             let parts = method.parts(&board, version)?;
             Ok((Header { board, method, version, units: parts.plan.units() }, parts))
         })

@@ -6,8 +6,8 @@ use std::time::Instant;
 use crate::journal::{Engine, Mark, Records, Shard, Sitting, Writer, gpu_name};
 use crate::methods::Parts;
 use crate::plan::{Plan, UnitId};
+use crate::run::Runner;
 use crate::run::cpu::Workload;
-use crate::run::{Deadline, Runner};
 use crate::simd::Backend;
 use crate::{Counter, Error, Gpu, Gpus};
 
@@ -22,7 +22,7 @@ impl Counter<'_> {
     ) -> Result<(), Error> {
         let (units, chosen) = (shard.units(&plan.blocks()), Backend::choose(self.simd)?);
         let others = Backend::all().filter(|backend| backend.simd() != chosen.simd());
-        let mut witnesses = [chosen].into_iter().chain(others);
+        let mut witnesses = Vec::from_iter([chosen].into_iter().chain(others));
         loop {
             let overdue = writer.records().overdue_marks();
             if !overdue.is_empty() {
@@ -33,7 +33,15 @@ impl Counter<'_> {
             let (done, open): (Vec<_>, Vec<_>) =
                 units.iter().partition(|&&unit| records.is_done(unit));
             let Some(&first) = open.first() else { return Ok(()) };
-            let backend = witnesses.next().ok_or_else(|| records.unsettled(first))?;
+            if witnesses.is_empty() {
+                return Err(records.unsettled(first));
+            }
+            // The instruction set that has made all claims cannot be a second witness.
+            let is_new = |backend: &Backend| {
+                let own = Some(Engine::Simd(backend.simd().name()));
+                records.claims.of(first).any(|claim| records.engine(claim) != own)
+            };
+            let backend = witnesses.remove(witnesses.iter().position(is_new).unwrap_or(0));
             let cleared = parts.map(|parts| self.repeat_failed_checks(parts, records, &open));
             let cleared = cleared.transpose()?.unwrap_or_default();
 
@@ -77,8 +85,7 @@ impl Counter<'_> {
         let marks = || units.iter().flat_map(|&unit| records.failed_checks(unit));
         for check in BTreeSet::from_iter(marks().filter_map(|mark| mark.check)) {
             let unit = check.unit;
-            let audit =
-                self.check_by_reference(parts, &[unit], check.seed, [Deadline::NEVER; 2])?;
+            let audit = self.check_by_reference(parts, &[unit], check.seed)?;
             self.check_not_cancelled()?;
             if !audit.passed() {
                 let fault = format!("this build fails the plain reference's check of unit {unit}");

@@ -3,9 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::keeper::supply;
-use crate::journal::{
-    Engine, FinishedShard, Header, Journal, Record, Records, Shard, Sitting, Writer, gpu_name,
-};
+use crate::journal::{FinishedShard, Header, Journal, Record, Records, Shard, Sitting, Writer};
 use crate::methods::Parts;
 use crate::plan::Plan;
 use crate::run::cpu::Workload;
@@ -47,8 +45,18 @@ impl Counter<'_> {
     ///
     /// Whatever [`count_shard`](Counter::count_shard) has against the board and the method.
     pub fn journal_method(&self, records: Option<&Records>) -> Result<Method, Error> {
+        Ok(self.journal_plan(records)?.0)
+    }
+
+    /// The same method, with the version of its [`plan`](Counter::plan).
+    ///
+    /// # Errors
+    ///
+    /// As for [`journal_method`](Counter::journal_method).
+    pub fn journal_plan(&self, records: Option<&Records>) -> Result<(Method, u32), Error> {
         self.require_fast("a journal")?;
-        Ok(self.plan(records)?.0.method)
+        let (Header { method, version, .. }, _) = self.planned(records)?;
+        Ok((method, version))
     }
 
     fn plan_and_sit(
@@ -58,7 +66,7 @@ impl Counter<'_> {
     ) -> Result<(u128, FinishedShard), Error> {
         let began = Instant::now();
         self.require_fast("a journal")?;
-        let (header, parts) = self.plan(journal.records())?;
+        let (header, parts) = self.planned(journal.records())?;
         self.sit(began, &header, &parts, journal, shard)
     }
 
@@ -87,7 +95,7 @@ impl Counter<'_> {
         let (backend, _) = (Backend::choose(self.simd)?, self.resources()?);
         let (plan, records) = (work.0, journal.records());
         let (recorded, missing): (Vec<_>, Vec<_>) = (shard.units(&plan.blocks()).into_iter())
-            .partition(|unit| records.is_some_and(|records| records.entries.contains_key(unit)));
+            .partition(|&unit| records.is_some_and(|records| records.claims.has(unit)));
         let earlier = records.map_or(Duration::ZERO, Records::elapsed);
         let finished = |threads, gpus, simd| FinishedShard {
             units: recorded.len() + missing.len(),
@@ -143,12 +151,7 @@ impl Counter<'_> {
                     writer.add(Record { unit, value, time, clock: began.elapsed(), gpu, part });
                 }
                 Event::Lost(gpu, reason) => (self.on_gpu_loss)(gpu, &reason),
-                Event::Caught(gpu) => {
-                    // Earlier sittings too, since a GPU of the same number and name may be the same card.
-                    let marks =
-                        writer.records().marks_against(Engine::Gpu(gpu.number, &gpu_name(gpu)));
-                    marks.into_iter().for_each(|mark| writer.mark(mark));
-                }
+                Event::Caught(gpu) => writer.mark_all_of(gpu),
                 Event::Progress(progress) => {
                     supply(self.keeper, writer, progress)?;
                     writer.flush()?;

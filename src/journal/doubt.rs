@@ -2,7 +2,7 @@
 //!
 //! Each record is a *claim*: this unit had this value, on this engine. A unit is *in doubt* if its
 //! claims differ or it has a mark, until one value has two *witnesses*, and more than any other. A
-//! witness is an instruction set or a GPU, since one that errs may well err again in the same way. A
+//! witness is an instruction set or a GPU, since one that errs may well err in the same way on any machine. A
 //! marked value must also have been computed once more since it was marked.
 //!
 //! None of this depends on the order in which lines and files are read.
@@ -13,9 +13,9 @@ use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::confirmation::has_two;
 use super::line::{Check, Mark};
-use super::records::Entry;
-use super::{JournalError, Place, Record, Records};
+use super::{Claim, JournalError, Place, Record, Records};
 use crate::plan::UnitId;
 use crate::{Error, Simd};
 
@@ -73,7 +73,7 @@ impl Records {
 
     /// Whether a unit has a value that stands.
     pub(crate) fn is_done(&self, unit: UnitId) -> bool {
-        self.entries.contains_key(&unit) && !self.doubts.contains(&unit)
+        self.claims.has(unit) && !self.doubts.contains(&unit)
     }
 
     /// The marks of the reference's checks that have failed on a unit, and have not passed since.
@@ -84,15 +84,15 @@ impl Records {
 
     /// A mark for each record that `engine` has made, in any sitting.
     pub(crate) fn marks_against(&self, engine: Engine) -> Vec<Mark> {
-        let own = self.all_claims().filter(|claim| self.engine(claim) == Some(engine));
+        let own = self.claims.all().filter(|&claim| self.engine(claim) == Some(engine));
         own.map(|claim| self.mark_against(claim)).collect()
     }
 
     /// The GPUs that made a marked value first, unless the mark is for a fault that all engines share.
     pub(crate) fn caught_gpus(&self) -> HashSet<Engine<'_>> {
         let maker = |mark: &Mark| {
-            let claims = self.claims(mark.unit).filter(|claim| claim.record.value == mark.value);
-            self.engine(claims.min_by_key(|claim| self.started(claim))?)
+            let claims = self.claims.of(mark.unit).filter(|claim| claim.record.value == mark.value);
+            self.engine(claims.min_by_key(|&claim| self.started(claim))?)
         };
         let marks = self.marks.values().flatten().filter(|mark| mark.check.is_none());
         marks.filter_map(maker).filter(|engine| matches!(engine, Engine::Gpu(..))).collect()
@@ -105,7 +105,7 @@ impl Records {
         let of_method =
             standing.filter_map(|mark| mark.check.filter(|check| check.unit != mark.unit));
         let (caught, check) = (self.caught_gpus(), of_method.max_by_key(|check| check.failed));
-        let overdue = |claim: &Entry| {
+        let overdue = |claim: Claim| {
             let mut marks = self.marks_on(claim.record.unit);
             let is_overdue = match check {
                 Some(Check { failed, .. }) if self.started(claim) <= Some(failed) => {
@@ -119,20 +119,20 @@ impl Records {
             let check = check.filter(|check| self.started(claim) <= Some(check.failed));
             is_overdue.then(|| Mark { check, ..self.mark_against(claim) })
         };
-        self.all_claims().filter_map(overdue).collect()
+        self.claims.all().filter_map(overdue).collect()
     }
 
-    fn started(&self, claim: &Entry) -> Option<u128> {
+    fn started(&self, claim: Claim) -> Option<u128> {
         claim.sitting.map(|number| self.sittings[number].started)
     }
 
-    pub(super) fn mark_against(&self, claim: &Entry) -> Mark {
+    pub(super) fn mark_against(&self, claim: Claim) -> Mark {
         let Record { unit, value, .. } = claim.record;
         Mark { unit, value, records: self.origins(unit, value).len(), check: None, cleared: false }
     }
 
     /// `None` if damage has taken the sitting's line.
-    pub(crate) fn engine(&self, claim: &Entry) -> Option<Engine<'_>> {
+    pub(crate) fn engine(&self, claim: Claim) -> Option<Engine<'_>> {
         let sitting = &self.sittings[claim.sitting?];
         let Some(own) = claim.record.gpu else { return Some(Engine::Simd(&sitting.simd)) };
         let named = sitting.gpus.iter().find(|(number, _)| *number == own);
@@ -155,13 +155,7 @@ impl Records {
             return;
         }
         let proven = self.proven_value(unit);
-        if let (Some(standing), Some(others)) =
-            (self.entries.get_mut(&unit), self.others.get_mut(&unit))
-            && Some(standing.record.value) != proven
-            && let Some(right) = others.iter_mut().find(|claim| Some(claim.record.value) == proven)
-        {
-            std::mem::swap(standing, right);
-        }
+        proven.into_iter().for_each(|value| self.claims.promote(unit, value));
         if proven.is_none() || self.failed_checks(unit).next().is_some() {
             self.doubts.insert(unit);
         } else {
@@ -172,14 +166,14 @@ impl Records {
     fn proven_value(&self, unit: UnitId) -> Option<u128> {
         // A CPU may have no other instruction set. Then each sitting must serve as a witness.
         let portable = Some(Engine::Simd(Simd::Portable.name()));
-        let by_sitting = self.claims(unit).all(|claim| self.engine(claim) == portable);
+        let by_sitting = self.claims.of(unit).all(|claim| self.engine(claim) == portable);
         let witnesses = |value| {
             let origins = self.origins(unit, value).into_iter();
             let witnesses =
                 origins.map(|(engine, sitting)| (engine, by_sitting.then_some(sitting)));
             witnesses.collect::<HashSet<_>>().len()
         };
-        let values = || self.claims(unit).map(|claim| claim.record.value);
+        let values = || self.claims.of(unit).map(|claim| claim.record.value);
         // Witnesses that share a fault of the method count for nothing, until a sound build agrees with them.
         let is_refuted = |value| {
             let records = self.origins(unit, value).len();
@@ -197,13 +191,13 @@ impl Records {
 
     /// The engines and sittings that are known to have given a unit this value.
     fn origins(&self, unit: UnitId, value: u128) -> HashSet<(Engine<'_>, usize)> {
-        let claims = self.claims(unit).filter(|claim| claim.record.value == value);
+        let claims = self.claims.of(unit).filter(|claim| claim.record.value == value);
         claims.filter_map(|claim| self.engine(claim).zip(claim.sitting)).collect()
     }
 
     fn is_contested(&self, unit: UnitId) -> bool {
-        let differs = |claim: &Entry| claim.record.value != self.entries[&unit].record.value;
-        self.marks_on(unit).next().is_some() || self.claims(unit).any(differs)
+        self.marks_on(unit).next().is_some()
+            || has_two(self.claims.of(unit).map(|claim| claim.record.value))
     }
 
     pub(super) fn has_mark(&self, mark: &Mark) -> bool {
@@ -216,9 +210,9 @@ impl Records {
 
     fn doubt(&self, unit: UnitId) -> Doubt {
         let mut seen = HashSet::new();
-        let firsts = self.claims(unit).filter(|claim| seen.insert(claim.record.value));
+        let firsts = self.claims.of(unit).filter(|claim| seen.insert(claim.record.value));
         let values = firsts.map(|claim| (claim.record.value, self.place(claim))).collect();
-        let paths = self.claims(unit).map(|claim| self.place(claim).path);
+        let paths = self.claims.of(unit).map(|claim| self.place(claim).path);
         let journals: HashSet<_> =
             paths.filter(|path| path.extension() != Some(OsStr::new(BESIDE))).collect();
         Doubt { unit: unit.0, values, spans_journals: journals.len() > 1 }

@@ -9,9 +9,8 @@ use super::line::Seal;
 use super::lock::Lock;
 use super::optional::Filing;
 use super::reader::{Ending, Reader};
-use super::records::Entry;
 use super::warning::Listener;
-use super::{JournalError, Mark, Records, Warning};
+use super::{Claim, JournalError, Mark, Records, Warning};
 use crate::Error;
 
 /// The codes for a sync that is not offered, beyond those that the standard library knows:
@@ -115,16 +114,16 @@ impl Journal {
     pub(super) fn append_lacking(&mut self, records: &Records) -> Result<usize, Error> {
         let Records { header, sittings, marks, .. } = records;
         let (mut new, mut marks) =
-            (Vec::from_iter(records.all_claims()), Vec::from_iter(marks.values().flatten()));
+            (Vec::from_iter(records.claims.all()), Vec::from_iter(marks.values().flatten()));
         if let Some(own) = &mut self.records {
             records.check_same_count(&own.header, &self.path)?;
             for (&subject, (digest, place)) in &records.digests {
                 own.note_digest(subject, *digest, || place.clone())?;
             }
-            new.retain(|claim| !own.has_copy(records, claim));
+            new.retain(|&claim| !own.has_copy(records, claim));
             marks.retain(|mark| !own.has_mark(mark));
         }
-        let identity = |claim: &&Entry| {
+        let identity = |claim: &Claim| {
             (claim.sitting, claim.record.unit, claim.record.value, claim.record.gpu)
         };
         new.sort_by_key(identity);
@@ -133,11 +132,11 @@ impl Journal {
         let seal = header.seal();
         let mut lines: String =
             marks.iter().map(|mark| seal.close(mark).repeat(Mark::COPIES)).collect();
-        for entries in new.chunk_by(|first, second| first.sitting == second.sitting) {
+        for claims in new.chunk_by(|first, second| first.sitting == second.sitting) {
             // The header ends the file's last sitting, which did not make records of unknown origin.
-            let opening = entries[0].sitting.map(|number| seal.close(&sittings[number]));
+            let opening = claims[0].sitting.map(|number| seal.close(&sittings[number]));
             lines += &opening.unwrap_or_else(|| Seal::default().close(header));
-            lines.extend(entries.iter().map(|entry| seal.close(entry.record)));
+            lines.extend(claims.iter().map(|claim| seal.close(claim.record)));
         }
         self.append(header, &lines)?;
         Ok(new.len() + marks.len())

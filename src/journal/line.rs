@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use crc32fast::Hasher;
 
-use super::Shard;
+use super::{Machine, Shard};
 use crate::plan::{Digest, LatePart, Plan, UnitId};
 use crate::{Gpu, Gpus, Simd};
 
@@ -67,6 +67,8 @@ pub(crate) struct Sitting {
     pub is_audit: bool,
     /// That of its plan. A line may lack it.
     pub digest: Option<Digest>,
+    /// A line may lack it. So does a sitting that has no file yet, since it takes a moment to find.
+    pub machine: Option<Machine>,
 }
 
 fn milliseconds_now() -> u128 {
@@ -92,7 +94,12 @@ impl Sitting {
             started: milliseconds_now(),
             is_audit: false,
             digest: Some(plan.digest()),
+            machine: None,
         }
+    }
+
+    pub fn on_this_machine(self) -> Self {
+        Sitting { machine: Some(Machine::this().clone()), ..self }
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -111,15 +118,22 @@ impl Sitting {
             started: field(text, "started")?,
             is_audit: field::<String>(text, "purpose").is_some_and(|purpose| purpose == "audit"),
             digest: field::<String>(text, "digest").and_then(|digits| parse_digest(&digits)),
+            machine: field(text, "machine")
+                .zip(field(text, "cpu"))
+                .map(|(mark, cpu)| Machine { mark, cpu }),
         })
     }
 }
 
 impl fmt::Display for Sitting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Sitting { shard, simd, threads, gpus, program, started, is_audit, digest } = self;
+        let Sitting { shard, simd, threads, gpus, program, started, is_audit, digest, machine } =
+            self;
         write!(f, "sitting shard={shard} simd={simd} threads={threads} program={program}")?;
         digest.map_or(Ok(()), |Digest(digest)| write!(f, " digest={digest:016x}"))?;
+        if let Some(Machine { mark, cpu }) = machine {
+            write!(f, " machine={mark} cpu={cpu}")?;
+        }
         write!(f, " started={started}")?;
         if *is_audit {
             f.write_str(" purpose=audit")?;
@@ -131,7 +145,11 @@ impl fmt::Display for Sitting {
 
 /// A GPU's name as one word.
 pub(crate) fn gpu_name(gpu: &Gpu) -> String {
-    let words = gpu.name.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+    one_word(&gpu.name)
+}
+
+pub(super) fn one_word(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 

@@ -34,9 +34,12 @@
 //! ```
 //!
 //! [`Counter::audit`](crate::Counter::audit) checks recorded units by computing them again. A
-//! unit that it finds false is a [`Doubt`] until a count has settled it. The file format is in `docs/long-runs.md`.
+//! unit that it finds false is a [`Doubt`] until a count has settled it. One with two records that agree is
+//! [confirmed](Status::confirmed). The file format is in `docs/journals.md`.
 
 mod audit;
+mod claims;
+mod confirmation;
 mod digests;
 mod doubt;
 mod error;
@@ -44,6 +47,7 @@ mod file;
 mod header;
 mod line;
 mod lock;
+mod machine;
 mod marker;
 mod optional;
 mod reader;
@@ -55,13 +59,16 @@ mod warning;
 mod watch;
 mod writer;
 
-pub use audit::{Audit, Difference, Recorded, Selection};
+pub use audit::{Audit, AuditRequest, Difference, Extent, Reach, Recorded, Selection};
+use claims::Claim;
+pub use confirmation::{Contribution, Maker};
 pub use doubt::Doubt;
 pub(crate) use doubt::Engine;
 pub use error::JournalError;
 pub use file::Journal;
 pub(crate) use header::Header;
 pub(crate) use line::{Mark, Record, Sitting, gpu_name};
+use machine::Machine;
 pub(crate) use marker::Marker;
 pub use records::{Place, Records};
 pub use shard::{FinishedShard, Shard};

@@ -1,17 +1,17 @@
 //! The contents of one or more journals of the same count.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, btree_map};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::JournalError;
+use super::claims::{Claim, Claims};
 use super::digests::Subject;
 use super::doubt::beside;
 use super::header::{Header, contrast_boards};
-use super::line::Check;
-use super::line::{Mark, Record, Sitting};
+use super::line::{Check, Mark, Record, Sitting};
 use super::reader::{JunkAllowance, Line, Reader};
 use crate::methods::Parts;
 use crate::plan::{Digest, UnitId};
@@ -25,12 +25,9 @@ pub struct Records {
     /// In the order in which they were read.
     pub(crate) sittings: Vec<Sitting>,
     sitting_numbers: HashMap<Sitting, usize>,
-    /// For each sitting, the clock of its last record, even of a unit that another has too.
-    pub(super) last_clocks: Vec<Duration>,
-    /// Each unit's first record, or its first of the value that has proved right.
-    pub(crate) entries: BTreeMap<UnitId, Entry>,
-    /// The rest of its records, copies too.
-    pub(super) others: BTreeMap<UnitId, Vec<Entry>>,
+    /// For each sitting.
+    pub(super) last_words: Vec<LastWord>,
+    pub(crate) claims: Claims,
     pub(super) marks: BTreeMap<UnitId, BTreeSet<Mark>>,
     pub(crate) doubts: BTreeSet<UnitId>,
     /// Each with the first line that gives it.
@@ -39,14 +36,11 @@ pub struct Records {
     junk_allowance: JunkAllowance,
 }
 
-/// A record, and where it comes from.
+/// A sitting's last record, even of a unit that another has too, or else its own line.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
-    pub record: Record,
-    /// `None` if damage may have taken the line of the record's sitting.
-    pub sitting: Option<usize>,
+pub(super) struct LastWord {
+    pub clock: Duration,
     pub file: usize,
-    line: usize,
 }
 
 /// A line of a journal.
@@ -73,12 +67,16 @@ impl Records {
     /// [`Error::Journal`] if a file is no readable journal, if the files are of different counts,
     /// or if all are empty. Records that disagree are one of the [`doubts`](Records::doubts).
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
-        let mut records = None;
-        for path in paths {
-            let path = path.as_ref();
-            records = Self::with_doubts_beside(Self::with_file(records, path)?, path)?;
-        }
-        Ok(records.ok_or(JournalError::Empty)?)
+        Ok(Self::with_files(None, paths)?.ok_or(JournalError::Empty)?)
+    }
+
+    /// These records with those of more journals.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Records::read).
+    pub fn and(self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+        Ok(Self::with_files(Some(self), paths)?.ok_or(JournalError::Empty)?)
     }
 
     /// The board that is counted.
@@ -91,12 +89,6 @@ impl Records {
         self.header.method
     }
 
-    /// Whether a new journal of this board and method would take another plan, and so not merge with
-    /// these. One that starts with the first line of one of these takes their plan.
-    pub fn has_earlier_plan(&self) -> bool {
-        self.plan() != self.method().plan_for(self.board())
-    }
-
     /// How many units the whole count has.
     pub fn units(&self) -> usize {
         self.header.units
@@ -104,7 +96,7 @@ impl Records {
 
     /// How many units are recorded, in doubt or not.
     pub fn recorded(&self) -> usize {
-        self.entries.len()
+        self.claims.units().len()
     }
 
     /// The lines that failed their checksum. They count for nothing.
@@ -115,25 +107,16 @@ impl Records {
     /// The time on the clock of all sittings together, each up to its last record.
     pub fn elapsed(&self) -> Duration {
         let mut clocks = HashMap::new();
-        for Entry { record, sitting, .. } in self.entries.values() {
+        for Claim { record, sitting, .. } in self.claims.all_standing() {
             let clock = clocks.entry(sitting).or_insert(Duration::ZERO);
             *clock = record.clock.max(*clock);
         }
         clocks.into_values().fold(Duration::ZERO, Duration::saturating_add)
     }
 
-    /// A unit's records, with the one that stands first.
-    pub(crate) fn claims(&self, unit: UnitId) -> impl Iterator<Item = &Entry> {
-        self.entries.get(&unit).into_iter().chain(self.others.get(&unit).into_iter().flatten())
-    }
-
-    pub(super) fn all_claims(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.values().chain(self.others.values().flatten())
-    }
-
     /// The sum of the recorded values.
     pub(crate) fn sum(&self) -> Result<u128, Error> {
-        let mut values = self.entries.values().map(|entry| entry.record.value);
+        let mut values = self.claims.all_standing().map(|claim| claim.record.value);
         values.try_fold(0, u128::checked_add).ok_or(Error::Overflow)
     }
 
@@ -142,20 +125,27 @@ impl Records {
         self.check_plan(&*parts.plan).map(|()| parts)
     }
 
-    /// Refuses to go on with another board, or with another method than [`Method::Auto`] or its own.
-    pub(crate) fn check_asked_for(&self, board: &Board, method: Method) -> Result<(), Error> {
+    /// Refuses to go on with another board, method or plan. [`Method::Auto`] and no plan mean its own.
+    pub(crate) fn check_asked_for(
+        &self,
+        board: &Board,
+        method: Method,
+        plan: Option<u32>,
+    ) -> Result<(), Error> {
         let [found, wanted] = if self.board() != board {
             contrast_boards(self.board(), board)
         } else if ![Method::Auto, self.method()].contains(&method) {
             [self.method(), method].map(|method| format!("the method {method}"))
+        } else if let Some(plan) = plan.filter(|&plan| plan != self.plan()) {
+            [self.plan(), plan].map(|plan| format!("plan {plan}"))
         } else {
             return Ok(());
         };
         Err(JournalError::OtherCount { path: self.paths[0].clone(), found, wanted }.into())
     }
 
-    pub(super) fn place(&self, entry: &Entry) -> Place {
-        Place { path: self.paths[entry.file].clone(), line: entry.line }
+    pub(super) fn place(&self, claim: Claim) -> Place {
+        Place { path: self.paths[claim.file].clone(), line: claim.line }
     }
 
     /// Those of a journal that has only its header.
@@ -165,15 +155,23 @@ impl Records {
             paths: vec![path.into()],
             sittings: Vec::new(),
             sitting_numbers: HashMap::new(),
-            last_clocks: Vec::new(),
-            entries: BTreeMap::new(),
-            others: BTreeMap::new(),
+            last_words: Vec::new(),
+            claims: Claims::default(),
             marks: BTreeMap::new(),
             doubts: BTreeSet::new(),
             digests: HashMap::new(),
             damage: Vec::new(),
             junk_allowance: JunkAllowance::FIRST,
         }
+    }
+
+    fn with_files(
+        records: Option<Self>,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Option<Self>, Error> {
+        paths.into_iter().try_fold(records, |records, path| {
+            Self::with_doubts_beside(Self::with_file(records, path.as_ref())?, path.as_ref())
+        })
     }
 
     pub(super) fn with_doubts_beside(
@@ -215,7 +213,7 @@ impl Records {
                 if let Some(part) = record.part {
                     records.note_digest(Some(part.number), part.digest, place)?;
                 }
-                records.insert(Entry { record, sitting, file: records.paths.len() - 1, line });
+                records.insert(Claim { record, sitting, file: records.paths.len() - 1, line });
             } else if let Some(mark) = Mark::parse(text).filter(|mark| is_known(mark.unit)) {
                 let known = |check: Check| {
                     if is_known(check.unit) { check } else { Check { unit: mark.unit, ..check } }
@@ -238,18 +236,15 @@ impl Records {
 
     /// Adds a record that has no line yet.
     pub(super) fn add(&mut self, record: Record, sitting: usize) {
-        self.insert(Entry { record, sitting: Some(sitting), file: 0, line: 0 });
+        self.insert(Claim { record, sitting: Some(sitting), file: 0, line: 0 });
     }
 
-    fn insert(&mut self, entry: Entry) {
-        if let Some(number) = entry.sitting {
-            self.last_clocks[number] = self.last_clocks[number].max(entry.record.clock);
+    fn insert(&mut self, claim: Claim) {
+        let Claim { record: Record { unit, clock, .. }, sitting, file, .. } = claim;
+        if let Some(number) = sitting.filter(|&number| self.last_words[number].clock < clock) {
+            self.last_words[number] = LastWord { clock, file };
         }
-        let unit = entry.record.unit;
-        if let btree_map::Entry::Vacant(first) = self.entries.entry(unit) {
-            first.insert(entry);
-        } else {
-            self.others.entry(unit).or_insert_with(|| Vec::with_capacity(1)).push(entry);
+        if self.claims.insert(claim) {
             self.judge(unit);
         }
     }
@@ -261,15 +256,14 @@ impl Records {
 
     /// Whether these hold a copy of a claim of `other`. One of unknown origin adds nothing to any
     /// other of its value.
-    pub(super) fn has_copy(&self, other: &Records, claim: &Entry) -> bool {
-        let sitting = claim.sitting.map(|number| self.sitting_numbers.get(&other.sittings[number]));
-        let is_copy = |own: &Entry| {
-            let is_known =
-                |number: Option<&usize>| number.is_some() && number == own.sitting.as_ref();
+    pub(super) fn has_copy(&self, other: &Records, claim: Claim) -> bool {
+        let sitting = claim.sitting.map(|number| self.find_sitting(&other.sittings[number]));
+        let is_copy = |own: Claim| {
+            let is_known = |number: Option<usize>| number.is_some() && number == own.sitting;
             let same_origin = |number| is_known(number) && own.record.gpu == claim.record.gpu;
             own.record.value == claim.record.value && sitting.is_none_or(same_origin)
         };
-        self.claims(claim.record.unit).any(is_copy)
+        self.claims.of(claim.record.unit).any(is_copy)
     }
 
     pub(crate) fn check_same_count(&self, header: &Header, path: &Path) -> Result<(), Error> {
@@ -284,8 +278,19 @@ impl Records {
     pub(super) fn number_of(&mut self, sitting: Sitting) -> usize {
         *self.sitting_numbers.entry(sitting).or_insert_with_key(|sitting| {
             self.sittings.push(sitting.clone());
-            self.last_clocks.push(Duration::ZERO);
+            self.last_words.push(LastWord { clock: Duration::ZERO, file: self.paths.len() - 1 });
             self.sittings.len() - 1
         })
+    }
+
+    /// The number of a sitting that other records name.
+    pub(super) fn find_sitting(&self, sitting: &Sitting) -> Option<usize> {
+        self.sitting_numbers.get(sitting).copied()
+    }
+
+    /// Says that all sittings so far were on this machine.
+    pub(super) fn name_this_machine(&mut self) {
+        self.sittings = self.sittings.drain(..).map(Sitting::on_this_machine).collect();
+        self.sitting_numbers = self.sittings.iter().cloned().zip(0..).collect();
     }
 }

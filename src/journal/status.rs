@@ -1,6 +1,7 @@
 //! How far a count has come, by its journals.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::shard::deal;
@@ -16,6 +17,8 @@ pub struct Status {
     pub solutions: Option<u128>,
     /// The share of the count's expected cost that is recorded beyond doubt, from 0 to 1.
     pub fraction: f64,
+    /// The share that is confirmed: two records agree, from different machines, instruction sets or GPUs.
+    pub confirmed: f64,
     /// The core time that the recorded units took.
     pub core_time: Duration,
     /// The core time that the other units are projected to take, at the same pace.
@@ -36,18 +39,31 @@ impl Records {
         Ok(self.status_and_slowness(&*plan)?.0)
     }
 
+    /// Those of `count` shards that have a unit missing or in doubt, and those that have one unconfirmed.
+    ///
+    /// # Errors
+    ///
+    /// As for [`status`](Records::status), and [`Error::Unsupported`] for a `count` that no [`Shard`] has.
+    pub fn shards_left(&self, count: usize) -> Result<[Vec<Shard>; 2], Error> {
+        Shard::new(1, count)?;
+        let blocks = self.parts()?.plan.blocks();
+        let tests = [Self::is_done, Self::is_confirmed];
+        Ok(tests.map(|is_fine| shards_lacking(&blocks, count, |unit| is_fine(self, unit))))
+    }
+
     /// The status, and the core seconds that a second of the plan's costs has taken.
     pub(super) fn status_and_slowness(&self, plan: &dyn Plan) -> Result<(Status, f64), Error> {
-        let (done, missing): (Vec<_>, Vec<_>) =
-            plan.all_units().into_iter().partition(|&unit| self.is_done(unit));
-        let times = self.entries.values().map(|entry| entry.record.time);
+        let missing =
+            Vec::from_iter((0..plan.units()).map(UnitId).filter(|&unit| !self.is_done(unit)));
+        let times = self.claims.all_standing().map(|claim| claim.record.time);
         let core_time = times.fold(Duration::ZERO, Duration::saturating_add);
         // As in a run's progress, the cost model counts as one second of evidence.
-        let cost: f64 = self.entries.keys().map(|&unit| plan.cost(unit)).sum();
+        let cost: f64 = self.claims.units().map(|unit| plan.cost(unit)).sum();
         let slowness = (core_time.as_secs_f64() + 1.0) / (cost + 1.0);
         let status = Status {
             solutions: missing.is_empty().then(|| self.sum()).transpose()?,
-            fraction: plan.share_of_cost(&done, &missing),
+            fraction: plan.share(&|unit| self.is_done(unit)),
+            confirmed: plan.share(&|unit| self.is_confirmed(unit)),
             core_time,
             core_time_left: seconds(slowness * plan.total_cost(&missing)),
             rerun: self.shards_to_rerun(plan),
@@ -57,20 +73,26 @@ impl Records {
 
     fn shards_to_rerun(&self, plan: &dyn Plan) -> Vec<Shard> {
         let blocks = plan.blocks();
-        let unfinished = |count| {
-            let lacking = deal(&blocks, count)
-                .filter(|(_, block)| block.clone().any(|unit| !self.is_done(UnitId(unit))));
-            let indices: BTreeSet<usize> = lacking.map(|(shard, _)| shard.index).collect();
-            indices.into_iter().map(|index| Shard { index, count }).collect::<Vec<_>>()
-        };
+        let unfinished = |count| shards_lacking(&blocks, count, |unit| self.is_done(unit));
         let share = |shards: &[Shard]| {
             shards.first().map_or(0.0, |first| shards.len() as f64 / first.count as f64)
         };
         let counts: BTreeSet<usize> =
-            self.sittings.iter().map(|sitting| sitting.shard.count).collect();
+            self.sittings.iter().filter(|own| !own.is_audit).map(|own| own.shard.count).collect();
         let choices = counts.into_iter().rev().chain([1]).map(unfinished);
         choices.min_by(|a, b| share(a).total_cmp(&share(b))).unwrap_or_default()
     }
+}
+
+/// Those of `count` shards that have a unit which is not fine, in order.
+fn shards_lacking(
+    blocks: &[Range<usize>],
+    count: usize,
+    is_fine: impl Fn(UnitId) -> bool,
+) -> Vec<Shard> {
+    let lacking = deal(blocks, count).filter(|(_, block)| !block.clone().map(UnitId).all(&is_fine));
+    let indices: BTreeSet<usize> = lacking.map(|(shard, _)| shard.index).collect();
+    indices.into_iter().map(|index| Shard { index, count }).collect()
 }
 
 /// A time that is not negative. A false record can make it too long to hold.

@@ -3,12 +3,12 @@
 //! All of it comes from the times in the journals. A sitting whose times lie in the future had a wrong
 //! clock, so it tells nothing of the present.
 
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use super::records::Entry;
 use super::shard::deal;
 use super::status::seconds;
-use super::{Record, Records, Shard, Sitting, Status};
+use super::{Claim, Record, Records, Shard, Sitting, Status};
 use crate::Error;
 use crate::plan::{Plan, UnitId};
 
@@ -31,6 +31,8 @@ pub struct Watch {
     pub status: Status,
     /// Every shard, in order. Where the journals are of several K, that of the newest sitting holds.
     pub shards: Vec<ShardStatus>,
+    /// For each of them, the journal that has its last word, if there is one.
+    pub files: Vec<Option<PathBuf>>,
     /// The recent pace, or `None` if nothing was recorded of late.
     pub pace: Option<Pace>,
     /// The time to the end at that pace, and at least that of the last running shard. It is `None` unless a shard is running.
@@ -108,7 +110,8 @@ struct Sums {
     longest_unit: f64,
     /// The moment of its last word, and the sitting that gave it.
     heard: Option<(f64, usize)>,
-    clock_ahead: Option<f64>,
+    /// By how much a sitting's clock was ahead, and that sitting.
+    clock_ahead: Option<(f64, usize)>,
 }
 
 impl Sums {
@@ -163,7 +166,18 @@ impl Watcher<'_> {
         let last = shards.iter().filter_map(|shard| shard.time_left).max();
         // The pace of the whole also covers the shards that have yet to run.
         let all = pace.map(|pace| seconds(status.core_time_left.as_secs_f64() / pace.cores));
-        Watch { shards, status, pace, time_left: last.zip(all).map(|(last, all)| last.max(all)) }
+        let file = |sums: &Sums| {
+            let (_, sitting) = sums.heard.or(sums.clock_ahead)?;
+            Some(self.records.paths[self.records.last_words[sitting].file].clone())
+        };
+        let files = sums.iter().map(file).collect();
+        Watch {
+            shards,
+            files,
+            status,
+            pace,
+            time_left: last.zip(all).map(|(last, all)| last.max(all)),
+        }
     }
 
     fn shard_status(&self, shard: Shard, sums: &Sums, recent: &[Work], since: f64) -> ShardStatus {
@@ -188,7 +202,7 @@ impl Watcher<'_> {
             core_time: seconds(sums.done.core_time),
             core_time_left: seconds(core_time_left),
             time_left: sitting.filter(|_| state == ShardState::Running).map(time_left),
-            clock_ahead: sums.clock_ahead.map(seconds),
+            clock_ahead: sums.clock_ahead.map(|(ahead, _)| seconds(ahead)),
             silence: sums.heard.map(|(heard, _)| seconds((self.now - heard).max(0.0))),
         }
     }
@@ -204,19 +218,20 @@ impl Watcher<'_> {
             let sums = &mut all[shard.index - 1];
             for unit in block.map(UnitId) {
                 let cost = plan.cost(unit);
-                let entry = records.entries.get(&unit).filter(|_| !records.doubts.contains(&unit));
-                match entry {
-                    Some(entry) => sums.done.add(cost, &entry.record),
+                let claim =
+                    records.claims.standing(unit).filter(|_| !records.doubts.contains(&unit));
+                match claim {
+                    Some(claim) => sums.done.add(cost, &claim.record),
                     None => sums.cost_left += cost,
                 }
-                let time = entry.map(|entry| entry.record.time.as_secs_f64());
+                let time = claim.map(|claim| claim.record.time.as_secs_f64());
                 sums.longest_unit = sums.longest_unit.max(time.unwrap_or(self.slowness * cost));
             }
         }
         for (number, sitting) in self.sittings().filter(|(_, own)| own.shard.count == count) {
             let (sums, heard) = (&mut all[sitting.shard.index - 1], self.last_heard(number));
             if let Some(ahead) = self.clock_ahead(number) {
-                sums.clock_ahead = Some(ahead);
+                sums.clock_ahead = Some((ahead, number));
             } else if sums.heard < Some((heard, number)) {
                 sums.heard = Some((heard, number));
             }
@@ -227,11 +242,11 @@ impl Watcher<'_> {
     /// What each sitting has recorded `since` then.
     fn work_by_sitting(&self, since: f64) -> Vec<Work> {
         let mut all = vec![Work::default(); self.records.sittings.len()];
-        for (&unit, Entry { record, sitting, .. }) in &self.records.entries {
-            if let Some(number) = *sitting
+        for Claim { record, sitting, .. } in self.records.claims.all_standing() {
+            if let Some(number) = sitting
                 && self.start(number) + record.clock.as_secs_f64() >= since
             {
-                all[number].add(self.plan.cost(unit), record);
+                all[number].add(self.plan.cost(record.unit), &record);
             }
         }
         all
@@ -263,7 +278,7 @@ impl Watcher<'_> {
     }
 
     fn last_heard(&self, sitting: usize) -> f64 {
-        self.start(sitting) + self.records.last_clocks[sitting].as_secs_f64()
+        self.start(sitting) + self.records.last_words[sitting].clock.as_secs_f64()
     }
 
     fn start(&self, sitting: usize) -> f64 {

@@ -1,14 +1,16 @@
 //! Records one sitting's units, and keeps every record under the journal's name.
 
 use std::env;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::ErrorKind::{NotFound, StaleNetworkFileHandle};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::optional::Filing;
-use super::{Header, Journal, JournalError, Mark, Record, Records, Sitting, Warning};
-use crate::Error;
+use super::{
+    Engine, Header, Journal, JournalError, Mark, Record, Records, Sitting, Warning, gpu_name,
+};
+use crate::{Error, Gpu};
 
 /// The most work that a power cut loses besides the units under way, and the longest that the loss
 /// of the file goes unnoticed.
@@ -36,6 +38,7 @@ impl Writer {
 
     /// Begins a sitting. No record may be pending.
     pub fn sit(&mut self, sitting: Sitting) -> Result<(), Error> {
+        let sitting = if self.awaited().is_some() { sitting } else { sitting.on_this_machine() };
         let header = self.records.header.clone();
         let line = header.seal().close(&sitting);
         self.sitting = self.records.number_of(sitting);
@@ -52,8 +55,19 @@ impl Writer {
         self.pending.extend(std::iter::repeat_n(mark.to_string(), Mark::COPIES));
     }
 
+    /// Those of earlier sittings too, since a GPU of the same number and name may be the same card.
+    pub fn mark_all_of(&mut self, gpu: &Gpu) {
+        let marks = self.records.marks_against(Engine::Gpu(gpu.number, &gpu_name(gpu)));
+        marks.into_iter().for_each(|mark| self.mark(mark));
+    }
+
     pub fn records(&self) -> &Records {
         &self.records
+    }
+
+    pub fn writes_to(&self, path: &Path) -> bool {
+        let [own, other] = [&*self.journal.location, path].map(|path| fs::canonicalize(path).ok());
+        own.is_some() && own == other
     }
 
     /// The journal's name, if it has yet to get a file.
@@ -65,6 +79,7 @@ impl Writer {
     pub fn move_to(&mut self, journal: Journal) -> Result<(), Error> {
         self.journal = journal;
         self.pending.clear();
+        self.records.name_this_machine();
         self.on_file(|writer| writer.journal.append_lacking(&writer.records).map(drop))?;
         self.sit(self.records.sittings[self.sitting].clone())
     }

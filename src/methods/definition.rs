@@ -66,7 +66,7 @@ impl Parts {
 
 /// How an audit defines a method's units, and compares them with a plain reference.
 pub(crate) trait Checks: Send + Sync {
-    /// What a unit counts, as lines of text that `docs/long-runs.md` defines.
+    /// What a unit counts, as lines of text that `docs/journals.md` defines.
     fn definition(&self, unit: UnitId) -> String;
 
     /// Whether the kernel and an independent, plain search agree on a random piece of `unit`. It is

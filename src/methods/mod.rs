@@ -157,15 +157,23 @@ impl Method {
     /// The method on `board`, by one version of its plan.
     pub(crate) fn parts(self, board: &Board, version: u32) -> Result<Parts, Error> {
         self.check(board)?;
-        let unknown = || Error::Unsupported(format!("{self} has no plan {version}"));
+        let unknown = || {
+            let known = match self.newest_plan() {
+                0 => "none".into(),
+                1 => "only plan 1".into(),
+                newest => format!("plans 1 to {newest}"),
+            };
+            Error::Unsupported(format!("{self} has no plan {version}; it has {known}"))
+        };
         Ok(self.definition().plan(version).ok_or_else(unknown)?(board))
     }
 
-    /// The work of a new count.
-    pub(crate) fn work(self, board: &Board) -> Result<PlannedWork, Error> {
+    /// The work of a new count, by a `version` of the plan if one is asked for.
+    pub(crate) fn work(self, board: &Board, version: Option<u32>) -> Result<PlannedWork, Error> {
         let method = self.resolve(board);
-        let Some(textbook) = method.definition().textbook() else {
-            let Parts { plan, workload, .. } = method.parts(board, method.plan_for(board))?;
+        let Some(textbook) = method.definition().textbook().filter(|_| version.is_none()) else {
+            let version = version.unwrap_or_else(|| method.plan_for(board));
+            let Parts { plan, workload, .. } = method.parts(board, version)?;
             return Ok((plan, workload));
         };
         method.check(board)?;

@@ -65,17 +65,17 @@ fn shards_of_an_earlier_plan_are_told_how_to_finish() {
         let folder = Folder::new();
         folder.write("old", &journal[..journal.find("sitting shard=3/3").unwrap()]);
         let method = folder.run("merge old --json").json()["method"].as_str().unwrap().to_owned();
-        let advice = format!("with --method {method}, but first pass the count's earlier plan on");
+        let plan = &journal.split_once(" plan=").unwrap().1[..1];
+        let advice = format!("with --method {method} --plan {plan}");
         folder.run("merge old").assert_fails(1, &format!("rerun shard 3/3 {advice}"));
 
         let rerun = format!("{board} --method {method} --shard 3/3 --journal new");
         folder.run(&rerun).result();
-        assert!(!folder.run("merge new").stderr.contains("earlier plan"));
         let mending = format!("set aside new, and rerun what is then missing {advice}");
         folder.run("merge new old").assert_fails(2, &mending);
 
-        folder.write("new", first_lines(journal, 1));
-        folder.run(&rerun).result();
+        folder.write("new", "");
+        folder.run(&format!("{rerun} --plan {plan}")).result();
         assert_eq!(folder.run("merge new old").result(), count);
     }
 }
@@ -139,5 +139,6 @@ fn a_doubt_and_its_settling_keep_their_meaning() {
     }
     folder.write("q", journal);
     let ran = folder.run("merge q");
-    assert_eq!((ran.result(), &*ran.stderr), ("365596", ""));
+    assert_eq!((ran.result(), ran.stderr.lines().count()), ("365596", 1));
+    ran.assert_says("of the work is confirmed");
 }

@@ -4,6 +4,7 @@
 mod audit;
 #[cfg(unix)]
 mod autosave;
+mod confirmation;
 mod count;
 mod damage;
 mod doubts;

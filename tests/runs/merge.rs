@@ -33,6 +33,46 @@ fn shards_share_the_units_out() {
 }
 
 #[test]
+fn a_folder_stands_for_its_journals() {
+    let folder = sharded("10 -m bitmask", &["1/3", "2/3", "3/3"]);
+    std::fs::create_dir(folder.path("in")).unwrap();
+    for words in ["merge in", "status in", "audit in"] {
+        folder.run(words).assert_fails(2, "in has no file whose name ends in .journal");
+    }
+    for (old, new) in [("1of3", "one.journal"), ("2of3", "TWO.JOURNAL"), ("3of3", "three.log")] {
+        std::fs::rename(folder.path(old), folder.path("in").join(new)).unwrap();
+    }
+    folder.write("in/._one.journal", "What macOS keeps of a file");
+    folder.run("merge in").assert_fails(1, "rerun shard 3/3");
+    assert_eq!(folder.run("merge in in/three.log").result(), "724");
+    assert_eq!(folder.run("audit in --all --json").json()["recomputed"], 24);
+
+    let name = |file| json!(std::path::Path::new("in").join(file));
+    let status = folder.run("status in --json").json();
+    let files = [0, 1, 2].map(|shard| status["shards"][shard]["file"].clone());
+    assert_eq!(files, [name("one.journal"), name("TWO.JOURNAL"), json!(null)]);
+    assert!(folder.run("status in").result().contains("TWO.JOURNAL\n"));
+}
+
+#[test]
+fn every_plan_can_be_asked_for_and_no_other() {
+    for (method, plans) in [("bitmask", 2), ("colour-split", 1), ("families", 3)] {
+        for (size, count) in [(0, "1"), (1, "1"), (3, "0"), (9, "352")] {
+            for plan in 1..=plans {
+                let (folder, words) = (Folder::new(), format!("{size} -m {method} --plan {plan}"));
+                assert_eq!(folder.run(&format!("{words} --no-journal")).result(), count);
+                assert_eq!(folder.run(&format!("{words} --journal q")).result(), count);
+                assert_eq!(folder.run("merge q --json").json()["plan"], plan);
+            }
+        }
+        for plan in [0, plans + 1] {
+            run(&format!("9 -m {method} --plan {plan}")).assert_fails(2, "has no plan");
+        }
+    }
+    run("9 -m array --plan 1").assert_fails(2, "array has no plan 1; it has none");
+}
+
+#[test]
 fn a_shard_gives_no_count() {
     let folder = Folder::new();
     folder.run("10 --shard 2/3 --journal q").assert_says("shard 2/3 is finished");
@@ -120,21 +160,23 @@ fn shards_of_two_methods_are_told_the_one_that_mends_them() {
 }
 
 #[test]
-fn a_dry_run_spells_out_the_board_and_the_method() {
+fn a_dry_run_spells_out_the_board_the_method_and_the_plan() {
     let folder = Folder::new();
     let dry_run = |words: &str| folder.run(&format!("{words} --shard 1/2 --journal q --dry-run"));
     folder.write("picture", ".Q..\n....\n....\n...x\n");
-    let spelled = "4 --queen 1,2 --block 4,4 --method bitmask --threads 3 --memory 1000000";
+    let spelled =
+        "4 --queen 1,2 --block 4,4 --method bitmask --plan 1 --threads 3 --memory 1000000";
     assert_eq!(dry_run("--board picture -t 3 --memory 1MB").result(), spelled);
     assert_eq!(dry_run(spelled).result(), spelled);
-    assert_eq!(dry_run("25").result(), "25 --method families");
-    assert_eq!(dry_run("20 --gpu 63").result(), "20 --method families --gpu 63");
+    assert_eq!(dry_run("25").result(), "25 --method families --plan 3");
+    assert_eq!(dry_run("20 --gpu 63").result(), "20 --method families --plan 3 --gpu 63");
     dry_run("20 --gpu all -m bitmask").assert_fails(2, "a GPU counts by families");
     folder.run("8 --shard 1/30 --journal q --dry-run").assert_says("30 shards leave 9 empty");
     assert!(!folder.path("q").exists());
 
     folder.run("8 -m colour-split --shard 2/2 --journal q").result();
-    assert_eq!(dry_run("8").result(), "8 --method colour-split");
+    assert_eq!(dry_run("8").result(), "8 --method colour-split --plan 1");
+    dry_run("8 --plan 2").assert_fails(2, "a journal of plan 1, not of plan 2");
     dry_run("8 -m bitmask").assert_fails(2, "the method colour-split");
     dry_run("--board picture").assert_fails(2, "the open 8 × 8 board");
 }

@@ -77,7 +77,7 @@ fn the_text_and_the_json_name_what_needs_attention() {
     let ran = folder.run("status 1of4 2of4 3of4");
     for part in [
         "board      10 × 10, by bitmask, in 4 shards\n",
-        "18 of 36 units\n",
+        "18 of 36 units; 0.0% confirmed\n",
         "core time  18.0 min spent, about ",
         "pace       11.1% in the last ",
         "finish     in about ",

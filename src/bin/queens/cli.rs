@@ -57,6 +57,9 @@ pub fn parse() -> Result<Command, Failure> {
 }
 
 fn lack_of_engines(command: &clap::Command, options: &ArgMatches) -> Option<String> {
+    if let Some((name, options)) = options.subcommand() {
+        return lack_of_engines(command.find_subcommand(name)?, options);
+    }
     let lacks = matches!(options.try_get_one::<usize>("threads"), Ok(Some(0)))
         && !options.try_contains_id("gpu").unwrap_or(false);
     let offers_gpu = command.get_arguments().any(|arg| arg.get_id() == "gpu" && !arg.is_hide_set());

@@ -39,6 +39,10 @@ impl Failure {
         Failure::new(interrupt::status().unwrap_or(1), message)
     }
 
+    pub fn followed_by(self, advice: impl Display) -> Self {
+        Failure { message: self.message.map(|message| format!("{message}; {advice}")), ..self }
+    }
+
     pub fn report(self) -> ExitCode {
         if let Some(message) = self.message {
             note(format_args!("queens: {message}"));

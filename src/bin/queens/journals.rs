@@ -1,6 +1,8 @@
 //! Opens journals for the commands, and tells the user of their troubles.
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use queens::Error;
@@ -29,6 +31,37 @@ pub fn resuming(journal: &Journal, path: &Path) -> Option<String> {
 
 pub fn warn(warning: Warning) {
     note(format_args!("queens: {warning}"));
+}
+
+/// The files that `paths` stand for.
+pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    let mut files = Vec::new();
+    for path in paths {
+        let own = if path.is_dir() { in_folder(path)? } else { vec![path.clone()] };
+        if own.is_empty() {
+            let folder = path.display();
+            return Err(Failure::usage(format!(
+                "{folder} has no file whose name ends in .journal"
+            )));
+        }
+        files.extend(own);
+    }
+    Ok(files)
+}
+
+/// A folder's files whose names end in `.journal`, in order. As in a shell, hidden ones are left out.
+pub fn in_folder(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let list =
+        || fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>();
+    let mut names: Vec<_> =
+        list().map_err(|cause| JournalError::Open { path: folder.into(), cause })?;
+    names.retain(|name| {
+        let is_journal =
+            Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("journal"));
+        is_journal && !name.as_encoded_bytes().starts_with(b".")
+    });
+    names.sort_unstable();
+    Ok(names.into_iter().map(|name| folder.join(name)).collect())
 }
 
 /// Reads the journals of one count together.
@@ -60,10 +93,7 @@ pub fn name_doubts(records: &Records) -> Option<String> {
 
 /// What a shard without a journal must be told, so that its records merge with these.
 pub fn how_to_rerun(records: &Records) -> String {
-    let plan = ", but first pass the count's earlier plan on to any shard that has no journal: \
-                `head -1 KEPT >> NEW`";
-    let plan = if records.has_earlier_plan() { plan } else { "" };
-    format!("with --method {}{plan}", records.method())
+    format!("with --method {} --plan {}", records.method(), records.plan())
 }
 
 /// How to finish a count whose journals differ in method or plan alone: as those that have come furthest.

@@ -18,6 +18,7 @@ mod machine;
 mod messages;
 mod options;
 mod progress;
+mod request;
 mod result_file;
 mod shapes;
 mod shard_advice;

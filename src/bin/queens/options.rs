@@ -63,6 +63,14 @@ impl MachineOptions {
         }
     }
 
+    /// The options that were given, and any `gpus`, as they can be typed again.
+    pub fn words(&self, gpus: &GpuOptions) -> impl Iterator<Item = String> {
+        let threads = self.threads.map(|threads| format!("--threads {threads}"));
+        let simd = self.simd.map(|simd| format!("--simd {simd}"));
+        let memory = self.memory.map(|bytes| format!("--memory {bytes}"));
+        [threads, gpus.words(), simd, memory].into_iter().flatten()
+    }
+
     pub fn counter<'a>(&self, board: Board) -> Counter<'a> {
         let mut counter = Counter::new(board);
         if let Some(threads) = self.threads {

@@ -1,6 +1,6 @@
 //! What a unit is, in the board's own lines, so that anyone can count it again.
 //!
-//! `docs/long-runs.md` defines the text that [`Terms`] prints.
+//! `docs/journals.md` defines the text that [`Terms`] prints.
 
 use std::fmt;
 use std::ops::Range;

@@ -10,11 +10,12 @@ use queens::{Board, Branch, Count, Counter, Gpus, Method, Progress, Simd, Symmet
 use serde_json::{Value, json};
 
 use crate::autosave::AutosaveOptions;
-use crate::board::{BoardOptions, result_json};
+use crate::board::result_json;
 use crate::classes::{ClassOptions, Total};
 use crate::failure::{Failure, Outcome, note};
-use crate::options::{FormatOptions, RunOptions};
+use crate::options::FormatOptions;
 use crate::progress::ProgressOptions;
+use crate::request::Request;
 use crate::{gpus, human, interrupt, journals, known, shard_advice};
 
 const EXAMPLES: &str = "\
@@ -34,22 +35,19 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    board: BoardOptions,
-
-    #[command(flatten)]
-    run: RunOptions,
+    request: Request,
 
     #[command(flatten)]
     classes: ClassOptions,
 
     /// Count only the solutions that this turn of the board leaves unchanged
     #[arg(long, value_enum, value_name = "TURN", ignore_case = true)]
-    #[arg(conflicts_with_all = ["unique", "classes", "branches", "journal"])]
+    #[arg(conflicts_with_all = ["unique", "classes", "branches", "journal", "plan"])]
     symmetric: Option<Turn>,
 
     /// Count with bitmask, and print `column1 column2 count` for each placement of the first two
     /// rows before the total
-    #[arg(long, conflicts_with_all = ["unique", "classes", "journal"])]
+    #[arg(long, conflicts_with_all = ["unique", "classes", "journal", "plan"])]
     branches: bool,
 
     /// Record each finished unit in FILE; the same command resumes from it
@@ -64,7 +62,7 @@ pub struct Args {
     shard: Option<Shard>,
 
     /// Count nothing: check the request against the journal, and print it as arguments that name
-    /// the board and the method outright
+    /// the board, the method and the plan outright
     #[arg(long, requires = "shard")]
     dry_run: bool,
 
@@ -95,10 +93,10 @@ impl From<Turn> for Symmetry {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let board = args.board.board()?;
+    let board = args.request.board.board()?;
     args.classes.check(&board)?;
     if !args.dry_run {
-        args.run.machine.warn_of_memory();
+        args.request.run.machine.warn_of_memory();
     }
     match (args.shard, &args.journal) {
         (None, _) => args.count_whole(&board),
@@ -115,7 +113,7 @@ impl Args {
     fn count_whole(&self, board: &Board) -> Outcome {
         let autosave = self.autosave.begin("count");
         let counter =
-            || autosave.add_to(self.run.counter(board.clone())).on_progress(self.reporter());
+            || autosave.add_to(self.request.counter(board.clone())).on_progress(self.reporter());
         let alone = |count| (count, Vec::new());
         let (count, branches) = match (&self.journal, self.symmetric) {
             (Some(path), _) => {
@@ -172,7 +170,7 @@ impl Args {
     /// Prints no number of solutions, since a part could be taken for the whole.
     fn count_shard(&self, board: &Board, shard: Shard, path: &Path) -> Outcome {
         interrupt::catch()?;
-        let counter = self.run.counter(board.clone()).cancel_on(interrupt::flag());
+        let counter = self.request.counter(board.clone()).cancel_on(interrupt::flag());
         let journal = journals::open(path)?;
         let sizes = counter.shard_sizes(shard.count(), journal.records())?;
         let counter =
@@ -197,32 +195,11 @@ impl Args {
         Ok(())
     }
 
-    /// The arguments mean the same count whatever becomes of a board's file, or of `auto`.
     fn spell_out(&self, board: &Board, shard: Shard, path: &Path) -> Outcome {
         let records = if path.exists() { journals::read_if_begun(&[path.into()])? } else { None };
-        let RunOptions { method, machine, gpus } = &self.run;
-        let method = match (gpus.words(), *method) {
-            (None, method) => method,
-            (Some(_), Method::Auto | Method::Families) => Method::Families,
-            _ => {
-                return Err(Failure::usage("a GPU counts by families; use that method, or no GPU"));
-            }
-        };
-        let counter = machine.counter(board.clone()).method(method);
-        let method = counter.journal_method(records.as_ref())?;
-        let sizes = counter.shard_sizes(shard.count(), records.as_ref())?;
-        shard_advice::warning(shard.count(), &sizes).into_iter().for_each(note);
-
-        let mut words = vec![board.size().to_string()];
-        words.extend(board.queens().map(|square| format!("--queen {square}")));
-        words.extend(board.blocked().map(|square| format!("--block {square}")));
-        words.push(format!("--method {method}"));
-        words.extend(machine.threads.map(|threads| format!("--threads {threads}")));
-        words.extend(gpus.words());
-        words.extend(machine.simd.map(|simd| format!("--simd {simd}")));
-        words.extend(machine.memory.map(|bytes| format!("--memory {bytes}")));
-        words.extend(self.format.json().then(|| "--json".into()));
-        Ok(writeln!(stdout(), "{}", words.join(" "))?)
+        let (words, warning) = self.request.spell_out(board, shard.count(), records.as_ref())?;
+        warning.into_iter().for_each(note);
+        Ok(writeln!(stdout(), "{words}{}", if self.format.json() { " --json" } else { "" })?)
     }
 
     /// Tells what the journal holds, and any warning, once the run starts, so a refusal stays one line.
@@ -242,7 +219,7 @@ impl Args {
 
     /// Also says so if `--threads` asks for more than the count can keep busy.
     fn reporter(&self) -> impl FnMut(Progress) + use<> {
-        let (mut asked, mut report) = (self.run.machine.threads, self.progress.reporter());
+        let (mut asked, mut report) = (self.request.run.machine.threads, self.progress.reporter());
         move |progress| {
             let explained = progress.short_of_memory || progress.short_of_cores;
             if asked.take().is_some_and(|asked| asked > progress.threads) && !explained {

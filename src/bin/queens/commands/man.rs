@@ -16,7 +16,7 @@ pub fn run() -> Outcome {
     writeln!(out, r#".TH QUEENS 1 "" "{source}""#)?;
     Man::new(cli.clone()).render_name_section(out)?;
     write_section("SYNOPSIS", &cli, out)?;
-    for command in cli.get_subcommands() {
+    for command in cli.get_subcommands().filter(|command| !command.is_hide_set()) {
         write_section(&format!("QUEENS {}", command.get_name().to_uppercase()), command, out)?;
     }
     Ok(())

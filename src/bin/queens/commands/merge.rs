@@ -18,14 +18,14 @@ use crate::{human, journals, known};
 const EXAMPLES: &str = "\
 Examples:
   queens merge q26-*.journal
-  queens merge q26-*.journal --unique
-  queens merge q26-*.journal --output q26.journal";
+  queens merge q26 --unique
+  queens merge q26 q26-again --output q26.journal";
 
 /// Add up the journals of a count, or say how far it has come and which shards to rerun
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The journals, which may still be in use
+    /// The journals, or folders of them, which may still be in use
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -54,7 +54,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let records = journals::read(&args.files)?;
+    let records = journals::read(&journals::files(&args.files)?)?;
     args.classes.check(records.board())?;
     let status = records.status()?;
     if let Some(path) = &args.output {
@@ -84,6 +84,9 @@ pub fn run(args: Args) -> Outcome {
             [records.elapsed(), status.core_time].map(|time| human::time(time.as_secs_f64()));
         note(format_args!("{clock} in all sittings, {cores} of core time, {}", records.method()));
     }
+    if total.is_some() && (args.time || status.confirmed > 0.0 && !args.format.json()) {
+        note(format_args!("queens: {} of the work is confirmed", human::percent(status.confirmed)));
+    }
     total.map(drop).ok_or_else(|| Failure::failed(what_is_left(&records, &status)))
 }
 
@@ -91,9 +94,11 @@ fn to_json(records: &Records, status: &Status) -> Value {
     let fields = json!({
         "count": null,
         "method": records.method().name(),
+        "plan": records.plan(),
         "units": records.units(),
         "recorded": records.recorded(),
         "fraction": status.fraction,
+        "confirmed": status.confirmed,
         "seconds": records.elapsed().as_secs_f64(),
         "core_seconds": status.core_time.as_secs_f64(),
         "core_seconds_left": status.core_time_left.as_secs_f64(),
@@ -118,8 +123,12 @@ fn what_is_left(records: &Records, status: &Status) -> String {
     if let Some(doubts) = journals::name_doubts(records) {
         return format!("the count is in doubt at {doubts}; {next}");
     }
+    let confirmed = match status.confirmed {
+        0.0 => String::new(),
+        share => format!(", {} confirmed", human::percent(share)),
+    };
     format!(
-        "the count is unfinished: {} done ({} of {}), about {} of core time left; {next}",
+        "the count is unfinished: {} done ({} of {}){confirmed}, about {} of core time left; {next}",
         human::percent(status.fraction),
         records.recorded(),
         human::plural(records.units(), "unit"),

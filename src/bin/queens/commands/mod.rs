@@ -6,6 +6,7 @@ mod completions;
 mod count;
 mod devices;
 mod estimate;
+mod folder;
 mod list;
 mod man;
 mod merge;
@@ -33,6 +34,8 @@ pub enum Command {
     Status(status::Args),
     Merge(merge::Args),
     Audit(audit::Args),
+    #[command(hide = true)]
+    Folder(folder::Args),
     Completions(completions::Args),
     /// Print the manual page, in roff
     Man,
@@ -54,6 +57,7 @@ impl Command {
             Command::Status(args) => status::run(args),
             Command::Merge(args) => merge::run(args),
             Command::Audit(args) => audit::run(args),
+            Command::Folder(args) => folder::run(args),
             Command::Completions(args) => completions::run(args),
             Command::Man => man::run(),
         }

@@ -10,14 +10,14 @@ use serde_json::{Value, json};
 use crate::board::result_json;
 use crate::failure::Outcome;
 use crate::options::FormatOptions;
-use crate::sheet::{Cell, Column, Layout, Sheet, three_digits};
+use crate::sheet::{Cell, Column, Layout, Sheet, narrow, three_digits};
 use crate::{human, journals, known};
 
 const EXAMPLES: &str = "\
 Examples:
   queens status q24.journal
-  queens status q26/*.journal --all
-  queens status q26/*.journal --json";
+  queens status q26 --all
+  queens status q26 --json";
 
 /// The states, with those first that need attention.
 const STATES: [(ShardState, &str); 4] = [
@@ -38,7 +38,7 @@ const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The journals, which may still be in use
+    /// The journals, or folders of them, which may still be in use
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -52,7 +52,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let mut out = BufWriter::new(stdout().lock());
-    match journals::read_if_begun(&args.files)? {
+    match journals::read_if_begun(&journals::files(&args.files)?)? {
         None if args.format.json() => {
             writeln!(out, "{}", json!({ "recorded": 0, "fraction": 0.0 }))?
         }
@@ -70,6 +70,9 @@ pub fn run(args: Args) -> Outcome {
     }
     Ok(out.flush()?)
 }
+
+/// A shard, and the name of its journal.
+type Row = (ShardStatus, Option<String>);
 
 struct Page {
     records: Records,
@@ -92,7 +95,8 @@ impl Page {
         line("board", format!("{size} × {size}{restricted}, by {method}{in_shards}"))?;
         let (done, units) =
             (human::percent(status.fraction), human::plural(records.units(), "unit"));
-        line("done", format!("{done}, {} of {units}", records.recorded()))?;
+        let confirmed = human::percent(status.confirmed);
+        line("done", format!("{done}, {} of {units}; {confirmed} confirmed", records.recorded()))?;
         if let Some(doubts) = journals::name_doubts(records) {
             line("in doubt", doubts)?;
         }
@@ -135,18 +139,20 @@ impl Page {
     }
 
     fn write_shards(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut shards = self.watch.shards.clone();
+        let mut shards = Vec::from_iter(self.rows());
         let cut = !self.all && shards.len() > MOST_ROWS;
         if cut {
             let urgency =
                 |shard: &ShardStatus| STATES.iter().position(|state| state.0 == shard.state);
-            shards.sort_by(|a, b| {
+            shards.sort_by(|(a, _), (b, _)| {
                 urgency(a).cmp(&urgency(b)).then(a.fraction.total_cmp(&b.fraction))
             });
             shards.truncate(MOST_ROWS);
         }
         writeln!(out)?;
-        let columns = columns();
+        let names = shards.iter().filter_map(|(_, file)| file.as_ref());
+        let mut columns = columns(names.map(|name| name.chars().count()).max().unwrap_or(0));
+        narrow(&mut columns, &[&["spent"], &["left"]]);
         let mut sheet = Sheet::begin(&columns, Layout::Text, &mut *out)?;
         shards.iter().try_for_each(|shard| sheet.add(shard))?;
         sheet.end()?;
@@ -158,16 +164,18 @@ impl Page {
     }
 
     fn to_json(&self) -> Value {
-        let (records, Watch { status, shards, pace, time_left, .. }) = (&self.records, &self.watch);
+        let (records, Watch { status, pace, time_left, .. }) = (&self.records, &self.watch);
         let names =
             |state| Value::from_iter(self.shards_that_are(state).iter().map(Shard::to_string));
         let fields = json!({
             "method": records.method().name(),
+            "plan": records.plan(),
             "finished": status.solutions.is_some(),
             "objection": status.solutions.and_then(|total| known::objection(records.board(), total)),
             "units": records.units(),
             "recorded": records.recorded(),
             "fraction": status.fraction,
+            "confirmed": status.confirmed,
             "core_seconds": status.core_time.as_secs_f64(),
             "core_seconds_left": status.core_time_left.as_secs_f64(),
             "pace": pace.map(|Pace { window, fraction, cores, .. }| {
@@ -180,8 +188,13 @@ impl Page {
             "doubts": records.doubts().map(|doubt| doubt.unit).collect::<Vec<_>>(),
         });
         let mut object = result_json(records.board(), fields);
-        object["shards"] = shards.iter().map(shard_to_json).collect();
+        object["shards"] = self.rows().map(shard_to_json).collect();
         object
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Row> {
+        let names = self.watch.files.iter().map(|file| Some(file.as_ref()?.display().to_string()));
+        self.watch.shards.iter().copied().zip(names)
     }
 
     fn finish(&self) -> Option<String> {
@@ -216,27 +229,31 @@ fn state_name(state: ShardState) -> &'static str {
     STATES.iter().find(|known| known.0 == state).map_or("unknown", |known| known.1)
 }
 
-fn columns() -> [Column<ShardStatus>; 7] {
-    let column = Column::<ShardStatus>::new;
+fn columns(longest_name: usize) -> Vec<Column<Row>> {
+    let column = Column::<Row>::new;
     fn seconds(time: Duration) -> Option<Cell> {
         Some(time).filter(|time| !time.is_zero()).map(|time| Cell::Seconds(time.as_secs_f64()))
     }
-    [
-        column("shard", |row| Some(Cell::Number(row.shard.index()))).shown("shard", 7),
-        column("state", |row| Some(Cell::Name(state_name(row.state).into())))
+    vec![
+        column("shard", |(row, _)| Some(Cell::Number(row.shard.index()))).shown("shard", 7),
+        column("state", |(row, _)| Some(Cell::Name(state_name(row.state).into())))
             .shown("state", 8)
             .left_aligned(),
-        column("done", |row| Some(Cell::Name(human::percent(row.fraction)))).shown("done", 7),
-        column("spent", |row| seconds(row.core_time)).shown("core time", 10),
-        column("left", |row| seconds(row.core_time_left)).shown("left", 10),
-        column("silence", |row| seconds(row.silence?)).shown("silent for", 10),
-        column("end", |row| seconds(row.time_left?)).shown("ends in", 10),
+        column("done", |(row, _)| Some(Cell::Name(human::percent(row.fraction)))).shown("done", 7),
+        column("spent", |(row, _)| seconds(row.core_time)).shown("core time", 10),
+        column("left", |(row, _)| seconds(row.core_time_left)).shown("left", 10),
+        column("silence", |(row, _)| seconds(row.silence?)).shown("silent for", 10),
+        column("end", |(row, _)| seconds(row.time_left?)).shown("ends in", 10),
+        column("file", |(_, file)| file.clone().map(Cell::Name))
+            .shown("file", longest_name)
+            .left_aligned(),
     ]
 }
 
-fn shard_to_json(shard: &ShardStatus) -> Value {
+fn shard_to_json((shard, file): Row) -> Value {
     json!({
         "shard": shard.shard.to_string(),
+        "file": file,
         "state": state_name(shard.state),
         "fraction": shard.fraction,
         "core_seconds": shard.core_time.as_secs_f64(),

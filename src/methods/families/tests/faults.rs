@@ -9,11 +9,10 @@ use crate::journal::Audit;
 use crate::methods::halves::reference::Entry;
 use crate::methods::halves::terms::lines_of;
 use crate::methods::halves::{Black, Even, White};
-use crate::run::Deadline;
 
 fn audit_parts(parts: &Parts) -> Audit {
     let (counter, units) = (Counter::new(Board::new(1).unwrap()), parts.plan.all_units());
-    counter.check_by_reference(parts, &units, 1, [Deadline::NEVER; 2]).unwrap()
+    counter.check_by_reference(parts, &units, 1).unwrap()
 }
 
 fn audit(size: usize, plant: impl FnOnce(&mut FamilyPlan)) -> Audit {

@@ -6,7 +6,9 @@ use std::time::Instant;
 use super::super::plan::settings::Settings;
 use super::*;
 use crate::Counter;
-use crate::journal::{Audit, Header, Journal, JournalError, Records, Selection, Shard};
+use crate::journal::{
+    Audit, AuditRequest, Header, Journal, JournalError, Records, Selection, Shard,
+};
 use crate::methods::Method;
 
 const SIZE: usize = 16;
@@ -25,7 +27,9 @@ fn sit(parts: &Parts, path: &Path, shard: &str) -> Result<u128, Error> {
 
 fn audit(parts: &Parts, path: &Path) -> Result<Audit, Error> {
     let (mut audit, records) = (Audit::default(), Records::read([path])?);
-    counter().audit_by(parts, &mut audit, &records, (Selection::All, 1), None).map(|()| audit)
+    counter()
+        .audit_by(parts, &mut audit, &records, AuditRequest::new(Selection::All, 1))
+        .map(|()| audit)
 }
 
 #[test]
@@ -60,7 +64,9 @@ fn a_fault_of_the_method_puts_every_journal_of_the_audit_in_doubt() {
         |parts| [(0, "1/2"), (1, "2/2")].map(|(file, shard)| sit(parts, &paths[file], shard).ok());
     sit_both(&faulty);
     let (records, one) = (Records::read(&paths).unwrap(), Selection::Unit(faulty.plan.units() - 1));
-    counter().audit_by(&faulty, &mut Audit::default(), &records, (one, 1), None).unwrap();
+    counter()
+        .audit_by(&faulty, &mut Audit::default(), &records, AuditRequest::new(one, 1))
+        .unwrap();
     assert_eq!(Records::read(&paths).unwrap().doubts().len(), faulty.plan.units());
 
     assert_eq!(sit_both(&faulty), [None; 2]);

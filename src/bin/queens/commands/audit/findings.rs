@@ -2,19 +2,25 @@
 
 use std::io::{self, Write};
 
-use queens::journal::{Audit, Difference, Records};
+use queens::journal::{Audit, Difference, Maker, Records};
 use serde_json::{Value, json};
 
+use super::against::Against;
 use crate::board::result_json;
 use crate::{gpus, human, journals, known};
 
-/// A fault in the weights touches hundreds of pairs.
-const MOST_PAIRS_NAMED: usize = 10;
+/// A fault may touch hundreds of pairs or units.
+const MOST_NAMED: usize = 10;
 
 pub struct Findings {
     pub records: Records,
     pub audit: Audit,
     pub seed: u64,
+    /// The SHA-256 of the units' values, in hexadecimal.
+    pub digest: String,
+    /// The share of the work that is confirmed, with the audit's own journal.
+    pub confirmed: f64,
+    pub against: Option<Against>,
     /// `None` while the count is unfinished.
     pub solutions: Option<u128>,
     pub known: Option<(&'static str, u128)>,
@@ -32,7 +38,9 @@ impl Findings {
     }
 
     pub fn agrees(&self) -> bool {
-        self.audit.passed() && self.objection().is_none()
+        self.audit.passed()
+            && self.objection().is_none()
+            && self.against.as_ref().is_none_or(Against::agrees)
     }
 
     fn objection(&self) -> Option<String> {
@@ -56,6 +64,9 @@ impl Findings {
             engines.collect::<String>(),
             human::plural(audit.differences.len(), "difference"),
         )?;
+        if audit.resumed > 0 {
+            writeln!(out, "  the journal had {} from earlier sittings", audit.resumed)?;
+        }
         if audit.on_same_simd > 0 {
             let units = human::plural(audit.on_same_simd, "unit");
             let engine = if audit.gpus.is_empty() { "instruction set" } else { "kind of engine" };
@@ -78,8 +89,24 @@ impl Findings {
             let differences = human::plural(audit.miscounted_pairs.len(), "difference");
             writeln!(out, "checked the weights of {pairs} of row and column sets: {differences}")?;
         }
-        for [rows, columns] in audit.miscounted_pairs.iter().take(MOST_PAIRS_NAMED) {
+        for [rows, columns] in audit.miscounted_pairs.iter().take(MOST_NAMED) {
             writeln!(out, "  rows {rows:x} with columns {columns:x} are not counted exactly once")?;
+        }
+        self.against.iter().try_for_each(|against| against.write_text(&mut out))?;
+        for (maker, units) in records.erring_makers() {
+            let named =
+                Vec::from_iter(units.iter().take(MOST_NAMED).map(usize::to_string)).join(", ");
+            let (count, more) =
+                (human::plural(units.len(), "false value"), units.len() > MOST_NAMED);
+            let [machine, cpu, _, engine] = describe(maker);
+            let more = if more { ", …" } else { "" };
+            writeln!(
+                out,
+                "machine {machine} ({cpu}, {engine}) gave {count}, since settled: unit {named}{more}"
+            )?;
+        }
+        if self.confirmed > 0.0 && self.agrees() {
+            writeln!(out, "{} of the count's work is confirmed", human::percent(self.confirmed))?;
         }
         if self.stopped {
             writeln!(out, "the audit was stopped before its end")?;
@@ -116,7 +143,10 @@ impl Findings {
             "units": records.units(),
             "recorded": records.recorded(),
             "recomputed": audit.recomputed,
+            "resumed": audit.resumed,
             "fraction": audit.fraction,
+            "confirmed": self.confirmed,
+            "repeat": audit.reach.to_string(),
             "simd": self.simd_names(),
             "gpus": gpus::to_json(audit.gpus),
             "on_same_simd": audit.on_same_simd,
@@ -132,11 +162,23 @@ impl Findings {
         if let Some((source, count)) = self.known {
             fields[source] = count.to_string().into();
         }
+        if let Some(against) = &self.against {
+            fields["against"] = against.to_json();
+        }
         if let Some(definition) = &self.definition {
             fields["definition"] = definition.as_str().into();
         }
         result_json(records.board(), fields)
     }
+}
+
+/// Its machine, CPU, version and engine. A journal may hold any text there, so only plain signs are kept.
+pub fn describe(Maker { machine, cpu, program, engine, gpu, .. }: Maker) -> [String; 4] {
+    let plain = |c: char| c.is_ascii_alphanumeric() || ".+-".contains(c);
+    let [machine, cpu, program, engine] = [machine, cpu, program, engine]
+        .map(|text| text.unwrap_or("unknown").replace(|c| !plain(c), "?"));
+    let engine = gpu.map_or(engine.clone(), |number| format!("GPU {number}, {engine}"));
+    [machine, cpu, program, engine]
 }
 
 fn difference_to_json(difference: &Difference) -> Value {
