@@ -205,7 +205,7 @@ submit() {
     local answer words missing
     [[ $1 == audit ]] || set -- count "$@"
     answer=$("$queens" folder "$folder" "$shards" "$@")
-    { read -ra words && read -r missing || missing=; } <<<"$answer"
+    { read -ra words && read -r missing; } <<<"$answer"
     if [[ -z $missing ]]; then
         "$queens" merge "$folder" | tee "$folder/count"
         return

@@ -2,7 +2,6 @@
 # Counts or audits a board on machines that share no disk. GNU parallel hands out the shards, and each new
 # line of a machine's journal comes back at once, so one that vanishes loses only the units under way.
 set -euo pipefail
-shopt -s nullglob
 
 usage() {
     cat <<'END'
@@ -31,46 +30,47 @@ lines=$(wc -l <"$journal")
 tail -n "+$((lines + 1))" --pid $! --sleep-interval 0.2 --follow "$journal"
 wait $! || { [ "$2" = audit ] && grep -q "^doubt " "$journal"; }'
 
-# Parallel takes a carriage return, a space or a comment for a part of a host's name.
+# Parallel takes a carriage return, a space or a comment for a part of a host's name. To `:`, its name for
+# this machine, it would copy nothing.
 tidy_hosts() {
-    sed -E 's/^\xef\xbb\xbf//; s/\r/\n/g' "$hosts" | sed -E 's/#.*//; s/^\s+|\s+$//g; /^$/d' >.hosts.new
+    sed -E 's/^\xef\xbb\xbf//; s/\r/\n/g' "$hosts" | sed -E 's/#.*//; s/^\s+|\s+$//g; s/^:$/localhost/; /^$/d' >.hosts.new
     [[ ! -s .hosts.new ]] || cmp --silent .hosts.new .hosts || mv .hosts.new .hosts
 }
 
-# Appends each line to its shard's journal, and fails unless one was a record. A broken connection can
-# leave half a line, which then stands before the next one's tag.
+# Appends each line to its shard's journal. A broken connection can leave half a line, which then stands
+# before the next one's tag.
 gather() {
-    local line tagged=$'\t([0-9]+)\t([^\t]*)$' status=1
+    local line tagged=$'\t([0-9]+)\t([^\t]*)$'
     while IFS= read -r line; do
-        [[ $line =~ $tagged ]] || continue
-        echo "${BASH_REMATCH[2]}" >>"shard-${BASH_REMATCH[1]}.journal"
-        [[ ${BASH_REMATCH[2]} != unit* ]] || status=0
+        [[ ! $line =~ $tagged ]] || echo "${BASH_REMATCH[2]}" >>"shard-${BASH_REMATCH[1]}.journal"
     done
-    return "$status"
 }
 
 # Tries each of these shards, if need be on every machine. It runs in the folder.
 run_shards() {
     local file shard copy=()
-    for file in shard-*.journal.doubts; do
-        cat "$file" >>"${file%.doubts}" && rm "$file"
+    for shard; do
+        # A journal must end in a whole line, and its machine must see the doubts that stand beside it.
+        file=shard-$shard.journal
+        : >>"$file"
+        [[ ! -s $file || ! $(tail --bytes 1 "$file") ]] || sed -i '$d' "$file"
+        [[ ! -f $file.doubts ]] || { cat "$file.doubts" >>"$file" && rm "$file.doubts"; }
     done
-    for shard; do : >>"shard-$shard.journal"; done
     [[ ${REMOTE_QUEENS:-} ]] || copy=(--transferfile .queens)
     printf '%s\n' "$@" | {
         parallel --plain --sshloginfile ./.hosts --jobs 1 --retries $(($(wc -l <.hosts) + 1)) \
             --ssh "${PARALLEL_SSH:-ssh} -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=20" \
             --workdir ".cache/queens/$(cksum <<<"$HOSTNAME $folder" | cut -d ' ' -f 1)" \
             "${copy[@]}" --transferfile 'shard-{}.journal' --joblog +jobs.log --line-buffer --tagstring '\t{}' \
-            --quote sh -c "$job" sh {} "$shards" "${REMOTE_QUEENS:-./.queens}" "${words[@]}" 2>>ssh.log || true
+            --quote sh -c "$job" sh {} "$shards" "${REMOTE_QUEENS:-./.queens}" "${words[@]}" \
+            2>>ssh.log {lock}<&- || true
     } | gather
 }
 
-# Sets the words of a shard's command, and the shards that are left.
+# Sets the words of a shard's command, and the shards that are left. The answer changes with any progress.
 ask() {
-    local answer
     answer=$("$queens" folder "$folder" "$shards" "$@")
-    { read -ra words && read -ra left || left=(); } <<<"$answer"
+    { read -ra words && read -ra left; } <<<"$answer"
 }
 
 [[ ${1:-} != -h && ${1:-} != --help ]] || { usage && exit; }
@@ -89,6 +89,7 @@ ask "$@"
 
 cd "$folder"
 trap 'rm -f .queens .hosts .hosts.new; kill ${watcher:-} 2>/dev/null || true' EXIT
+trap 'exit 130' INT
 : >.hosts && tidy_hosts
 [[ -s .hosts ]] || fail 2 "$hosts names no machine"
 while sleep 1 && kill -0 $$; do tidy_hosts || true; done {lock}<&- >/dev/null 2>&1 &
@@ -96,11 +97,12 @@ watcher=$!
 install "$queens" .queens
 while ((${#left[@]} > 0)); do
     echo "ssh.sh: ${#left[@]} of $shards shards are left; \`queens status $folder\` says how they go" >&2
-    before=${#left[@]} recorded=true
-    run_shards "${left[@]}" {lock}<&- || recorded=false
+    before=$answer
+    run_shards "${left[@]}"
     ask "${words[@]}"
-    if ! $recorded && ((${#left[@]} >= before)); then
+    if [[ $answer == "$before" ]]; then
         tail -n 5 ssh.log >&2
+        [[ ${words[0]} != audit ]] || echo "ssh.sh: only another machine or engine confirms a unit" >&2
         fail 1 "no machine could add to the ${#left[@]} shards that are left; see $folder/ssh.log"
     fi
 done

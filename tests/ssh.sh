@@ -80,9 +80,22 @@ echo "An audit finds a false record, the count settles it, and the audit confirm
 start_machine 1
 forge_last_record "$folder/shard-2.journal"
 expect_refusal "in doubt at 1 unit: unit $unit is" ssh_sh audit --threads 1
+[[ ! -s $folder/count ]] || fail "a count that is in doubt was left"
 [[ $(ssh_sh "$size") == "$count" && $(ssh_sh audit) == "$count" ]] || fail "the doubt was not settled"
 "$queens" audit "$folder" --sample 1 --report page.md
 grep --quiet 'every unit is confirmed' page.md || fail "$(<page.md)"
 grep --quiet "^    machine [0-9a-f]\{8\} .* unit $unit$" page.md || fail "$(<page.md)"
 [[ ! ${SHOW_REPORT:-} ]] || cat page.md
+
+echo "Ctrl-C stops it, and it resumes a journal that ends in a torn line."
+folder=$work/torn shards=3
+set -m
+ssh_sh 16 --method bitmask --simd portable --threads 1 >result 2>/dev/null &
+counting=$!
+set +m
+await grep --quiet --no-messages 'is finished' "$folder/ssh.log"
+kill -INT -- "-$counting"
+if wait "$counting" || [[ -s result ]]; then fail "the count went on"; fi
+printf '%s\nunit 1 1' "$(head -n 1 "$folder/shard-1.journal")" >"$folder/shard-3.journal"
+[[ $(ssh_sh 16 2>&1 | grep --invert-match 'shards are left') == 14772512 ]] || fail "the count is not clean"
 echo "The ssh test passed."

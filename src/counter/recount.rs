@@ -71,10 +71,17 @@ impl<'a> Recount<'a> {
         };
         let own = journal.as_ref().and_then(Journal::records);
         if let Some(own) = own.filter(|_| !matches!(extent, Extent::Repeat(_))) {
-            let engine =
-                |unit| Engine::Simd(recount.backends[recount.backend_for(unit)].simd().name());
-            let found =
-                units.iter().filter(|&&unit| records.is_recounted_in(own, unit, engine(unit)));
+            let names = Vec::from_iter(counter.gpus.iter().map(|gpu| (gpu.number, gpu_name(gpu))));
+            let gpus =
+                Vec::from_iter(names.iter().map(|(number, name)| Engine::Gpu(*number, name)));
+            let found = units.iter().filter(|&&unit| {
+                let cpu = [Engine::Simd(recount.backends[recount.backend_for(unit)].simd().name())];
+                records.is_recounted_in(
+                    own,
+                    unit,
+                    if counter.threads == Some(0) { &gpus } else { &cpu },
+                )
+            });
             recount.done = found.map(|&unit| (unit, None)).collect();
         }
         let sitting = || recount.sitting(recount.backends[0], 0, Gpus::default());

@@ -101,14 +101,15 @@ impl Records {
         confirm(self.sources(unit, value, |sitting| !sittings.contains(&sitting)))
     }
 
-    /// Whether an audit's `own` journal has found the unit's value already, so that this machine's `engine`
-    /// has nothing to add.
-    pub(crate) fn is_recounted_in(&self, own: &Records, unit: UnitId, engine: Engine) -> bool {
+    /// Whether an audit's `own` journal has found the unit's value already, so that these `engines` of this
+    /// machine have nothing to add.
+    pub(crate) fn is_recounted_in(&self, own: &Records, unit: UnitId, engines: &[Engine]) -> bool {
         let Some(value) = self.standing_value(unit) else { return false };
         let recounts = own.sources(unit, value, |sitting| own.sittings[sitting].is_audit);
-        let mut all = self.sources(unit, value, |_| true).chain(recounts.clone());
-        let next = (engine, Some(&*Machine::this().mark));
-        recounts.count() > 0 && (confirm(all.clone()) || all.any(|source| source == next))
+        let all = self.sources(unit, value, |_| true).chain(recounts.clone());
+        let here = Some(&*Machine::this().mark);
+        let has_had_its_say = |&engine: &Engine| all.clone().any(|source| source == (engine, here));
+        recounts.count() > 0 && (confirm(all.clone()) || engines.iter().all(has_had_its_say))
     }
 
     /// The numbers that these records have for the sittings of the audits in `own`.

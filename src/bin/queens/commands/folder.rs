@@ -1,13 +1,13 @@
 //! `queens folder`: what `scripts/slurm.sh` and `scripts/ssh.sh` share. It is no part of the interface.
 //!
-//! It prints the arguments of a shard's command on one line, and the numbers of the shards that are left on
-//! the next. A script adds `--shard I/K --journal FOLDER/shard-I.journal`.
+//! It prints three lines: the arguments of a shard's command, the numbers of the shards that are left, and the
+//! shares of the work that are done and confirmed. A script adds `--shard I/K --journal FOLDER/shard-I.journal`.
 
 use std::fs;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use queens::journal::{Records, Shard};
+use queens::journal::Shard;
 
 use crate::failure::{Failure, Outcome, note};
 use crate::gpus::GpuOptions;
@@ -74,6 +74,13 @@ pub fn run(args: Args) -> Outcome {
         return Err(Failure::usage(refusal));
     }
 
+    let [unfinished, unconfirmed] =
+        records.as_ref().map_or(Ok([all, Vec::new()]), |records| records.shards_left(count))?;
+    if !unfinished.is_empty() {
+        // It may hold a total that has since come into doubt.
+        result_file::replace(&args.folder.join("count"), b"")?;
+    }
+
     let (mut words, left, output) = match &args.work {
         Work::Count { request, output } => {
             let words = request.spell_out(&request.board.board()?, count, records.as_ref());
@@ -81,35 +88,29 @@ pub fn run(args: Args) -> Outcome {
                 Some(refusal) => failure.followed_by(refusal),
                 None => failure,
             })?;
-            let left = records.map(|records| records.shards_left(count)).transpose()?;
-            let left = left.map_or(all, |[unfinished, _]| unfinished);
-            if !left.is_empty() {
+            if !unfinished.is_empty() {
                 warning.into_iter().for_each(note);
                 result_file::replace(&path, format!("{count} shards of {words}\n").as_bytes())?;
             }
-            (vec![format!("count {words} --time")], left, output)
+            (vec![format!("count {words} --time")], unfinished, output)
         }
-        Work::Audit { machine, gpus, output, .. } => {
-            let records = records
-                .ok_or_else(|| Failure::usage(format!("{folder} holds no count to audit")))?;
-            let words = ["audit".into()].into_iter().chain(machine.words(gpus));
-            (words.collect(), unconfirmed(&records, count)?, output)
+        Work::Audit { machine, gpus, output, .. } if unfinished.is_empty() => {
+            (["audit".into()].into_iter().chain(machine.words(gpus)).collect(), unconfirmed, output)
+        }
+        Work::Audit { .. } => {
+            let trouble = match records.as_ref().and_then(journals::name_doubts) {
+                Some(doubts) => format!("is in doubt at {doubts}"),
+                None => format!("lacks {}", human::plural(unfinished.len(), "shard")),
+            };
+            return Err(Failure::failed(format!(
+                "the count {trouble}; run the count, and then the audit"
+            )));
         }
     };
     words.push("--progress plain".into());
     words.extend(output.format.json().then(|| "--json".into()));
     let left = Vec::from_iter(left.iter().map(|shard| shard.index().to_string()));
-    Ok(writeln!(stdout(), "{}\n{}", words.join(" "), left.join(" "))?)
-}
-
-fn unconfirmed(records: &Records, count: usize) -> Result<Vec<Shard>, Failure> {
-    let [unfinished, unconfirmed] = records.shards_left(count)?;
-    if unfinished.is_empty() {
-        return Ok(unconfirmed);
-    }
-    let trouble = match journals::name_doubts(records) {
-        Some(doubts) => format!("is in doubt at {doubts}"),
-        None => format!("lacks {}", human::plural(unfinished.len(), "shard")),
-    };
-    Err(Failure::failed(format!("the count {trouble}; run the count again, and then the audit")))
+    let status = records.map(|records| records.status()).transpose()?;
+    let [done, confirmed] = status.map_or([0.0; 2], |status| [status.fraction, status.confirmed]);
+    Ok(writeln!(stdout(), "{}\n{}\n{done} {confirmed}", words.join(" "), left.join(" "))?)
 }

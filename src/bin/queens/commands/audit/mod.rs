@@ -6,7 +6,7 @@ mod page;
 mod report;
 
 use std::io::{Write, stdout};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use queens::Error;
@@ -132,9 +132,9 @@ impl Args {
         Ok(request)
     }
 
-    /// The command that makes the same checks. It needs the audit's journal only if that would be read with
-    /// the others, whose order it would change.
-    fn command(&self, Findings { seed, audit, .. }: &Findings) -> Result<Vec<String>, Failure> {
+    /// The command that makes the same checks. It names the audit's journal, whose recounts would else change
+    /// the order of the units.
+    fn command(&self, Findings { seed, audit, .. }: &Findings) -> Vec<String> {
         let mut options = match self.selection() {
             Selection::Unit(unit) => format!("--unit {unit}"),
             Selection::Sample(size) => format!("--sample {size}"),
@@ -145,18 +145,11 @@ impl Args {
         options.extend(self.gpus.words().map(|words| format!(" {words}")));
         let words = format!("queens audit {options} --seed {seed} --repeat {}", audit.reach);
         let mut words = Vec::from_iter(words.split(' ').map(String::from));
-        if let Some(own) = &self.journal {
-            let place = |path: &Path| path.canonicalize().ok();
-            let is_read =
-                journals::files(self.named())?.iter().any(|file| place(file) == place(own));
-            words.extend(
-                (is_read || self.shard.is_some()).then(|| format!("--journal={}", own.display())),
-            );
-        }
+        words.extend(self.journal.iter().map(|file| format!("--journal={}", file.display())));
         words.extend(self.against.iter().map(|file| format!("--against={}", file.display())));
         words.push("--".into());
         words.extend(self.named().iter().map(|file| file.display().to_string()));
-        Ok(words)
+        words
     }
 
     fn named(&self) -> &[PathBuf] {
@@ -245,7 +238,7 @@ pub fn run(args: Args) -> Outcome {
         }
     });
     let reported =
-        report.map_or(Ok(()), |report| report.write(&findings, &args.command(&findings)?));
+        report.map_or(Ok(()), |report| report.write(&findings, &args.command(&findings)));
     for cause in &findings.audit.unkept {
         note(format_args!(
             "queens: a doubt could not be kept ({cause}), so `merge` will not know of it; audit a \
@@ -258,7 +251,9 @@ pub fn run(args: Args) -> Outcome {
             "the audit found a difference or a doubt; do not trust this count",
         ));
     } else if !findings.stopped && !findings.passed() {
-        failures.push(Failure::failed("the budget ended before any unit was computed again"));
+        let what = if args.budget.is_some() { "budget" } else { "audit" };
+        failures
+            .push(Failure::failed(format!("the {what} ended before any unit was computed again")));
     }
     // All are told, and the last gives the status. A closed pipe must not turn one into a success.
     let Some(last) = failures.pop() else { return Ok(written?) };
