@@ -26,9 +26,9 @@ mod simd;
 mod stop;
 
 pub use board::{Board, Reading, Signs, Solution, Square};
-#[doc(hidden)]
-pub use counter::Keeper;
 pub use counter::{Count, Counter, Estimate, SquareCounts};
+#[doc(hidden)]
+pub use counter::{Keeper, Piece};
 pub use error::Error;
 pub use gpu::{Gpu, Gpus};
 #[doc(hidden)]

@@ -7,6 +7,7 @@ mod planning;
 mod recount;
 mod reference;
 mod score;
+mod series;
 mod settling;
 mod sitting;
 mod squares;
@@ -25,7 +26,7 @@ use crate::simd::Backend;
 use crate::{Board, Branch, Error, Gpu, Gpus, Method, Progress, Simd};
 pub use estimate::Estimate;
 pub use keeper::Keeper;
-pub use squares::SquareCounts;
+pub use squares::{Piece, SquareCounts};
 
 /// Counts one board, with settings of the caller's choice.
 ///

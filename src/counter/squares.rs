@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeBounds;
-use std::time::{Duration, Instant};
 
-use crate::{Board, Counter, Error, Progress, Square};
+use crate::{Counter, Error, Square, published};
 
 /// How many solutions have a queen on each square.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,9 +15,22 @@ pub struct SquareCounts {
     pub rows: Vec<Vec<u128>>,
 }
 
+/// One of the counts that [`Counter::squares_by`] needs.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    /// The square of the added queen, or none for the board's total. Of the squares that the board's
+    /// symmetries exchange it is the first in reading order. Journals are named for it.
+    pub square: Option<Square>,
+    /// Its place among all `len` of them, from 0.
+    pub index: usize,
+    pub len: usize,
+}
+
 impl Counter<'_> {
     /// Counts the solutions that have a queen on each square of the board's `rows`, from 0 at the
-    /// top. Squares that the board's symmetries exchange are counted once.
+    /// top. Squares that the board's symmetries exchange are counted once. The board's total is
+    /// counted too, unless it is [`published`].
     ///
     /// ```
     /// use queens::{Board, Counter};
@@ -33,8 +45,21 @@ impl Counter<'_> {
     ///
     /// As for [`count`](Counter::count); [`Error::Unsupported`] if `rows` run backwards or off the
     /// board, or the method takes no fixed queens; and [`Error::Fault`] if a row, or a whole column,
-    /// does not add up to the board's own count.
-    pub fn squares(mut self, rows: impl RangeBounds<usize>) -> Result<SquareCounts, Error> {
+    /// does not add up to that total.
+    pub fn squares(self, rows: impl RangeBounds<usize>) -> Result<SquareCounts, Error> {
+        let counts =
+            self.squares_by(rows, |_, counter| counter.count().map(|count| Some(count.solutions)))?;
+        counts.ok_or_else(|| Error::Fault("a square was not counted".into()))
+    }
+
+    /// The same, where `count` runs each piece's counter. There is no result if it leaves a piece
+    /// unfinished, as a shard does. It is for the command, and no part of the interface.
+    #[doc(hidden)]
+    pub fn squares_by<E: From<Error>>(
+        mut self,
+        rows: impl RangeBounds<usize>,
+        mut count: impl FnMut(Piece, Counter) -> Result<Option<u128>, E>,
+    ) -> Result<Option<SquareCounts>, E> {
         let (size, allowed) = (self.board.size(), self.board.allowed());
         let all_rows = Vec::from_iter(0..size);
         let off_board = || {
@@ -58,50 +83,31 @@ impl Counter<'_> {
         let wanted = rows.iter().flat_map(in_row).filter(is_allowed).map(least_image);
         let wanted = Vec::from_iter(BTreeSet::from_iter(wanted));
 
+        // A known total is only compared with, so it can stand in only where there is a row to add up.
+        let known = published::solutions(size).or(published::reported_solutions(size));
+        let known = known.filter(|_| self.board.is_open() && !rows.is_empty());
+
         let boards = wanted.iter().map(|&square| self.board.clone().with_queen(square));
-        let boards = boards.chain([Ok(self.board.clone())]).collect::<Result<Vec<_>, _>>()?;
+        let total = known.is_none().then(|| Ok(self.board.clone()));
+        let boards = boards.chain(total).collect::<Result<Vec<_>, _>>()?;
         self.method.check(&boards[0]).map_err(|error| match error {
             Error::Unsupported(reason) => {
                 Error::Unsupported(format!("each square is counted with a queen on it: {reason}"))
             }
             error => error,
         })?;
-        let counts = self.count_each(boards)?;
+        let len = boards.len();
+        let piece = |index| Piece { square: wanted.get(index).copied(), index, len };
+        let counts = self.count_each(boards, |index, counter| count(piece(index), counter))?;
+        let Some(counts) = counts.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
 
         let count = |square| wanted.binary_search(&least_image(square)).map_or(0, |at| counts[at]);
         let squares = SquareCounts {
-            solutions: counts[wanted.len()],
+            solutions: known.unwrap_or_else(|| counts[wanted.len()]),
             rows: rows.iter().map(|row| in_row(row).map(count).collect()).collect(),
         };
         squares.check(rows.first().copied().unwrap_or(0))?;
-        Ok(squares)
-    }
-
-    /// Counts the boards in turn, and reports their progress as that of one run.
-    fn count_each(&mut self, boards: Vec<Board>) -> Result<Vec<u128>, Error> {
-        let (began, len) = (Instant::now(), boards.len() as f64);
-        let count = |(done, board): (usize, Board)| {
-            let (done, before) = (done as f64, began.elapsed());
-            let on_progress = Box::new(|progress: Progress| {
-                let own = progress.remaining.as_secs_f64();
-                // A board that has only begun is projected by a model, so it counts for less.
-                let weight = if done == 0.0 { 1.0 } else { progress.fraction };
-                let whole = progress.elapsed.as_secs_f64() + own;
-                let each = (before.as_secs_f64() + weight * whole) / (done + weight);
-                let remaining = Duration::try_from_secs_f64(own + each * (len - done - 1.0));
-                (self.on_progress)(Progress {
-                    fraction: (done + progress.fraction) / len,
-                    elapsed: began.elapsed(),
-                    remaining: remaining.unwrap_or(Duration::MAX),
-                    ..progress
-                });
-            });
-            // A board with a queen on it is refused any GPU, so none can be lost.
-            let (cancel, on_gpu_loss) = (self.cancel.clone(), Box::new(|_: &_, _: &_| {}));
-            let counter = Counter { board, cancel, on_progress, on_gpu_loss, ..*self };
-            Ok(counter.count()?.solutions)
-        };
-        boards.into_iter().enumerate().map(count).collect()
+        Ok(Some(squares))
     }
 }
 

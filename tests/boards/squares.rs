@@ -3,7 +3,7 @@ use queens::{Board, Counter, Error, Method, Square};
 use serde_json::{Value, json};
 
 use crate::restricted::{random_board, with_blocks};
-use crate::{assert_refused, list, oracle, output};
+use crate::{assert_refused, list, oracle, output, outputs};
 
 fn tally(size: usize, solutions: &[Vec<usize>]) -> Vec<Vec<u128>> {
     let mut rows = vec![vec![0; size]; size];
@@ -60,14 +60,34 @@ fn rows_off_the_board_are_refused() {
     assert_eq!(counter().squares(3..=3).unwrap().rows, [[0, 1, 1, 0]]);
 }
 
-/// Each count reports at its start, with the share of the counts that came before it.
 #[test]
-fn one_square_of_each_symmetric_group_is_counted_and_then_the_total() {
+fn one_square_of_each_symmetric_group_is_counted_and_a_total_only_if_none_is_published() {
+    let steps = |line: &str| outputs(&format!("squares {line} --progress plain"), "").1;
+    let open = steps("8");
+    assert!(open.starts_with("square 1,1: 4 solutions (1 of 10)\n"), "{open}");
+    assert!(open.ends_with("square 4,4: 8 solutions (10 of 10)\n"), "{open}");
+    assert!(steps("8 --block 1,1 --row 1").ends_with("the total: 88 solutions (8 of 8)\n"));
+    assert_eq!(Counter::new(Board::new(8).unwrap()).squares(..0).unwrap().solutions, 92);
+
+    // Each count reports at its start, with the share of the counts that came before it.
     let mut fractions = Vec::new();
     let counter = Counter::new(Board::new(8).unwrap());
     counter.on_progress(|progress| fractions.push(progress.fraction)).squares(..).unwrap();
-    assert!(fractions.is_sorted());
-    assert!((0..11).all(|done| fractions.contains(&(f64::from(done) / 11.0))), "{fractions:?}");
+    fractions.dedup();
+    assert!(fractions.is_sorted() && fractions.len() >= 10 && fractions[0] == 0.0, "{fractions:?}");
+}
+
+#[test]
+fn the_b_file_has_the_terms_of_a059963_at_their_indices() {
+    let terms = "1,0,0,0,0,0,0,1,1,0,2,2,2,2,2,0,1,1,1,1,0,4,7,6,6,6,7,4,4,8,16,18,18,16,8,4,28,30,\
+                 47,44,54,44,47,30,28,64,48,65,93,92,92,93,65,48,64";
+    let lines = (1..).zip(terms.split(',')).map(|(index, term)| format!("{index} {term}\n"));
+    let rows = (0..=10).map(|size| output(&format!("squares {size} --format bfile")));
+    assert_eq!(String::from_iter(rows), String::from_iter(lines));
+    assert_eq!(output("squares 4 --row 4 --format bfile"), "7 0\n8 1\n9 1\n10 0\n");
+    for other in ["--row 2", "--block 1,1"] {
+        assert_refused(&format!("squares 4 {other} --format bfile"), "", "has the edge row");
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod journals;
 #[cfg(target_os = "linux")]
 mod limits;
 mod merge;
+mod squares;
 mod status;
 mod symmetry;
 #[cfg(unix)]

@@ -30,13 +30,19 @@ impl AutosaveOptions {
     /// Each `command` has journals of its own, since a table keeps those of rows that it has printed.
     pub fn begin(self, command: &'static str) -> Autosave {
         let (opened, given_up) = Default::default();
-        Autosave { wanted: !self.no_journal, command, opened, given_up }
+        Autosave { wanted: !self.no_journal, command, is_series: false, opened, given_up }
+    }
+
+    /// For many like counts that make one result. Once one has a journal, all later ones get theirs.
+    pub fn begin_series(self, command: &'static str) -> Autosave {
+        Autosave { is_series: true, ..self.begin(command) }
     }
 }
 
 pub struct Autosave {
     wanted: bool,
     command: &'static str,
+    is_series: bool,
     opened: RefCell<BTreeSet<PathBuf>>,
     /// The names of the runs that go on without a journal.
     given_up: RefCell<BTreeSet<String>>,
@@ -79,14 +85,23 @@ impl Autosave {
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
         folder.map_err(|cause| JournalError::Open { path: path.into(), cause })?;
         let journal = journals::open(path)?;
+        let is_told = self.is_long_series();
         self.opened.borrow_mut().insert(path.into());
         // A signal that is not caught loses no more than a kill does.
         let _ = interrupt::catch();
-        note(journals::resuming(&journal, path).unwrap_or_else(|| {
-            let path = path.display();
-            format!("queens: keeping a journal in {path}, from which the same command resumes")
-        }));
+        let (kept, place) = match path.parent() {
+            Some(folder) if self.is_series => ("journals", folder.display()),
+            _ => ("a journal", path.display()),
+        };
+        let keeping =
+            format!("queens: keeping {kept} in {place}, from which the same command resumes");
+        let notice = journals::resuming(&journal, path).or((!is_told).then_some(keeping));
+        notice.into_iter().for_each(note);
         Ok(journal)
+    }
+
+    fn is_long_series(&self) -> bool {
+        self.is_series && !self.opened.borrow().is_empty()
     }
 
     fn do_without(&self, name: &str, cause: impl Display) {
@@ -101,7 +116,7 @@ impl Keeper for Autosave {
             Some(progress) => is_long(progress.elapsed, progress.remaining),
             None => self.path(name).is_ok_and(|path| path.exists()),
         };
-        if !is_wanted || self.given_up.borrow().contains(name) {
+        if !(is_wanted || self.is_long_series()) || self.given_up.borrow().contains(name) {
             return None;
         }
         let path = self.path(name).map_err(|cause| self.do_without(name, cause)).ok()?;

@@ -11,6 +11,7 @@ mod failure;
 mod gpus;
 mod human;
 mod interrupt;
+mod journal_folder;
 mod journals;
 mod known;
 mod look;

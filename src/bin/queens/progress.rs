@@ -37,12 +37,23 @@ enum Style {
 impl ProgressOptions {
     /// The callback for one run. Dropping it clears the bar.
     pub fn reporter(self) -> impl FnMut(Progress) + use<> {
+        self.announcing_over(LONG_RUN)
+    }
+
+    /// Whether to tell of finished steps, once a run has lasted this long.
+    pub fn shows_steps(self, elapsed: Duration) -> bool {
+        self.progress == Style::Plain || self.progress == Style::Auto && elapsed >= QUIET_START
+    }
+
+    /// A [`reporter`](Self::reporter) that gives the projected time if that is over `long_run`.
+    pub fn announcing_over(self, long_run: Duration) -> impl FnMut(Progress) + use<> {
         let style = match self.progress {
             Style::Auto if !stderr().is_terminal() => Style::Never,
             style => style,
         };
         let mut reporter = Reporter {
             style,
+            long_run,
             next_line: QUIET_START,
             has_bar: false,
             started: false,
@@ -54,6 +65,7 @@ impl ProgressOptions {
 
 struct Reporter {
     style: Style,
+    long_run: Duration,
     next_line: Duration,
     has_bar: bool,
     started: bool,
@@ -97,7 +109,7 @@ impl Reporter {
         if !self.warned
             && is_known
             && progress.elapsed >= NOTICE_AFTER
-            && progress.remaining > LONG_RUN
+            && progress.remaining > self.long_run
         {
             self.warned = true;
             let time = human::time(progress.remaining.as_secs_f64());

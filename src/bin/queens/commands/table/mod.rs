@@ -2,19 +2,18 @@
 
 mod row;
 
-use std::fs;
 use std::io::{Write, stdout};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::ValueEnum;
-use queens::{Board, Error, Method};
+use queens::{Board, Error};
 use row::Row;
 
-use crate::autosave::{Autosave, AutosaveOptions};
+use crate::autosave::Autosave;
 use crate::failure::{Failure, Outcome, note};
-use crate::options::{FormatOptions, RunOptions, fast_methods, parse_range};
+use crate::journal_folder::FolderOptions;
+use crate::options::{FormatOptions, RunOptions, parse_range};
 use crate::progress::ProgressOptions;
 use crate::sheet::{self, Cell, Column, Layout, Sheet};
 use crate::{gpus, human, interrupt, journals};
@@ -38,12 +37,8 @@ pub struct Args {
     #[arg(long)]
     unique: bool,
 
-    /// Keep a journal for each board in this folder, so that the same command resumes the table
-    #[arg(long, value_name = "DIR", conflicts_with = "no_journal")]
-    journal: Option<PathBuf>,
-
     #[command(flatten)]
-    autosave: AutosaveOptions,
+    journals: FolderOptions,
 
     #[command(flatten)]
     run: RunOptions,
@@ -75,11 +70,9 @@ pub fn run(args: Args) -> Outcome {
         args.run.counter(Board::new(last)?).journal_method(None)?;
     }
     args.run.machine.warn_of_memory();
-    if let Some(folder) = &args.journal {
-        prepare_journals(folder, method)?;
-    }
+    args.journals.prepare(method)?;
     // A stopped table prints all its rows again, so their journals stay until the last is printed.
-    let autosave = args.autosave.begin("table");
+    let autosave = args.journals.autosave.begin("table");
     print_table(&args, &autosave)?;
     autosave.clear();
     Ok(())
@@ -113,19 +106,6 @@ fn print_table(args: &Args, autosave: &Autosave) -> Outcome {
     outcome.and(interrupt::printing(|| sheet.end()).map_err(Failure::from))
 }
 
-fn prepare_journals(folder: &Path, method: Method) -> Outcome {
-    if method.is_textbook() {
-        let fast = human::one_of(fast_methods());
-        return Err(Failure::usage(format_args!(
-            "--journal needs the method {fast}, not {method}"
-        )));
-    }
-    fs::create_dir_all(folder).map_err(|cause| {
-        Failure::usage(format_args!("cannot make the folder {}: {cause}", folder.display()))
-    })?;
-    interrupt::catch()
-}
-
 /// Goes on after a disagreement, and fails at the end.
 fn count_each(args: &Args, autosave: &Autosave, mut print: impl FnMut(&Row) -> Outcome) -> Outcome {
     let mut wrong_rows = 0;
@@ -148,7 +128,7 @@ fn count(args: &Args, size: usize, autosave: &Autosave) -> Result<Row, Failure> 
     let board = Board::new(size)?;
     let counter =
         || autosave.add_to(args.run.counter(board.clone())).on_progress(args.progress.reporter());
-    let count = match &args.journal {
+    let count = match &args.journals.folder {
         Some(folder) => {
             let journal = journals::open(&folder.join(format!("{size}.journal")))?;
             counter().count_with_journal(journal)?

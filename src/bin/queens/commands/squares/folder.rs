@@ -1,0 +1,71 @@
+//! The journals in the folder of `--journal`. Users keep these, so their names must not change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use queens::journal::{Journal, Shard};
+use queens::{Counter, Square};
+
+use crate::failure::{Failure, note};
+use crate::{journals, shard_advice};
+
+/// The journals of one count: `23-r01c04.journal`, and `23-r01c04-3-of-8.journal` for a shard.
+pub struct Files<'a> {
+    folder: &'a Path,
+    stem: String,
+}
+
+impl<'a> Files<'a> {
+    /// Without a `square`, they are those of the board's total.
+    pub fn new(folder: &'a Path, size: usize, square: Option<Square>) -> Self {
+        let stem = match square {
+            Some(Square { row, column }) => format!("{size}-r{:02}c{:02}", row + 1, column + 1),
+            None => format!("{size}-total"),
+        };
+        Files { folder, stem }
+    }
+
+    /// Gathers what any shards have recorded, and counts the rest.
+    pub fn count(&self, counter: Counter) -> Result<u128, Failure> {
+        let path = self.folder.join(format!("{}.journal", self.stem));
+        if let Some(records) = journals::read_if_begun(&self.shards()?)? {
+            // Another board's records must not take this one's journal.
+            counter.journal_method(Some(&records))?;
+            Journal::open(&path)?.on_warning(journals::warn).absorb(&records)?;
+        }
+        Ok(counter.count_with_journal(journals::open(&path)?)?.solutions)
+    }
+
+    /// Returns the number of the shard's units. With `advise` it warns of uneven shards.
+    pub fn count_shard(
+        &self,
+        counter: Counter,
+        shard: Shard,
+        advise: bool,
+    ) -> Result<usize, Failure> {
+        let name = format!("{}-{}-of-{}.journal", self.stem, shard.index(), shard.count());
+        let journal = journals::open(&self.folder.join(name))?;
+        if advise {
+            let sizes = counter.shard_sizes(shard.count(), journal.records())?;
+            shard_advice::warning(shard.count(), &sizes).into_iter().for_each(note);
+        }
+        Ok(counter.count_shard(journal, shard)?.units)
+    }
+
+    fn shards(&self) -> Result<Vec<PathBuf>, Failure> {
+        let unread =
+            |cause| Failure::usage(format_args!("cannot read {}: {cause}", self.folder.display()));
+        let (prefix, mut paths) = (format!("{}-", self.stem), Vec::new());
+        for entry in fs::read_dir(self.folder).map_err(unread)? {
+            let name = entry.map_err(unread)?.file_name();
+            if name
+                .to_str()
+                .is_some_and(|name| name.starts_with(&prefix) && name.ends_with(".journal"))
+            {
+                paths.push(self.folder.join(name));
+            }
+        }
+        paths.sort();
+        Ok(paths)
+    }
+}
