@@ -8,21 +8,25 @@ usage() {
     cat <<'END'
 Usage: scripts/results.sh [PART...]
 
-Parts (default: counts, estimates, score, bench, and peers if PEER_NAME is set):
+Parts (default: counts, audit, rows, estimates, score, bench, and peers if PEER_NAME is set):
   counts     The table from n = 0 to LAST. It resumes from its journals.
+  audit      An audit of the published journal of the last count
+  rows       Edge rows of OEIS A059963. It resumes from its journals.
   estimates  The sizes beyond the counts, up to n = 30
   score      This machine's score, shown beside those in others/*.json
   bench      The methods, the threads and the back ends
-  peers      A side-by-side run with another program
+  peers      A side-by-side run with one other program. The runs with others stay.
   readme     Only README.md, which every other part also rewrites
 
 Environment:
   LAST              The last size to count [the last in the results]
   JOURNALS          The folder of the counts' journals [journals, in the checkout]
+  AUDIT_BUDGET      The time for the audit [30min]
+  ROWS              The sizes whose edge rows are counted, such as '23 24' [those in the results, or 23]
   FIRST_ESTIMATE    The first size to estimate [the one after the counts]
-  BUDGET, SEED      The time for each estimate [1min], and their seed [1]
+  BUDGET, SEED      The time for each estimate [1min], and the seed of those and of the audit [1]
   SCORE_TIME        The time for the score [1min]
-  BENCH_OPTIONS     Options for the part bench [--time-limit 10s --runs 5]
+  BENCH_OPTIONS     Options for the part bench [--time-limit 10s --runs 5 --reach 23]
   PEER_NAME         The other program's name
   PEER_COMMAND      Its command, with {n} and perhaps {threads}. It is published, so put it on PATH
   PEER_DESCRIPTION  Its source, commit, compiler and settings, in Markdown
@@ -43,7 +47,7 @@ fail() {
 queens() {
     local word line=queens
     for word; do
-        if [[ $word =~ ^[[:alnum:].,_-]+$ ]]; then line+=" $word"; else line+=" ${word@Q}"; fi
+        if [[ $word =~ ^[[:alnum:].,_/-]+$ ]]; then line+=" $word"; else line+=" ${word@Q}"; fi
     done
     echo "$line" | tee -a "$part/commands.txt" >&2
     "$program" "$@"
@@ -63,20 +67,56 @@ last_counted() {
     if [[ -f $counts ]]; then jq last.n "$counts"; else echo "$1"; fi
 }
 
+# The sizes of the results' edge rows, or 23 if there are none.
+counted_rows() {
+    local times=$results/rows/times.json
+    if [[ -f $times ]]; then jq -r 'map(.n) | join(" ")' "$times"; else echo 23; fi
+}
+
+# Links the folder $1 as journals, unless its times are another version's.
+link_journals() {
+    local version
+    version=$("$program" --version)
+    mkdir -p "$1"
+    ln -sfn "$1" journals
+    if grep -shP "^sitting (?!.* program=\Q${version#* }\E )" journals/*.journal >/dev/null; then
+        fail "$1 has times of another version than $version; move its journals away"
+    fi
+}
+
 # The measurements. Each runs in a scratch folder, so that no command holds a local path.
 
 measure_counts() {
-    local version
-    version=$("$program" --version)
-    mkdir -p "$journals"
-    ln -sfn "$journals" journals
-    if grep -shP "^sitting (?!.* program=\Q${version#* }\E )" journals/*.journal >/dev/null; then
-        fail "$journals has times of another version than $version; move its journals away"
-    fi
+    link_journals "$journals"
     queens table "0..$last" --unique --journal journals --json | tee counts/counts.json
     jq -r 'map(del(.gpus)) | (.[0] | keys_unsorted), (.[] | [.[]]) | join(",")' \
         counts/counts.json >counts/counts.csv
     tar --create --xz --owner=0 --group=0 --file counts/journals.tar.xz journals/*.journal
+}
+
+measure_audit() {
+    local archive=$results/counts/journals.tar.xz
+    [[ -f $archive ]] || fail "the part audit needs the journals of the part counts"
+    mkdir -p published
+    tar --extract --file "$archive" --directory published
+    queens audit "published/journals/$(last_counted "$last").journal" --budget "${AUDIT_BUDGET:-30min}" \
+        --seed "${SEED:-1}" --report audit/report.md | tee audit/summary.txt
+}
+
+measure_rows() {
+    local n journal kept=()
+    link_journals "$journals/rows"
+    for n in "${rows[@]}"; do
+        queens squares "$n" --row 1 --journal journals --format csv | tee "rows/$n.csv"
+        queens squares "$n" --row 1 --journal journals --format bfile >>rows/b059963.txt
+        for journal in "journals/$n"-r01c??.journal; do
+            kept+=("$journal")
+            "$program" merge "$journal" --json >>squares.json
+        done
+    done
+    jq --slurp 'group_by(.n) | map({n: .[0].n, seconds: (map(.seconds) | add),
+        core_seconds: (map(.core_seconds) | add)})' squares.json >rows/times.json
+    tar --create --xz --owner=0 --group=0 --file rows/journals.tar.xz "${kept[@]}"
 }
 
 measure_estimates() {
@@ -92,16 +132,16 @@ measure_score() {
 
 measure_bench() {
     local options
-    read -ra options <<<"${BENCH_OPTIONS---time-limit 10s --runs 5}"
+    read -ra options <<<"${BENCH_OPTIONS---time-limit 10s --runs 5 --reach 23}"
     queens bench "${options[@]}" --output bench | tee bench/report.txt
 }
 
 measure_peers() {
     local options
     read -ra options <<<"${PEER_OPTIONS---methods colour-split --sizes 16..19 --time-limit 30min}"
-    echo "**$PEER_NAME:** $PEER_DESCRIPTION" >peers/peer.md
-    queens bench --parts peers --peer "$PEER_NAME=$PEER_COMMAND" "${options[@]}" --output peers |
-        tee peers/report.txt
+    echo "**$PEER_NAME:** $PEER_DESCRIPTION" >"$part/peer.md"
+    queens bench --parts peers --peer "$PEER_NAME=$PEER_COMMAND" "${options[@]}" --output "$part" |
+        tee "$part/report.txt"
 }
 
 # The sections of the README. Each runs in the results folder.
@@ -136,6 +176,41 @@ END
             (.seconds | time), .method, .threads])
         | table(["n", "solutions", "unique", "agrees", "time", "method", "threads"])
     ' counts/counts.json
+}
+
+show_audit() {
+    cat <<'END'
+## Audit
+
+An [audit](../docs/long-runs.md#audit) of the largest count's published journal. Its
+[report](audit/report.md) says what was checked, and how to check more.
+
+END
+    printf '```text\n%s\n```\n' "$(<audit/summary.txt)"
+}
+
+show_rows() {
+    local n
+    cat <<'END'
+## Edge rows
+
+[A059963](https://oeis.org/A059963) gives the solutions by the column of the top row's queen. The
+newest copy that we have seen ends with row 22, from 2004, and we have seen no earlier computation
+of a later row. Each square of the left half and the middle was counted by itself, and the rest are
+their mirror images. The program gives a row only if it adds up to the published count.
+[b059963.txt](rows/b059963.txt) has the terms with their indices, and
+[journals.tar.xz](rows/journals.tar.xz) the value of every unit.
+END
+    for n in $(counted_rows); do
+        echo
+        jq -r --argjson n "$n" --rawfile row "rows/$n.csv" "$formats"'
+            (.[] | select(.n == $n) | "[Row \(.n)](rows/\(.n).csv) took \(.seconds | time) on the clock,"
+                + " and \(.core_seconds | time) of core time.\n"),
+            ($row | rtrimstr("\n") | split(",")[:(($n + 1) / 2 | floor)] | to_entries
+                | map([([.key + 1, $n - .key] | unique | map(tostring) | join(" or ")), (.value | grouped)])
+                | table(["column", "solutions"]))
+        ' rows/times.json
+    done
 }
 
 show_estimates() {
@@ -176,7 +251,8 @@ END
         def plain: gsub("[^\\w .,@()+-]"; " ");
         .[0].version as $workload | map(select(.version == $workload) | [
             ([.machine.cpu // .machine.architecture, .gpus[].name] | join(" + ") | plain),
-            (.simd, .program_version | plain), .threads, (.score | digits), "\(100 * .spread | round)%",
+            (.simd, .program_version | plain), .threads, (.score | digits),
+            (.spread | if . then "\(100 * . | round)%" + (if . > 0.1 then ", noisy" else "" end) else "-" end),
             (.single_thread_score | digits), "≈ \(.projected_seconds | time)"
         ])
         | table(["machine", "instructions", "version", "threads", "score", "spread", "one thread",
@@ -190,8 +266,8 @@ show_bench() {
 }
 
 show_peers() {
-    printf '## Beside another program\n\n%s\n\n' "$(<peers/peer.md)"
-    show_report peers
+    printf '## Beside %s\n\n%s\n\n' "${part#peers/}" "$(<"$part/peer.md")"
+    show_report "$part"
 }
 
 show_report() {
@@ -210,10 +286,10 @@ write_readme() (
     {
         printf '# Results\n\n`scripts/results.sh` writes this folder.\n'
         printf '[docs/benchmarking.md](../docs/benchmarking.md) explains the measurements.\n'
-        for part in counts estimates score bench peers; do
+        for part in counts audit rows estimates score bench peers/*; do
             [[ -f $part/commands.txt ]] || continue
             echo
-            "show_$part"
+            "show_${part%/*}"
             printf '\nMeasured on %s\n\n```sh\n%s\n```\n' \
                 "$(<"$part/hardware.txt")" "$(<"$part/commands.txt")"
         done
@@ -222,10 +298,10 @@ write_readme() (
 )
 
 parts=("$@")
-((${#parts[@]})) || parts=(counts estimates score bench ${PEER_NAME:+peers})
+((${#parts[@]})) || parts=(counts audit rows estimates score bench ${PEER_NAME:+peers})
 for part in "${parts[@]}"; do
     case $part in
-    counts | estimates | score | bench | readme) ;;
+    counts | audit | rows | estimates | score | bench | readme) ;;
     peers)
         [[ ${PEER_NAME-} && ${PEER_COMMAND-} && ${PEER_DESCRIPTION-} ]] ||
             fail "the part peers needs PEER_NAME, PEER_COMMAND and PEER_DESCRIPTION"
@@ -240,8 +316,9 @@ root=$(realpath "$(dirname "$0")/..")
 results=$(realpath -m "${RESULTS:-$root/results}")
 journals=$(realpath -m "${JOURNALS:-$root/journals}")
 last=${LAST:-$(last_counted 20)}
-for size in "$last" "${FIRST_ESTIMATE:-0}"; do
-    [[ $size =~ ^(0|[1-9][0-9]?)$ ]] || fail "LAST and FIRST_ESTIMATE are board sizes, not '$size'"
+read -ra rows <<<"${ROWS:-$(counted_rows)}"
+for size in "$last" "${rows[@]}" "${FIRST_ESTIMATE:-0}"; do
+    [[ $size =~ ^(0|[1-9][0-9]?)$ ]] || fail "LAST, ROWS and FIRST_ESTIMATE are board sizes, not '$size'"
 done
 for other in "$results"/others/*.json; do
     [[ ! -e $other ]] || jq -e --null-input 'input
@@ -266,11 +343,13 @@ cd "$scratch"
 export XDG_STATE_HOME=$scratch/state
 for part in "${parts[@]}"; do
     if [[ $part != readme ]]; then
-        mkdir "$part"
-        "measure_$part"
+        if [[ $part == peers ]]; then part+=/${PEER_NAME//[^[:alnum:]]/-}; fi
+        mkdir -p "$part"
+        "measure_${part%/*}"
         describe_machine >"$part/hardware.txt"
+        mkdir -p "$results/$part"
         rm -rf "${results:?}/$part"
-        mv "$part" "$results"
+        mv "$part" "$results/$part"
     fi
     write_readme
 done

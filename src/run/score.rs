@@ -25,6 +25,9 @@ pub struct Score {
     pub points: f64,
     /// How many tasks were computed, each with its pinned value.
     pub tasks: usize,
+    /// How long a thread takes for an average task, or zero if only GPUs finished any. A score
+    /// outlasts its time by about that, since the tasks under way are finished.
+    pub task_time: Duration,
     /// The threads that were used. A lack of memory or cores makes it fewer than were asked for.
     pub threads: usize,
     /// The instruction set that was used.
@@ -73,13 +76,17 @@ impl Scoring<'_> {
         let now = || began.get_or_init(Instant::now).elapsed();
         let turns = (first..).take_while(|&turn| now() < time || turn == first).map(UnitId);
         let (mut meter, mut tasks) = (Meter { end: time, done: None }, 0);
+        let (mut cpu_worth, mut cpu_time) = (0.0, Duration::ZERO);
         run(&engines, Queue::new(turns), cancel, |report| {
             match report {
                 Report::Finished(finished) | Report::Repeated(finished) => {
                     self.check(finished)?;
                     tasks += 1;
                     if finished.gpu.is_none() {
-                        meter.add(self.pinned(finished.unit).worth, finished.time, now());
+                        let worth = self.pinned(finished.unit).worth;
+                        meter.add(worth, finished.time, now());
+                        cpu_worth += worth;
+                        cpu_time += finished.time;
                     }
                 }
                 // A GPU finishes many tasks at once, and tells of them together.
@@ -88,7 +95,12 @@ impl Scoring<'_> {
             }
             Ok(())
         })?;
-        Ok(Score { points: 1e9 * meter.pace(), tasks, threads, simd: backend.simd() })
+        let mean_worth =
+            self.tasks.iter().map(|pinned| pinned.worth).sum::<f64>() / self.tasks.len() as f64;
+        let task_time =
+            Duration::try_from_secs_f64(cpu_time.as_secs_f64() * mean_worth / cpu_worth)
+                .unwrap_or_default();
+        Ok(Score { points: 1e9 * meter.pace(), tasks, task_time, threads, simd: backend.simd() })
     }
 
     fn pinned(&self, UnitId(turn): UnitId) -> &Pinned {

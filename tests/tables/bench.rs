@@ -169,3 +169,13 @@ fn a_killed_run_keeps_its_rows_and_no_other_run_loses_or_mixes_them() {
     assert!(read(&folder, "earlier-2/backends.svg").contains("<svg"));
     assert!(!folder.path().join("methods.csv").exists());
 }
+
+#[test]
+fn two_methods_reach_a_size_beyond_the_time_limit_in_one_run_each() {
+    let (folder, line) = (tempdir().unwrap(), "bench --parts methods --reach 9 -o .");
+    output(queens(&format!("{line} --sizes 8..12 --time-limit 1ns")).current_dir(&folder));
+    let expected = ["8 colour-split 1", "8 families 1", "9 colour-split 1", "9 families 1"];
+    let rows = records(&read(&folder, "methods.csv"));
+    assert_eq!(fields(&rows, &["n", "method", "runs"]), expected);
+    assert_refused("bench --parts threads --reach 9", "--reach needs methods");
+}

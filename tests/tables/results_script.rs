@@ -25,7 +25,7 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
         "projected_seconds": 81000, "simd": "neon", "gpus": [{"name": "Card"}], "machine": {"cpu": "A|<b>"}}"#;
     fs::create_dir_all(folder.path().join("my results/others")).unwrap();
     fs::write(folder.path().join("my results/others/a.json"), format!("\u{feff}{other}")).unwrap();
-    let run = |parts: &[&str], peer_command| {
+    let run_beside = |peer_name, parts: &[&str], peer_command| {
         let options = "--methods bitmask --sizes 8 --time-limit 1h";
         let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/results.sh"));
         script.args(parts).current_dir(&folder).envs([
@@ -34,16 +34,19 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
             ("RESULTS", "my results"),
             ("JOURNALS", "my journals"),
             ("LAST", "11"),
+            ("ROWS", "7 8"),
             ("SCORE_TIME", "200ms"),
             ("BENCH_OPTIONS", options),
             ("PEER_OPTIONS", options),
-            ("PEER_NAME", "other"),
+            ("PEER_NAME", peer_name),
             ("PEER_COMMAND", peer_command),
             ("PEER_DESCRIPTION", "100% `echo`"),
         ]);
         (finish(&mut script), read(&folder, "my results/README.md"))
     };
+    let run = |parts: &[&str], peer_command| run_beside("other", parts, peer_command);
 
+    assert_eq!(run_beside("first/one", &["peers"], "echo {n} 92").0.status, 0);
     let (finished, readme) = run(&[], "echo {n} 92");
     assert_eq!(finished.status, 0, "{}", finished.stderr);
     for text in [
@@ -51,6 +54,10 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
         "queens table 0..11 --unique --journal journals --json",
         "| 12 | ≈ 2.34 (2.3 to 2.4) × 10<sup>17</sup> | 1,234,567 | - | ≈ 3 days (2.5 h to 3.17 years) |",
         "≈ 4 GB on 2 threads",
+        "queens audit published/journals/11.journal --budget 30min",
+        "| 3 or 5 | 6 |\n| 4 | 6 |\n\n[Row 8](rows/8.csv) took",
+        "| 4 or 5 | 18 |",
+        "(peers/first-one/peers.svg)",
         "queens estimate 30",
         "| A  b  + Card | neon | 9.9 | 16 | 12346 | 3% | 1000 | ≈ 22.5 h |",
         "queens score --time 200ms --json",
@@ -60,6 +67,8 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     ] {
         assert!(readme.contains(text), "{text} is not in {readme}");
     }
+    assert_eq!(read(&folder, "my results/rows/8.csv"), "4,8,16,18,18,16,8,4\n");
+    assert!(read(&folder, "my results/audit/report.md").contains("2680"));
     assert!(folder.path().join("my journals/11.journal").exists());
 
     let (finished, after_failure) = run(&["peers"], "echo {n} 93");

@@ -7,8 +7,11 @@ use crate::*;
 
 #[test]
 fn a_score_has_its_figures_and_reads_back_as_it_is_saved() {
-    let (folder, text) =
-        (tempdir().unwrap(), output(&mut queens("score --time 200ms -t 3 --json")));
+    let folder = tempdir().unwrap();
+    let Finished { status, stdout: text, stderr } =
+        finish(&mut queens("score --time 1ms -t 3 --json"));
+    assert_eq!((status, stderr.lines().count()), (0, 1), "{stderr}");
+    assert!(stderr.contains("this will take about") && stderr.contains("not 1.00 ms"), "{stderr}");
     let mut score: Value = serde_json::from_str(&text).unwrap();
     let number = |key: &str| score[key].as_f64().unwrap();
     assert_close(number("score") * number("projected_seconds"), 1e9);
@@ -59,6 +62,7 @@ fn a_comparison_refuses_other_workloads_and_notes_other_programs() {
     for (key, value, cause) in [
         ("version", json!(2), "b has workload 2, and a has 1"),
         ("score", json!(0), "above 0"),
+        ("spread", json!(-1), "below 0"),
         ("score", Value::Null, "b is not from `queens score --json`"),
     ] {
         let Finished { status, stdout, stderr } = compare(key, value);
@@ -67,6 +71,42 @@ fn a_comparison_refuses_other_workloads_and_notes_other_programs() {
     assert_refused("score --compare missing.json", "cannot read missing.json");
     assert_refused("score --compare a --time 5s", "cannot be used with");
     assert_refused("score --time 0", "a time above zero");
+}
+
+#[test]
+fn a_comparison_shows_each_spread_and_keeps_names_as_text() {
+    let folder = tempdir().unwrap();
+    for (file, points, spread, cpu) in [
+        ("a", 100, json!(0.02), "Steady"),
+        ("@b", 200, json!(0.6), "=1+<b>&\u{ffff}"),
+        ("c", 50, Value::Null, "Stopped"),
+    ] {
+        let score = json!({
+            "score": points, "single_thread_score": 10, "spread": spread, "version": 2,
+            "program_version": "0.2.2", "seconds": 60, "threads": 4, "simd": "neon", "gpus": [],
+            "pace_fell": file == "c", "machine": {"cpu": cpu, "architecture": "aarch64"},
+        });
+        fs::write(folder.path().join(file), score.to_string()).unwrap();
+    }
+    let compare = |format| {
+        finish(queens(&format!("score --compare a @b c --format {format}")).current_dir(&folder))
+    };
+    let csv = compare("csv");
+    assert_eq!(csv.stderr.matches("noisy").count(), 1);
+    assert!(csv.stderr.contains("@b is noisy, with a spread of 60%"), "{}", csv.stderr);
+    assert_eq!(
+        fields(&records(&csv.stdout), &["file", "relative", "spread", "noisy", "machine"]),
+        [
+            "a 1.0 0.02 false Steady (neon)",
+            "'@b 2.0 0.6 true '=1+<b>&  (neon)",
+            "c 0.5   Stopped (neon)"
+        ]
+    );
+    let svg = compare("svg").stdout;
+    for text in ["100 (spread 2%)", "200 (spread 60%, noisy)", "=1+&lt;b&gt;&amp; ", "pace fell"] {
+        assert!(svg.contains(text), "{text} is not in {svg}");
+    }
+    assert_refused("score --format svg", "need --compare");
 }
 
 /// Why a copy of the command voids its score, when one in `every` of its pinned values is wrong.

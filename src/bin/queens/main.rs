@@ -4,6 +4,7 @@
 
 mod autosave;
 mod board;
+mod chart;
 mod classes;
 mod cli;
 mod commands;

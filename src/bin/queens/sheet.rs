@@ -148,6 +148,10 @@ impl<'a, R, W: Write> Sheet<'a, R, W> {
             }
             Layout::Csv => self.write_record(|column| match value(column) {
                 Value::Null => String::new(),
+                // A spreadsheet would take such a name for a formula.
+                Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+                    format!("'{text}")
+                }
                 Value::String(text) => text,
                 other => other.to_string(),
             })?,

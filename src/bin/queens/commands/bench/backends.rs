@@ -39,16 +39,16 @@ fn measure(settings: &Settings, report: Report) -> Outcome {
 }
 
 fn plot(rows: &[Row]) -> Plot {
-    let bar = |row: &Row| {
+    let bars = rows.iter().filter_map(|row| {
         let place = slowest_first().position(|simd| Some(simd) == row.simd())?;
-        let label = format!("{}, n = {}", row.name(), row.measured.size);
-        Some((label, (place as f64, row.speed_up?)))
-    };
+        let size = format!("n = {}", row.measured.size);
+        Some((row.name(), Some(size), (place as f64, row.speed_up?)))
+    });
     Plot {
         title: "Speed of each back end, on one thread",
         x: ("back end", Scale::Names(slowest_first().map(Simd::name).collect())),
         y: ("speed-up over portable", Scale::FromZero),
-        series: Series::gather(Mark::Bar, rows.iter().filter_map(bar)),
+        series: Series::gather(Mark::Bar, bars),
     }
 }
 

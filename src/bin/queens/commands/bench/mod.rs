@@ -7,6 +7,7 @@ mod options;
 mod plot;
 mod row;
 mod sizes;
+mod style;
 mod threads;
 mod timing;
 
@@ -49,6 +50,9 @@ pub fn run(args: Args) -> Outcome {
     let runs = human::plural(settings.timer.least_runs, "run");
     writeln!(out, "{machine}")?;
     writeln!(out, "Medians of at least {runs} after a warm-up, each within about {limit}.")?;
+    if let Some(size) = settings.reach {
+        writeln!(out, "Up to n = {size}, a longer run of colour-split or families is timed once.")?;
+    }
     writeln!(out, "Spread is the interquartile range, over the median.")?;
 
     let mut measured = 0;

@@ -13,7 +13,8 @@ use crate::failure::Failure;
 use crate::gpus::GpuOptions;
 use crate::human;
 use crate::options::{
-    fast_methods, method_parser, parse_in_range, parse_range, parse_threads, parse_time_limit,
+    fast_methods, method_parser, parse_in_range, parse_range, parse_size, parse_threads,
+    parse_time_limit,
 };
 
 // clap prints `{n}` as a line end. The escape within it resets the style, and shows as nothing.
@@ -54,6 +55,10 @@ pub struct Args {
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = parse_time_limit, allow_hyphen_values = true)]
     time_limit: Duration,
 
+    /// In the part methods, take colour-split and families up to this size whatever the time limit
+    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    reach: Option<usize>,
+
     /// The fewest timed runs after the warm-up
     #[arg(long, value_name = "K", default_value = "3", value_parser = parse_runs, allow_negative_numbers = true)]
     runs: usize,
@@ -86,6 +91,7 @@ pub struct Settings {
     pub parts: Vec<Part>,
     pub methods: Vec<Method>,
     pub sizes: Vec<usize>,
+    pub reach: Option<usize>,
     /// Starts with 1.
     pub threads: Vec<usize>,
     pub gpus: Gpus,
@@ -103,6 +109,7 @@ impl Settings {
             parts: Vec::new(),
             methods: Method::ALL.iter().copied().filter(is_chosen).collect(),
             sizes: ascending(args.sizes.iter().cloned().flatten()),
+            reach: args.reach,
             threads: thread_counts(&args.threads),
             gpus: args.gpus.chosen(),
             peers: args.peers.clone(),
@@ -120,6 +127,9 @@ impl Settings {
         }
         if !settings.gpus.is_empty() && !settings.parts.contains(&Part::Gpus) {
             return Err(Failure::usage("--gpu needs gpus among the --parts"));
+        }
+        if args.reach.is_some() && !settings.parts.contains(&Part::Methods) {
+            return Err(Failure::usage("--reach needs methods among the --parts"));
         }
         for (index, Peer { name, .. }) in args.peers.iter().enumerate() {
             if args.peers[..index].iter().any(|earlier| earlier.name == *name) {

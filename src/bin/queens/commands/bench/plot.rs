@@ -1,35 +1,19 @@
-//! Draws a plot as SVG. It brings its own white ground, so it reads the same on a dark page.
+//! Draws a plot as SVG.
 
 use std::error::Error;
 
-use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::{Axis, Scale};
+use super::style::{Style, styles};
+use crate::chart::{self, Area, Drawn, GREY, font};
 use crate::sheet::three_digits;
 
-const CHART_SIZE: (u32, u32) = (720, 500);
+const CHART_SIZE: (u32, u32) = (720, 560);
 const LEGEND_LINE: i32 = 24;
-const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
-const GREY: RGBColor = RGBColor(0x77, 0x77, 0x77);
 const GRID: RGBColor = RGBColor(0xe4, 0xe4, 0xe4);
-/// With the shapes of [`marker`] they tell 30 series apart.
-const COLOURS: [RGBColor; 10] = [
-    RGBColor(0xd5, 0x5e, 0x00),
-    RGBColor(0x00, 0x72, 0xb2),
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x56, 0xb4, 0xe9),
-    RGBColor(0x44, 0x44, 0x44),
-    RGBColor(0x99, 0x99, 0x33),
-    RGBColor(0x88, 0x22, 0x55),
-    RGBColor(0x66, 0x55, 0xcc),
-];
-
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), Box<dyn Error>>;
 
 pub struct Plot {
     pub title: &'static str,
@@ -40,6 +24,8 @@ pub struct Plot {
 }
 
 pub struct Series {
+    /// What was timed, which decides the colour.
+    program: String,
     label: String,
     mark: Mark,
     points: Vec<(f64, f64)>,
@@ -54,13 +40,20 @@ pub enum Mark {
 }
 
 impl Series {
-    /// One series for each label, in the order in which the labels first appear.
-    pub fn gather(mark: Mark, points: impl Iterator<Item = (String, (f64, f64))>) -> Vec<Series> {
+    /// One series for each label, in the order in which the labels first appear. A point comes with
+    /// its program, and with what the label adds to that.
+    pub fn gather<'a>(
+        mark: Mark,
+        points: impl Iterator<Item = (&'a str, Option<String>, (f64, f64))>,
+    ) -> Vec<Series> {
         let mut all: Vec<Series> = Vec::new();
-        for (label, point) in points {
+        for (program, detail, point) in points {
+            let label = detail.map_or(program.into(), |detail| format!("{program}, {detail}"));
             match all.iter_mut().find(|series| series.label == label) {
                 Some(series) => series.points.push(point),
-                None => all.push(Series { label, mark, points: vec![point] }),
+                None => {
+                    all.push(Series { program: program.into(), label, mark, points: vec![point] })
+                }
             }
         }
         all
@@ -71,18 +64,11 @@ impl Plot {
     pub fn to_svg(&self, subtitle: &str) -> Result<String, Box<dyn Error>> {
         let longest = self.series.iter().map(|series| series.label.chars().count()).max();
         let legend_width = 60 + 8 * longest.unwrap_or(0) as u32;
-        let mut svg = String::new();
-        {
-            let size = (CHART_SIZE.0 + legend_width, CHART_SIZE.1);
-            let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-            page.fill(&WHITE)?;
-            page.draw_text(self.title, &font(24), (20, 26))?;
-            page.draw_text(subtitle, &font(15).color(&GREY), (20, 50))?;
-            let (chart, legend) = page.margin(70, 10, 10, 0).split_horizontally(CHART_SIZE.0 - 10);
-            self.draw(&chart, &legend)?;
-            page.present()?;
-        }
-        Ok(svg)
+        let size = (CHART_SIZE.0 + legend_width, CHART_SIZE.1);
+        chart::page(size, [self.title, subtitle], |area| {
+            let (chart, legend) = area.split_horizontally(CHART_SIZE.0 - 10);
+            self.draw(&chart, &legend)
+        })
     }
 
     fn draw(&self, area: &Area, legend: &Area) -> Drawn {
@@ -112,15 +98,14 @@ impl Plot {
             (x - left, y - top)
         };
         let count = self.series.len();
-        for (index, series) in self.series.iter().enumerate() {
-            // The fast methods come last, so counting from the end keeps their look in every plot.
-            let look = count - 1 - index;
+        let styles = styles(&Vec::from_iter(self.series.iter().map(|series| &*series.program)));
+        for (index, (series, look)) in self.series.iter().zip(styles).enumerate() {
             let line = 12 + LEGEND_LINE * index as i32;
             legend.draw_text(&series.label, &font(17), (50, line))?;
             if series.mark == Mark::Bar {
                 legend.draw(&Rectangle::new(
                     [(22, line - 7), (42, line + 7)],
-                    colour(look).filled(),
+                    look.colour.filled(),
                 ))?;
                 let width = 0.7 / count as f64;
                 for &(x, y) in &series.points {
@@ -137,36 +122,33 @@ impl Plot {
     }
 }
 
-fn bar(area: &Area, look: usize, corners: [(i32, i32); 2], value: f64) -> Drawn {
+fn bar(area: &Area, look: Style, corners: [(i32, i32); 2], value: f64) -> Drawn {
     let [(left, _), (right, top)] = corners;
-    area.draw(&Rectangle::new(corners, colour(look).filled()))?;
+    area.draw(&Rectangle::new(corners, look.colour.filled()))?;
     let style = font(16).pos(Pos::new(HPos::Center, VPos::Center));
     let label = format!("{}×", three_digits(value));
     Ok(area.draw_text(&label, &style, ((left + right) / 2, top - 11))?)
 }
 
-fn path(area: &Area, mark: Mark, look: usize, line: &[(i32, i32)], dots: &[(i32, i32)]) -> Drawn {
+fn path(area: &Area, mark: Mark, look: Style, line: &[(i32, i32)], dots: &[(i32, i32)]) -> Drawn {
     if mark == Mark::Guide {
-        let dashes = plotters::element::DashedPathElement::new(line.to_vec(), 6, 5, GREY);
+        let dashes = DashedPathElement::new(line.to_vec(), 6, 5, GREY);
         return Ok(area.draw(&dashes)?);
     }
-    area.draw(&PathElement::new(line, colour(look).stroke_width(2)))?;
+    let stroke = look.colour.stroke_width(2);
+    if look.is_repeat {
+        area.draw(&DashedPathElement::new(line.to_vec(), 5, 4, stroke))?;
+    } else {
+        area.draw(&PathElement::new(line, stroke))?;
+    }
     dots.iter().try_for_each(|&centre| marker(area, look, centre))
 }
 
-fn marker(area: &Area, look: usize, (x, y): (i32, i32)) -> Drawn {
-    let style = colour(look).filled();
-    Ok(match look % 3 {
+fn marker(area: &Area, look: Style, (x, y): (i32, i32)) -> Drawn {
+    let style = look.colour.filled();
+    Ok(match look.shape % 3 {
         0 => area.draw(&Circle::new((x, y), 4, style)),
         1 => area.draw(&Rectangle::new([(x - 4, y - 4), (x + 4, y + 4)], style)),
         _ => area.draw(&TriangleMarker::new((x, y), 6, style)),
     }?)
-}
-
-fn colour(look: usize) -> RGBColor {
-    COLOURS[look % COLOURS.len()]
-}
-
-fn font(size: u32) -> TextStyle<'static> {
-    ("sans-serif", size).into_font().color(&INK).pos(Pos::new(HPos::Left, VPos::Center))
 }

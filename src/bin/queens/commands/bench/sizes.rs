@@ -20,9 +20,7 @@ pub fn methods() -> Study {
                   smaller.",
         columns: row::columns([row::name("method", 0)], [row::growth()]),
         measure: measure_methods,
-        plot: |rows| {
-            plot("Time to count the solutions, on one thread", rows, |row| row.name().into())
-        },
+        plot: |rows| plot("Time to count the solutions, on one thread", rows, |_| None),
     }
 }
 
@@ -32,9 +30,7 @@ pub fn gpus() -> Study {
         heading: "GPUs, without the CPU's threads. Speed-up is over auto on the most threads.",
         columns: row::columns([row::threads(), row::name("engine", 0)], [row::growth()]),
         measure: measure_gpus,
-        plot: |rows| {
-            plot("Time to count the solutions, on each engine", rows, |row| row.name().into())
-        },
+        plot: |rows| plot("Time to count the solutions, on each engine", rows, |_| None),
     }
 }
 
@@ -42,12 +38,11 @@ pub fn peers(settings: &Settings) -> Study {
     let width = settings.peers.iter().map(|peer| peer.name.chars().count()).max().unwrap_or(0);
     Study {
         name: "peers",
-        heading: "Peers. Speed-up is over the fastest peer with as many threads.",
+        heading: "Peers. Each program is timed as a whole process, queens too.\nSpeed-up is over the \
+                  fastest peer with as many threads.",
         columns: row::columns([row::threads(), row::name("program", width)], [row::growth()]),
         measure: measure_peers,
-        plot: |rows| {
-            plot("Time to count the solutions, beside other programs", rows, name_and_threads)
-        },
+        plot: |rows| plot("Time to count the solutions, beside other programs", rows, threads),
     }
 }
 
@@ -82,7 +77,7 @@ fn measure_peers(settings: &Settings, report: Report) -> Outcome {
         let peers = settings.peers.iter().filter(|peer| threads == 1 || peer.takes_threads());
         let mut programs: Vec<Program> = peers.cloned().map(Program::Peer).collect();
         if !programs.is_empty() {
-            programs.extend(methods.iter().map(|&method| Program::Method(method, None)));
+            programs.extend(methods.iter().map(|&method| Program::Process(method)));
         }
         contenders.extend(programs.into_iter().map(|program| Contender { program, threads }));
     }
@@ -99,7 +94,12 @@ fn climb(
 ) -> Outcome {
     let mut previous: Vec<Measurement> = Vec::new();
     for &size in &settings.sizes {
-        let field = settings.timer.compare(contenders, size);
+        let must_finish = |contender: &Contender| {
+            let rivals = [Method::ColourSplit, Method::Families];
+            settings.reach.is_some_and(|reach| size <= reach)
+                && rivals.map(|method| Contender::method(method, 1)).contains(contender)
+        };
+        let field = settings.timer.compare(contenders, size, must_finish);
         let groups = field.chunk_by(|a, b| [a.contender.threads, 0].contains(&b.contender.threads));
         let mut rows: Vec<Row> =
             groups.flat_map(|group| Row::against(group, is_baseline)).collect();
@@ -117,16 +117,17 @@ fn climb(
     Ok(())
 }
 
-fn plot(title: &'static str, rows: &[Row], label: fn(&Row) -> String) -> Plot {
-    let point = |row: &Row| (label(row), (row.measured.size as f64, row.measured.times.median()));
+fn plot(title: &'static str, rows: &[Row], detail: fn(&Row) -> Option<String>) -> Plot {
+    let place = |row: &Row| (row.measured.size as f64, row.measured.times.median());
+    let points = rows.iter().map(|row| (row.name(), detail(row), place(row)));
     Plot {
         title,
         x: ("board size n", Scale::WholeNumbers),
         y: ("median time (log scale)", Scale::Times),
-        series: Series::gather(Mark::Line, rows.iter().map(point)),
+        series: Series::gather(Mark::Line, points),
     }
 }
 
-fn name_and_threads(row: &Row) -> String {
-    format!("{}, {}", row.name(), human::plural(row.threads(), "thread"))
+fn threads(row: &Row) -> Option<String> {
+    Some(human::plural(row.threads(), "thread"))
 }

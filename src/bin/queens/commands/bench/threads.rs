@@ -45,11 +45,13 @@ fn measure(settings: &Settings, report: Report) -> Outcome {
 }
 
 fn plot(rows: &[Row]) -> Plot {
-    let point = |row: &Row| Some((row.name().into(), (row.threads() as f64, row.speed_up?)));
+    let points = rows
+        .iter()
+        .filter_map(|row| Some((row.name(), None, (row.threads() as f64, row.speed_up?))));
     let counts = ascending(rows.iter().map(Row::threads));
-    let ideal = counts.iter().map(|&count| ("ideal".into(), (count as f64, count as f64)));
+    let ideal = counts.iter().map(|&count| ("ideal", None, (count as f64, count as f64)));
     let mut series = Series::gather(Mark::Guide, ideal);
-    series.extend(Series::gather(Mark::Line, rows.iter().filter_map(point)));
+    series.extend(Series::gather(Mark::Line, points));
     Plot {
         title: "Speed-up over one thread",
         x: ("threads (log scale)", Scale::Doublings),

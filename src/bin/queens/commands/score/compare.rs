@@ -1,11 +1,12 @@
 //! `queens score --compare`: saved scores side by side.
 
 use std::fs::File;
-use std::io::stdout;
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::{Format, bars, is_noisy};
 use crate::failure::{Failure, Outcome, note};
 use crate::sheet::{Cell, Column, Layout, Sheet};
 use crate::{human, text_file};
@@ -14,14 +15,15 @@ const ROUGH_BELOW_SECONDS: f64 = 20.0;
 
 /// What is read of the JSON of a score.
 #[derive(Deserialize)]
-struct Saved {
-    score: f64,
+pub struct Saved {
+    pub score: f64,
+    pub spread: Option<f64>,
     single_thread_score: f64,
-    version: u32,
+    pub version: u32,
     program_version: String,
     seconds: f64,
     pace_fell: Option<bool>,
-    threads: usize,
+    pub threads: usize,
     simd: String,
     gpus: Vec<Card>,
     machine: Host,
@@ -40,14 +42,41 @@ struct Host {
     debug_assertions: bool,
 }
 
-struct Row {
-    file: String,
-    saved: Saved,
+impl Saved {
+    pub fn is_noisy(&self) -> Option<bool> {
+        self.spread.map(is_noisy)
+    }
+
+    pub fn program_version(&self) -> String {
+        plain(&self.program_version)
+    }
+
+    /// The CPU with its instruction set, and any GPUs.
+    pub fn engines(&self) -> String {
+        let Saved { machine, simd, gpus, .. } = self;
+        let cpu = format!("{} ({simd})", machine.cpu.as_ref().unwrap_or(&machine.architecture));
+        plain(&gpus.iter().fold(cpu, |all, card| all + " + " + &card.name))
+    }
+
+    /// What speaks against the score, apart from its spread.
+    pub fn remarks(&self) -> impl Iterator<Item = &'static str> {
+        let remarks = [
+            (self.machine.debug_assertions, "a debug build"),
+            (self.seconds < ROUGH_BELOW_SECONDS, "a short run"),
+            (self.pace_fell == Some(true), "its pace fell"),
+        ];
+        remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark))
+    }
+}
+
+pub struct Row {
+    pub file: String,
+    pub saved: Saved,
     /// Its score over the first file's.
     relative: f64,
 }
 
-pub fn run(paths: &[PathBuf], json: bool) -> Outcome {
+pub(super) fn run(paths: &[PathBuf], format: Format) -> Outcome {
     let mut rows = Vec::<Row>::new();
     for path in paths {
         let (file, saved) = (plain(&path.to_string_lossy()), read(path)?);
@@ -59,7 +88,7 @@ pub fn run(paths: &[PathBuf], json: bool) -> Outcome {
             )));
         }
         if saved.program_version != base.program_version {
-            let [own, other] = [&saved, base].map(|saved| plain(&saved.program_version));
+            let [own, other] = [&saved, base].map(Saved::program_version);
             note(format_args!(
                 "queens: {file} is from version {own}, and {first} from {other}, whose speed may differ"
             ));
@@ -74,11 +103,22 @@ pub fn run(paths: &[PathBuf], json: bool) -> Outcome {
         if saved.pace_fell == Some(true) {
             note(format_args!("queens: the pace fell in the run of {file}"));
         }
+        if let Some(spread) = saved.spread.filter(|&spread| is_noisy(spread)) {
+            note(format_args!("queens: {file} is noisy, with a spread of {:.0}%", 100.0 * spread));
+        }
         rows.push(Row { relative: saved.score / base.score, file, saved });
     }
+    let layout = match format {
+        Format::Text => Layout::Text,
+        Format::Json => Layout::Json,
+        Format::Csv => Layout::Csv,
+        Format::Svg => {
+            let chart = bars::draw(&rows).map_err(Failure::failed)?;
+            return Ok(stdout().write_all(chart.as_bytes())?);
+        }
+    };
     let columns = columns(rows.iter().map(|row| row.file.chars().count()).fold(0, usize::max));
-    let mut sheet =
-        Sheet::begin(&columns, if json { Layout::Json } else { Layout::Text }, stdout())?;
+    let mut sheet = Sheet::begin(&columns, layout, stdout())?;
     rows.iter().try_for_each(|row| sheet.add(row))?;
     Ok(sheet.end()?)
 }
@@ -94,20 +134,19 @@ fn read(path: &Path) -> Result<Saved, Failure> {
     if saved.score.min(saved.single_thread_score).min(saved.seconds) <= 0.0 {
         return Err(no_score("its scores and its time must be above 0"));
     }
+    if saved.spread.is_some_and(|spread| spread < 0.0) {
+        return Err(no_score("its spread must not be below 0"));
+    }
     Ok(saved)
 }
 
-/// Other people's files must not steer the terminal.
+/// Other people's files must not steer the terminal, nor hold signs that XML forbids.
 fn plain(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(|sign: char| sign.is_control() || matches!(sign, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 fn columns(name_width: usize) -> Vec<Column<Row>> {
     let column = Column::<Row>::new;
-    let machine = |Row { saved: Saved { machine, simd, gpus, .. }, .. }: &Row| {
-        let cpu = format!("{} ({simd})", machine.cpu.as_ref().unwrap_or(&machine.architecture));
-        Some(Cell::Name(plain(&gpus.iter().fold(cpu, |all, card| all + " + " + &card.name))))
-    };
     vec![
         column("file", |row| Some(Cell::Name(row.file.clone())))
             .shown("file", name_width)
@@ -117,6 +156,10 @@ fn columns(name_width: usize) -> Vec<Column<Row>> {
         column("single_thread_score", |row| Some(Cell::Points(row.saved.single_thread_score)))
             .shown("one thread", 7),
         column("threads", |row| Some(Cell::Number(row.saved.threads))).shown("threads", 4),
-        column("machine", machine).shown("machine", 0).left_aligned(),
+        column("spread", |row| row.saved.spread.map(Cell::Share)).shown("spread", 0),
+        column("noisy", |row| row.saved.is_noisy().map(Cell::Verdict)),
+        column("machine", |row| Some(Cell::Name(row.saved.engines())))
+            .shown("machine", 0)
+            .left_aligned(),
     ]
 }

@@ -3,13 +3,17 @@
 //! The time is cut into parts of about a minute. In the first, one thread and all engines take turns,
 //! which gives the scores. Any others keep all engines busy, and show whether their pace lasts.
 
+mod bars;
 mod compare;
+mod rounds;
 
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use clap::ValueEnum;
 use queens::{Error, Gpus, Pool, Score, Simd, default_threads};
+use rounds::Rounds;
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome, note};
@@ -23,12 +27,17 @@ use crate::{human, interrupt};
 /// The time of Q(27) at a score of one point.
 const POINT_SECONDS: f64 = 1e9;
 const PART: Duration = Duration::from_secs(60);
-/// The timed runs of a part, which follow a warm-up of the same length.
-const RUNS: u32 = 5;
 /// The share of the first part that goes to one thread alone.
 const SINGLE_SHARE: f64 = 0.35;
 /// The pace has fallen if a later part has less than this share of the score.
 const STEADY: f64 = 0.95;
+
+/// A score with a greater spread is noisy.
+const QUIET_SPREAD: f64 = 0.1;
+/// A round takes at least about this many average tasks: one thread's, and the slowest of all threads'.
+const TASKS_IN_A_ROUND: u32 = 3;
+/// A run says so at the start if it expects to take this many times as long as it was asked to.
+const LATE: f64 = 1.25;
 
 const TOO_SOON: &str = "stopped before the first timed run had ended";
 
@@ -37,7 +46,8 @@ Examples:
   queens score
   queens score --time 2h                      A burn-in test
   queens score --gpu all --json > card.json
-  queens score --compare card.json other.json";
+  queens score --compare card.json other.json
+  queens score --compare *.json --format svg > scores.svg";
 
 /// Measure this machine by real tasks of Q(27), and check every result
 #[derive(clap::Args)]
@@ -60,17 +70,32 @@ pub struct Args {
     gpus: GpuOptions,
 
     #[command(flatten)]
-    format: FormatOptions,
+    output: FormatOptions<Format>,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Text,
+    Json,
+    /// Only with --compare
+    Csv,
+    /// A bar chart; only with --compare
+    Svg,
 }
 
 pub fn run(args: Args) -> Outcome {
+    let format = args.output.format;
     if !args.compare.is_empty() {
-        return compare::run(&args.compare, args.format.json());
+        return compare::run(&args.compare, format);
+    }
+    if matches!(format, Format::Csv | Format::Svg) {
+        return Err(Failure::usage("csv and svg need --compare; first save the score with --json"));
     }
     args.machine.warn_of_memory();
     interrupt::catch()?;
     let scores = args.measure()?;
-    let report = if args.format.json() { scores.to_json().to_string() } else { scores.to_text() };
+    let report =
+        if format == Format::Json { scores.to_json().to_string() } else { scores.to_text() };
     interrupt::printing(|| writeln!(stdout(), "{report}"))?;
     if interrupt::status().is_some() {
         let time = human::time(scores.time.as_secs_f64());
@@ -98,31 +123,29 @@ impl Args {
     fn measure(&self) -> Result<Scores, Failure> {
         let (asked, gpus) =
             (self.machine.threads.unwrap_or_else(default_threads), self.gpus.chosen());
-        let pool = Pool::default();
+        let (started, pool) = (Instant::now(), Pool::default());
         let score = |threads, gpus, time| {
             let counter = self.machine.counter(pool.board().clone()).cancel_on(interrupt::flag());
             counter.threads(threads).gpus(gpus).score(&pool, time)
         };
         // This starts any GPUs, and meets what is refused before the clock runs.
-        let Score { threads, simd, .. } =
+        let Score { threads, simd, task_time, .. } =
             score(asked, gpus, Duration::ZERO).map_err(|error| void(error, "in the trial"))?;
         if threads < asked {
             let threads = human::plural(threads, "thread");
             note(format_args!("queens: there are cores or memory for only {threads}"));
         }
-        if stderr().is_terminal() {
-            note(format_args!("Measuring for {}.", human::time(self.time.as_secs_f64())));
-        }
+        self.announce(started.elapsed(), task_time);
 
         let parts = self.time.div_duration_f64(PART).round().max(1.0);
-        let project = |threads, gpus, share: f64| -> Result<f64, Error> {
-            let score = score(threads, gpus, self.time.mul_f64(share / parts) / (RUNS + 1))?;
-            Ok(POINT_SECONDS / score.points)
+        let part_time = self.time.div_f64(parts);
+        let project = |threads, gpus, time| -> Result<f64, Error> {
+            Ok(POINT_SECONDS / score(threads, gpus, time)?.points)
         };
         let began = Instant::now();
-        let first_part = repeat(|| {
-            let all = project(threads, gpus, 1.0 - SINGLE_SHARE)?;
-            Ok([all, project(1, Gpus::default(), SINGLE_SHARE)?])
+        let first_part = repeat(part_time, |length| {
+            let all = project(threads, gpus, length.mul_f64(1.0 - SINGLE_SHARE))?;
+            Ok([all, project(1, Gpus::default(), length.mul_f64(SINGLE_SHARE))?])
         })?;
         let [all, single] = first_part.ok_or_else(|| Failure::stopped(TOO_SOON))?;
 
@@ -130,9 +153,9 @@ impl Args {
         for part in (1..parts as u64).take_while(|_| interrupt::status().is_none()) {
             let passed = human::time(self.time.as_secs_f64() * part as f64 / parts);
             note(format_args!("score {} after {passed}", three_digits(latest)));
-            let later = repeat(|| Ok([project(threads, gpus, 1.0)?]))?;
+            let later = repeat(part_time, |length| Ok([project(threads, gpus, length)?]))?;
             // One slow run of a part that was cut short must not say that the pace fell.
-            let Some([later]) = later.filter(|[later]| later.runs() == RUNS as usize) else {
+            let Some([later]) = later.filter(|_| interrupt::status().is_none()) else {
                 break;
             };
             latest = points(&later);
@@ -149,19 +172,51 @@ impl Args {
             lowest,
         })
     }
+
+    /// Says how long the run will take, if that is much more than was asked for or someone watches.
+    fn announce(&self, start_up: Duration, task_time: Duration) {
+        let shortest = task_time.saturating_mul(rounds::LEAST * TASKS_IN_A_ROUND);
+        let [asked, start_up, task, shortest] =
+            [self.time, start_up, task_time, shortest].map(|time| time.as_secs_f64());
+        let whole = start_up + asked.max(shortest);
+        let is_late = whole > LATE * asked;
+        let [asked, start_up, task, whole] = [asked, start_up, task, whole].map(human::time);
+        if is_late {
+            note(format_args!(
+                "queens: this will take about {whole}, not {asked}, since starting took {start_up} \
+                 and a task takes about {task}"
+            ));
+        } else if stderr().is_terminal() {
+            note(format_args!("Measuring for {asked}."));
+        }
+    }
 }
 
-/// Takes [`RUNS`] rounds after a warm-up, or as many as end before a signal. Each round gives a time
-/// for each of `N` contenders.
+/// Takes the [`Rounds`] that fit `time`, or as many as end before a signal. Each round is given its
+/// length, and gives a time for each of `N` contenders.
 fn repeat<const N: usize>(
-    round: impl Fn() -> Result<[f64; N], Error>,
+    time: Duration,
+    round: impl Fn(Duration) -> Result<[f64; N], Error>,
 ) -> Result<Option<[Times; N]>, Failure> {
-    let rounds = (0..=RUNS).map(|_| round());
+    let (began, mut lengths) = (Instant::now(), Rounds::within(time));
+    let rounds = std::iter::from_fn(|| lengths.next(began.elapsed())).map(round);
     let rounds = rounds.take_while(|round| !matches!(round, Err(Error::Cancelled)));
     let rounds = rounds.collect::<Result<Vec<_>, _>>();
     let rounds = rounds.map_err(|error| void(error, "while the clock ran"))?;
-    let times = |turn| Times::new(rounds[1..].iter().map(|round| round[turn]).collect());
-    Ok((rounds.len() > 1).then(|| std::array::from_fn(times)))
+    let has_warm_up = rounds.len() > rounds::LEAST as usize || interrupt::status().is_some();
+    let timed = rounds.get(usize::from(has_warm_up)..).filter(|timed| !timed.is_empty());
+    Ok(timed.map(|timed| {
+        std::array::from_fn(|turn| Times::new(timed.iter().map(|round| round[turn]).collect()))
+    }))
+}
+
+fn is_noisy(spread: f64) -> bool {
+    spread > QUIET_SPREAD
+}
+
+/// What follows a score in a text or a chart.
+fn show_spread(spread: f64) -> String {
+    format!(" (spread {:.0}%{})", 100.0 * spread, if is_noisy(spread) { ", noisy" } else { "" })
 }
 
 fn void(error: Error, when: &str) -> Failure {
@@ -184,8 +239,7 @@ impl Scores {
     fn to_text(&self) -> String {
         let Scores { machine, all, single, simd, .. } = self;
         let show = |times: &Times| {
-            let spread = 100.0 * times.spread().unwrap_or(0.0);
-            format!("{} (spread {spread:.0}%)", three_digits(points(times)))
+            three_digits(points(times)) + &times.spread().map(show_spread).unwrap_or_default()
         };
         let mut lines = vec![
             machine.to_string(),
@@ -206,6 +260,9 @@ impl Scores {
                 if fell { &fall } else { "held" }
             )
         }));
+        if [all, single].iter().any(|times| times.spread().is_some_and(is_noisy)) {
+            lines.push("The runs differ much. Try an idle machine, or a longer --time.".into());
+        }
         lines.push(format!(
             "Every result agreed with its pinned value, in workload {}.",
             Pool::VERSION
@@ -237,27 +294,26 @@ impl Scores {
 mod tests {
     use super::*;
 
+    /// Q(27) in a million seconds is a score of 1000.
+    fn text(seconds: &[f64], lowest: Option<f64>) -> String {
+        let (machine, gpus) = (Machine::describe(), Gpus::default());
+        let (all, single) = (Times::new(seconds.into()), Times::new(vec![1e6]));
+        Scores { machine, time: PART, threads: 1, gpus, simd: Simd::Portable, all, single, lowest }
+            .to_text()
+    }
+
     #[test]
     fn a_burn_in_says_whether_the_pace_fell() {
-        // Q(27) in a million seconds is a score of 1000.
-        let measured = || Times::new(vec![1e6]);
-        let text = |lowest| {
-            let (machine, gpus, all, single) =
-                (Machine::describe(), Gpus::default(), measured(), measured());
-            Scores {
-                machine,
-                time: PART,
-                threads: 1,
-                gpus,
-                simd: Simd::Portable,
-                all,
-                single,
-                lowest,
-            }
-            .to_text()
-        };
+        let text = |lowest| text(&[1e6], lowest);
         assert!(text(None).contains("score       1000 ") && !text(None).contains("pace"));
         assert!(text(Some(970.0)).contains("970, so the pace held"));
         assert!(text(Some(800.0)).contains("800, so the pace fell by 20%"));
+    }
+
+    #[test]
+    fn a_wide_spread_gets_a_remark() {
+        let (steady, noisy) = (text(&[0.96e6, 1.04e6], None), text(&[0.7e6, 1.3e6], None));
+        assert!(steady.contains("1000 (spread 8%)") && !steady.contains("differ"), "{steady}");
+        assert!(noisy.contains("1000 (spread 60%, noisy)") && noisy.contains("differ"), "{noisy}");
     }
 }

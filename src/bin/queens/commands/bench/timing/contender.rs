@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use queens::{Board, Counter, Error, Gpus, Method, Simd, published};
 
-use super::peer::Peer;
+use super::peer::{self, Peer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contender {
@@ -18,6 +18,8 @@ pub struct Contender {
 pub enum Program {
     /// With the given instruction set, or the fastest.
     Method(Method, Option<Simd>),
+    /// A method in a process of its own, so that it is timed as a peer is.
+    Process(Method),
     /// With the name under which they are shown.
     Gpus(Gpus, String),
     Peer(Peer),
@@ -48,7 +50,7 @@ impl Contender {
 
     pub fn name(&self) -> &str {
         match &self.program {
-            Program::Method(method, _) => method.name(),
+            Program::Method(method, _) | Program::Process(method) => method.name(),
             Program::Gpus(_, name) => name,
             Program::Peer(peer) => &peer.name,
         }
@@ -69,12 +71,29 @@ impl Contender {
                 self.count(size, (method, Gpus::default()), simd, limit)?
             }
             Program::Gpus(gpus, _) => self.count(size, (Method::Auto, gpus), None, limit)?,
+            Program::Process(method) => self.spawn(size, method, expected, limit)?,
             Program::Peer(ref peer) => peer.run(size, self.threads, expected, limit)?,
         };
         if run.count != expected {
             return Err(Halt::Failed(format!("counted {}, not {expected}", run.count)));
         }
         if run.elapsed > limit { Err(Halt::OutOfReach) } else { Ok(run) }
+    }
+
+    fn spawn(
+        &self,
+        size: usize,
+        method: Method,
+        expected: u128,
+        limit: Duration,
+    ) -> Result<Run, Halt> {
+        if size > method.max_size() {
+            return Err(Halt::OutOfReach);
+        }
+        let program = std::env::current_exe();
+        let program = program.map_err(|cause| Halt::Failed(format!("was not found: {cause}")))?;
+        let words = format!("{size} --method {method} --threads {} --no-journal", self.threads);
+        peer::time(&program, words.split(' ').map(String::from), expected, limit)
     }
 
     fn count(

@@ -57,9 +57,14 @@ impl Timer {
         sizes.iter().copied().take_while(in_reach).last()
     }
 
-    /// Measures those of the contenders whose warm-up is within the limit.
-    pub fn compare(&self, contenders: Vec<Contender>, size: usize) -> Vec<Measurement> {
-        self.take_turns(contenders, size, self.limit)
+    /// Measures those of the contenders whose warm-up is within the limit, or that `must_finish`.
+    pub fn compare(
+        &self,
+        contenders: Vec<Contender>,
+        size: usize,
+        must_finish: impl Fn(&Contender) -> bool,
+    ) -> Vec<Measurement> {
+        self.take_turns(contenders, size, self.limit, must_finish)
     }
 
     /// Measures contenders on a board that [`largest_size`](Timer::largest_size) has shown to be
@@ -69,7 +74,7 @@ impl Timer {
         contenders: impl Iterator<Item = Contender>,
         size: usize,
     ) -> Vec<Measurement> {
-        self.take_turns(contenders.collect(), size, self.limit.saturating_mul(GRACE))
+        self.take_turns(contenders.collect(), size, self.limit.saturating_mul(GRACE), |_| false)
     }
 
     /// Each round runs every contender once, so that a change in the machine's pace hits all alike.
@@ -78,22 +83,28 @@ impl Timer {
         contenders: Vec<Contender>,
         size: usize,
         warm_up_limit: Duration,
+        must_finish: impl Fn(&Contender) -> bool,
     ) -> Vec<Measurement> {
-        let mut field: Vec<(Contender, Vec<Run>)> = contenders
-            .into_iter()
-            .filter(|contender| self.run(contender, size, warm_up_limit).is_some())
-            .map(|contender| (contender, Vec::new()))
-            .collect();
-        while field.iter().any(|(_, runs)| self.wants_more(runs)) {
-            field.retain_mut(|(contender, runs)| {
-                !self.wants_more(runs) || {
-                    let run = self.run(contender, size, self.limit.saturating_mul(GRACE));
+        let limit =
+            |contender: &_, limit| if must_finish(contender) { Duration::MAX } else { limit };
+        let warm_up = |contender| {
+            let run = self.run(&contender, size, limit(&contender, warm_up_limit))?;
+            // A run beyond the limit is too long to repeat, so it is the only one.
+            let is_long = run.elapsed > warm_up_limit;
+            Some((contender, Vec::from_iter(is_long.then_some(run)), is_long))
+        };
+        let mut field: Vec<_> = contenders.into_iter().filter_map(warm_up).collect();
+        while field.iter().any(|(_, runs, is_long)| !is_long && self.wants_more(runs)) {
+            field.retain_mut(|(contender, runs, is_long)| {
+                *is_long || !self.wants_more(runs) || {
+                    let limit = limit(contender, self.limit.saturating_mul(GRACE));
+                    let run = self.run(contender, size, limit);
                     runs.extend(run);
                     run.is_some()
                 }
             });
         }
-        let measurement = |(contender, runs): (Contender, Vec<Run>)| {
+        let measurement = |(contender, runs, _): (Contender, Vec<Run>, bool)| {
             let times = Times::new(runs.iter().map(|run| run.elapsed.as_secs_f64()).collect());
             Measurement { contender, size, count: runs[0].count, used: runs[0].used, times }
         };

@@ -1,6 +1,7 @@
 //! Another program that counts, run without a shell and timed from its start to its exit.
 
 use std::io::{self, Read};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::channel;
 use std::thread;
@@ -53,7 +54,6 @@ impl Peer {
         self.words.iter().any(|word| word.contains(placeholder))
     }
 
-    /// Succeeds if the program does, and `expected` is one of the numbers that it prints.
     pub fn run(
         &self,
         size: usize,
@@ -64,32 +64,45 @@ impl Peer {
         let fill = |word: &String| {
             word.replace("{n}", &size.to_string()).replace("{threads}", &threads.to_string())
         };
-        let words: Vec<String> = self.words.iter().map(fill).collect();
-        let began = Instant::now();
-        let finished = execute(&words, limit)
-            .map_err(|cause| Halt::Failed(format!("could not run {}: {cause}", words[0])))?;
-        let elapsed = began.elapsed();
-        let (status, output) = finished.ok_or(Halt::OutOfReach)?;
-        let output = String::from_utf8_lossy(&output);
-        let fault = if !status.success() {
-            format!("ended with {status}")
-        } else if !numbers_in(&output).any(|number| number == expected) {
-            format!("did not print {expected}")
-        } else {
-            return Ok(Run { elapsed, count: expected, used: None });
-        };
-        let output = output.trim();
-        let start = output.char_indices().rev().take(QUOTED).last().map_or(0, |(index, _)| index);
-        Err(Halt::Failed(format!("{fault}; its output ends {:?}", &output[start..])))
+        time(fill(&self.words[0]).as_ref(), self.words[1..].iter().map(fill), expected, limit)
     }
 }
 
+/// Succeeds if the program does, and `expected` is one of the numbers that it prints.
+pub fn time(
+    program: &Path,
+    arguments: impl Iterator<Item = String>,
+    expected: u128,
+    limit: Duration,
+) -> Result<Run, Halt> {
+    let began = Instant::now();
+    let finished = execute(program, arguments, limit)
+        .map_err(|cause| Halt::Failed(format!("could not run {}: {cause}", program.display())))?;
+    let elapsed = began.elapsed();
+    let (status, output) = finished.ok_or(Halt::OutOfReach)?;
+    let output = String::from_utf8_lossy(&output);
+    let fault = if !status.success() {
+        format!("ended with {status}")
+    } else if !numbers_in(&output).any(|number| number == expected) {
+        format!("did not print {expected}")
+    } else {
+        return Ok(Run { elapsed, count: expected, used: None });
+    };
+    let output = output.trim();
+    let start = output.char_indices().rev().take(QUOTED).last().map_or(0, |(index, _)| index);
+    Err(Halt::Failed(format!("{fault}; its output ends {:?}", &output[start..])))
+}
+
 /// The exit status and both output streams, or `None` if the program was killed at `limit`.
-fn execute(words: &[String], limit: Duration) -> io::Result<Option<(ExitStatus, Vec<u8>)>> {
+fn execute(
+    program: &Path,
+    arguments: impl Iterator<Item = String>,
+    limit: Duration,
+) -> io::Result<Option<(ExitStatus, Vec<u8>)>> {
     let began = Instant::now();
     let (reader, writer) = io::pipe()?;
-    let mut child = Command::new(&words[0])
-        .args(&words[1..])
+    let mut child = Command::new(program)
+        .args(arguments)
         .stdin(Stdio::null())
         .stdout(writer.try_clone()?)
         .stderr(writer)
