@@ -10,7 +10,7 @@ use crate::human;
 use crate::sheet::three_digits;
 
 /// Lengths are in pixels.
-const WIDTH: u32 = 860;
+const WIDTH: u32 = 900;
 const LEFT: i32 = 10;
 const LONGEST_BAR: f64 = 600.0;
 const ROW_HEIGHT: i32 = 80;

@@ -1,6 +1,5 @@
 //! The journals in the folder of `--journal`. Users keep these, so their names must not change.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use queens::journal::{Journal, Shard};
@@ -53,19 +52,10 @@ impl<'a> Files<'a> {
     }
 
     fn shards(&self) -> Result<Vec<PathBuf>, Failure> {
-        let unread =
-            |cause| Failure::usage(format_args!("cannot read {}: {cause}", self.folder.display()));
-        let (prefix, mut paths) = (format!("{}-", self.stem), Vec::new());
-        for entry in fs::read_dir(self.folder).map_err(unread)? {
-            let name = entry.map_err(unread)?.file_name();
-            if name
-                .to_str()
-                .is_some_and(|name| name.starts_with(&prefix) && name.ends_with(".journal"))
-            {
-                paths.push(self.folder.join(name));
-            }
-        }
-        paths.sort();
+        let (prefix, mut paths) = (format!("{}-", self.stem), journals::in_folder(self.folder)?);
+        paths.retain(|path| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+        });
         Ok(paths)
     }
 }
