@@ -24,7 +24,7 @@ Environment:
   AUDIT_BUDGET      The time for the audit [30min]
   ROWS              The sizes whose edge rows are counted, such as '23 24' [those in the results, or 23]
   FIRST_ESTIMATE    The first size to estimate [the one after the counts]
-  BUDGET, SEED      The time for each estimate [1min], and the seed of those and of the audit [1]
+  BUDGET, SEED      The time for each estimate [1min], and their seed [1]
   SCORE_TIME        The time for the score [1min]
   BENCH_OPTIONS     Options for the part bench [--time-limit 10s --runs 5 --reach 23]
   PEER_NAME         The other program's name
@@ -100,7 +100,7 @@ measure_audit() {
     mkdir -p published
     tar --extract --file "$archive" --directory published
     queens audit "published/journals/$(last_counted "$last").journal" --budget "${AUDIT_BUDGET:-30min}" \
-        --seed "${SEED:-1}" --report audit/report.md | tee audit/summary.txt
+        --report audit/report.md | tee audit/summary.txt
 }
 
 measure_rows() {

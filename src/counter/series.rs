@@ -35,8 +35,8 @@ impl Counter<'_> {
     }
 
     fn cost_of(&self, board: Board) -> Result<f64, Error> {
-        let method = self.method;
-        let (plan, _) = self.unless_cancelled(move || method.work(&board))?;
+        let (method, version) = (self.method, self.plan);
+        let (plan, _) = self.unless_cancelled(move || method.work(&board, version))?;
         Ok(plan.total_cost(&plan.all_units()).max(LEAST_COST))
     }
 }

@@ -10,8 +10,9 @@ fn a_score_has_its_figures_and_reads_back_as_it_is_saved() {
     let folder = tempdir().unwrap();
     let Finished { status, stdout: text, stderr } =
         finish(&mut queens("score --time 1ms -t 3 --json"));
-    assert_eq!((status, stderr.lines().count()), (0, 1), "{stderr}");
-    assert!(stderr.contains("this will take about") && stderr.contains("not 1.00 ms"), "{stderr}");
+    let last = stderr.lines().last().unwrap();
+    assert!(status == 0 && stderr.lines().all(|line| line.contains("this will take")), "{stderr}");
+    assert!(last.contains("take about") && last.contains("not 1.00 ms"), "{stderr}");
     let mut score: Value = serde_json::from_str(&text).unwrap();
     let number = |key: &str| score[key].as_f64().unwrap();
     assert_close(number("score") * number("projected_seconds"), 1e9);

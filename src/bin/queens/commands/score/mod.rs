@@ -9,6 +9,8 @@ mod rounds;
 
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::PathBuf;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
@@ -38,6 +40,8 @@ const QUIET_SPREAD: f64 = 0.1;
 const TASKS_IN_A_ROUND: u32 = 3;
 /// A run says so at the start if it expects to take this many times as long as it was asked to.
 const LATE: f64 = 1.25;
+/// A request that is refused ends within this time, with its cause alone.
+const MOMENT: Duration = Duration::from_millis(500);
 
 const TOO_SOON: &str = "stopped before the first timed run had ended";
 
@@ -129,8 +133,9 @@ impl Args {
             counter.threads(threads).gpus(gpus).score(&pool, time)
         };
         // This starts any GPUs, and meets what is refused before the clock runs.
+        let trial = self.noting_delay(|| score(asked, gpus, Duration::ZERO));
         let Score { threads, simd, task_time, .. } =
-            score(asked, gpus, Duration::ZERO).map_err(|error| void(error, "in the trial"))?;
+            trial.map_err(|error| void(error, "in the trial"))?;
         if threads < asked {
             let threads = human::plural(threads, "thread");
             note(format_args!("queens: there are cores or memory for only {threads}"));
@@ -171,6 +176,19 @@ impl Args {
             single,
             lowest,
         })
+    }
+
+    /// Calls `start`, and says so as soon as that alone has made the run late.
+    fn noting_delay<T>(&self, start: impl FnOnce() -> T) -> T {
+        let (_until_started, started) = channel::<()>();
+        let (patience, asked) =
+            (self.time.mul_f64(LATE - 1.0), human::time(self.time.as_secs_f64()));
+        let _ = thread::Builder::new().spawn(move || {
+            if started.recv_timeout(patience.max(MOMENT)) == Err(RecvTimeoutError::Timeout) {
+                note(format_args!("queens: still starting, so this will take more than {asked}"));
+            }
+        });
+        start()
     }
 
     /// Says how long the run will take, if that is much more than was asked for or someone watches.
