@@ -191,7 +191,8 @@ fn a_stopped_score_gives_what_it_has_measured() {
         let words = format!("score -t 64 --memory 600MB --json --time {}", 2 * seconds);
         let folder = Folder::new();
         let mut child = start(&folder, &words);
-        BufReader::new(child.stderr.as_mut().unwrap()).lines().next();
+        let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains("memory for only")));
         sleep(Duration::from_secs(seconds));
         (2 * seconds, send(child, "INT"))
     };
