@@ -36,8 +36,8 @@ const STEADY: f64 = 0.95;
 
 /// A score with a greater spread is noisy.
 const QUIET_SPREAD: f64 = 0.1;
-/// A round takes at least about this many average tasks: one thread's, and the slowest of all threads'.
-const TASKS_IN_A_ROUND: u32 = 3;
+/// However short a round is, each of its two turns finishes a task.
+const TASKS_IN_A_ROUND: u32 = 2;
 /// A run says so at the start if it expects to take this many times as long as it was asked to.
 const LATE: f64 = 1.25;
 /// A request that is refused ends within this time, with its cause alone.
