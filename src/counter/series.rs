@@ -63,9 +63,17 @@ impl Keeper for SeriesKeeper<'_> {
 /// Projects the later boards by their expected costs, at the pace of the earlier ones.
 struct Outlook {
     costs: Vec<f64>,
-    /// For each board that has run: the share that its journal already had, and the seconds and the
-    /// cost by which it counts towards the pace.
-    seen: Vec<Option<(f64, [f64; 2])>>,
+    /// For each board that has run.
+    seen: Vec<Option<Seen>>,
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    /// The share that its journal already had.
+    head_start: f64,
+    /// What it counts for in the pace.
+    seconds: f64,
+    cost: f64,
 }
 
 impl Outlook {
@@ -80,15 +88,16 @@ impl Outlook {
         fraction: f64,
         [elapsed, remaining]: [Duration; 2],
     ) -> (f64, Duration) {
-        let head_start = self.seen[board].map_or(fraction, |(head_start, _)| head_start);
+        let head_start = self.seen[board].map_or(fraction, |seen| seen.head_start);
         // A board that has only begun is projected by a model, so it counts for little.
         let weight = (fraction - head_start).max(0.01);
         let seconds = elapsed.as_secs_f64() + remaining.as_secs_f64();
         let cost = (1.0 - head_start) * self.costs[board];
-        self.seen[board] = Some((head_start, [weight * seconds, weight * cost]));
+        self.seen[board] =
+            Some(Seen { head_start, seconds: weight * seconds, cost: weight * cost });
 
-        let [seconds, cost] =
-            [0, 1].map(|at| self.seen.iter().flatten().map(|(_, seen)| seen[at]).sum::<f64>());
+        let seconds: f64 = self.seen.iter().flatten().map(|seen| seen.seconds).sum();
+        let cost: f64 = self.seen.iter().flatten().map(|seen| seen.cost).sum();
         let sum = |costs: &[f64]| costs.iter().sum::<f64>();
         let later = if cost > 0.0 { sum(&self.costs[board + 1..]) * seconds / cost } else { 0.0 };
         let remaining = Duration::try_from_secs_f64(remaining.as_secs_f64() + later);

@@ -79,8 +79,10 @@ fn an_unsound_request_is_refused_and_spoils_no_folder() {
     assert!(!folder.path("d").exists());
 
     folder.run("squares 8 --row 1 --journal d --shard 1/2").result();
-    let other = folder.run("squares 8 --row 1 --block 5,4 --journal d");
-    other.assert_fails(2, "8-r01c01-1-of-2.journal");
+    for words in ["--block 5,4", "--block 5,4 --shard 2/2", "-m colour-split --shard 2/2"] {
+        let other = folder.run(&format!("squares 8 --row 1 --journal d {words}"));
+        other.assert_fails(2, "8-r01c01-1-of-2.journal");
+    }
     let own = folder.run("squares 8 --row 1 --journal d --format csv");
     assert_eq!(own.result(), "4,8,16,18,18,16,8,4");
 }
@@ -104,21 +106,26 @@ fn a_killed_row_resumes() {
 /// Each square takes seconds, and all of them take many minutes.
 #[cfg(unix)]
 #[test]
-fn many_short_squares_keep_journals_by_themselves() {
+fn many_short_squares_keep_journals_that_only_the_same_request_takes() {
     use std::io::{BufRead, BufReader};
 
     let folder = Folder::new();
-    let first_line_with = |text: &str| {
-        let words = "squares 18 -m bitmask --simd portable -t 1 --progress plain";
-        let mut child = crate::interruptions::start(&folder, words);
-        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-        // The next line of progress comes once the journal has its header.
-        let line = lines.by_ref().take(8).find(|line| line.contains(text));
-        lines.next();
+    // What a run says until it is killed, once it has said the `last`.
+    let told = |options: &str, last: &str| {
+        let words = format!("squares 18 -m bitmask --progress plain {options}");
+        let mut child = crate::interruptions::start(&folder, &words);
+        let (mut told, stderr) = (String::new(), BufReader::new(child.stderr.take().unwrap()));
+        let is_over = stderr.lines().take(12).any(|line| {
+            told += &line.unwrap();
+            told.contains(last)
+        });
         child.kill().unwrap();
         child.wait().unwrap();
-        line
+        assert!(is_over, "{told}");
+        told
     };
-    assert!(first_line_with("keeping journals in").is_some());
-    assert!(first_line_with("resuming").is_some_and(|line| line.contains("squares-18-bitmask")));
+    assert!(told("--simd portable -t 1", "is projected to take").contains("keeping journals in"));
+    // A row would delete the journals that it took, long before the whole board is done with them.
+    assert!(!told("--row 1", "% done").contains("resuming"));
+    told("", "resuming");
 }

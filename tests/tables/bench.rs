@@ -178,4 +178,5 @@ fn two_methods_reach_a_size_beyond_the_time_limit_in_one_run_each() {
     let rows = records(&read(&folder, "methods.csv"));
     assert_eq!(fields(&rows, &["n", "method", "runs"]), expected);
     assert_refused("bench --parts threads --reach 9", "--reach needs methods");
+    assert_refused("bench --methods bitmask --reach 9", "with colour-split or families");
 }

@@ -12,7 +12,7 @@ fn a_score_has_its_figures_and_reads_back_as_it_is_saved() {
         finish(&mut queens("score --time 1ms -t 3 --json"));
     let last = stderr.lines().last().unwrap();
     assert!(status == 0 && stderr.lines().all(|line| line.contains("this will take")), "{stderr}");
-    assert!(last.contains("take about") && last.contains("not 1.00 ms"), "{stderr}");
+    assert!(last.contains("or more, not 1.00 ms"), "{stderr}");
     let mut score: Value = serde_json::from_str(&text).unwrap();
     let number = |key: &str| score[key].as_f64().unwrap();
     assert_close(number("score") * number("projected_seconds"), 1e9);
@@ -84,7 +84,8 @@ fn a_comparison_shows_each_spread_and_keeps_names_as_text() {
     ] {
         let score = json!({
             "score": points, "single_thread_score": 10, "spread": spread, "version": 2,
-            "program_version": "0.2.2", "seconds": 60, "threads": 4, "simd": "neon", "gpus": [],
+            "program_version": "0.2.2", "seconds": 60, "threads": 4, "simd": "neon",
+            "gpus": vec![json!({"name": "Card"}); if file == "a" { 8 } else { 0 }],
             "pace_fell": file == "c", "machine": {"cpu": cpu, "architecture": "aarch64"},
         });
         fs::write(folder.path().join(file), score.to_string()).unwrap();
@@ -98,7 +99,7 @@ fn a_comparison_shows_each_spread_and_keeps_names_as_text() {
     assert_eq!(
         fields(&records(&csv.stdout), &["file", "relative", "spread", "noisy", "machine"]),
         [
-            "a 1.0 0.02 false Steady (neon)",
+            "a 1.0 0.02 false Steady (neon) + 8 × Card",
             "'@b 2.0 0.6 true '=1+<b>&  (neon)",
             "c 0.5   Stopped (neon)"
         ]

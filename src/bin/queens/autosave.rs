@@ -27,21 +27,21 @@ pub struct AutosaveOptions {
 }
 
 impl AutosaveOptions {
-    /// Each `command` has journals of its own, since a table keeps those of rows that it has printed.
-    pub fn begin(self, command: &'static str) -> Autosave {
-        let (opened, given_up) = Default::default();
+    /// Each `command` has journals of its own, so that a short run never deletes those of a longer one.
+    pub fn begin(self, command: &str) -> Autosave {
+        let (command, (opened, given_up)) = (command.into(), Default::default());
         Autosave { wanted: !self.no_journal, command, is_series: false, opened, given_up }
     }
 
     /// For many like counts that make one result. Once one has a journal, all later ones get theirs.
-    pub fn begin_series(self, command: &'static str) -> Autosave {
+    pub fn begin_series(self, command: &str) -> Autosave {
         Autosave { is_series: true, ..self.begin(command) }
     }
 }
 
 pub struct Autosave {
     wanted: bool,
-    command: &'static str,
+    command: String,
     is_series: bool,
     opened: RefCell<BTreeSet<PathBuf>>,
     /// The names of the runs that go on without a journal.

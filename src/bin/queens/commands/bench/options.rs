@@ -17,6 +17,9 @@ use crate::options::{
     parse_time_limit,
 };
 
+/// The methods that `--reach` takes far enough to show where one overtakes the other.
+pub const RIVALS: [Method; 2] = [Method::ColourSplit, Method::Families];
+
 // clap prints `{n}` as a line end. The escape within it resets the style, and shows as nothing.
 const PEER_HELP: &str = "Also time another program, and check its count. {\x1b[0mn} in the command \
                          stands for the size, and {threads} for the threads. May be repeated";
@@ -128,8 +131,11 @@ impl Settings {
         if !settings.gpus.is_empty() && !settings.parts.contains(&Part::Gpus) {
             return Err(Failure::usage("--gpu needs gpus among the --parts"));
         }
-        if args.reach.is_some() && !settings.parts.contains(&Part::Methods) {
-            return Err(Failure::usage("--reach needs methods among the --parts"));
+        let has_rival = RIVALS.iter().any(|method| settings.methods.contains(method));
+        if args.reach.is_some() && !(settings.parts.contains(&Part::Methods) && has_rival) {
+            return Err(Failure::usage(
+                "--reach needs methods among the --parts, with colour-split or families",
+            ));
         }
         for (index, Peer { name, .. }) in args.peers.iter().enumerate() {
             if args.peers[..index].iter().any(|earlier| earlier.name == *name) {

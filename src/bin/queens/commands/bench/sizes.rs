@@ -5,7 +5,7 @@ use std::time::Duration;
 use queens::{Gpus, Method};
 
 use super::axis::Scale;
-use super::options::{Settings, ascending};
+use super::options::{RIVALS, Settings, ascending};
 use super::plot::{Mark, Plot, Series};
 use super::row::{self, Row};
 use super::timing::{Contender, Measurement, Program};
@@ -95,9 +95,8 @@ fn climb(
     let mut previous: Vec<Measurement> = Vec::new();
     for &size in &settings.sizes {
         let must_finish = |contender: &Contender| {
-            let rivals = [Method::ColourSplit, Method::Families];
             settings.reach.is_some_and(|reach| size <= reach)
-                && rivals.map(|method| Contender::method(method, 1)).contains(contender)
+                && RIVALS.map(|method| Contender::method(method, 1)).contains(contender)
         };
         let field = settings.timer.compare(contenders, size, must_finish);
         let groups = field.chunk_by(|a, b| [a.contender.threads, 0].contains(&b.contender.threads));

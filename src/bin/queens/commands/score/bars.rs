@@ -40,10 +40,9 @@ fn whisker(Row { saved, .. }: &Row) -> [f64; 2] {
 
 fn draw_row(area: &Area, top: i32, row: &Row, most: f64) -> Drawn {
     let Row { file, saved, .. } = row;
+    area.draw_text(&shortened(&saved.engines()), &font(17), (LEFT, top + 12))?;
     let threads = human::plural(saved.threads, "thread");
-    let name = format!("{}, {threads}", saved.engines());
-    area.draw_text(&shortened(&name), &font(17), (LEFT, top + 12))?;
-    let mut details = vec![format!("queens {}", saved.program_version())];
+    let mut details = vec![threads, format!("queens {}", saved.program_version())];
     details.extend(saved.remarks().map(String::from));
     details.push(file.clone());
     area.draw_text(&shortened(&details.join(", ")), &font(15).color(&GREY), (LEFT, top + 30))?;

@@ -55,7 +55,11 @@ impl Saved {
     pub fn engines(&self) -> String {
         let Saved { machine, simd, gpus, .. } = self;
         let cpu = format!("{} ({simd})", machine.cpu.as_ref().unwrap_or(&machine.architecture));
-        plain(&gpus.iter().fold(cpu, |all, card| all + " + " + &card.name))
+        let cards = gpus.chunk_by(|a, b| a.name == b.name).map(|like| match like.len() {
+            1 => format!(" + {}", like[0].name),
+            count => format!(" + {count} × {}", like[0].name),
+        });
+        plain(&(cpu + &String::from_iter(cards)))
     }
 
     /// What speaks against the score, apart from its spread.

@@ -40,7 +40,7 @@ const QUIET_SPREAD: f64 = 0.1;
 const TASKS_IN_A_ROUND: u32 = 2;
 /// A run says so at the start if it expects to take this many times as long as it was asked to.
 const LATE: f64 = 1.25;
-/// A request that is refused ends within this time, with its cause alone.
+/// The note of a slow start waits at least this long, so that a refusal comes without it.
 const MOMENT: Duration = Duration::from_millis(500);
 
 const TOO_SOON: &str = "stopped before the first timed run had ended";
@@ -201,7 +201,7 @@ impl Args {
         let [asked, start_up, task, whole] = [asked, start_up, task, whole].map(human::time);
         if is_late {
             note(format_args!(
-                "queens: this will take about {whole}, not {asked}, since starting took {start_up} \
+                "queens: this will take {whole} or more, not {asked}, since starting took {start_up} \
                  and a task takes about {task}"
             ));
         } else if stderr().is_terminal() {

@@ -1,8 +1,8 @@
 //! The journals in the folder of `--journal`. Users keep these, so their names must not change.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use queens::journal::{Journal, Shard};
+use queens::journal::{Journal, Records, Shard};
 use queens::{Counter, Square};
 
 use crate::failure::{Failure, note};
@@ -27,9 +27,7 @@ impl<'a> Files<'a> {
     /// Gathers what any shards have recorded, and counts the rest.
     pub fn count(&self, counter: Counter) -> Result<u128, Failure> {
         let path = self.folder.join(format!("{}.journal", self.stem));
-        if let Some(records) = journals::read_if_begun(&self.shards()?)? {
-            // Another board's records must not take this one's journal.
-            counter.journal_method(Some(&records))?;
+        if let Some(records) = self.records_of_shards(&counter)? {
             Journal::open(&path)?.on_warning(journals::warn).absorb(&records)?;
         }
         Ok(counter.count_with_journal(journals::open(&path)?)?.solutions)
@@ -43,6 +41,7 @@ impl<'a> Files<'a> {
         advise: bool,
     ) -> Result<usize, Failure> {
         let name = format!("{}-{}-of-{}.journal", self.stem, shard.index(), shard.count());
+        self.records_of_shards(&counter)?;
         let journal = journals::open(&self.folder.join(name))?;
         if advise {
             let sizes = counter.shard_sizes(shard.count(), journal.records())?;
@@ -51,11 +50,14 @@ impl<'a> Files<'a> {
         Ok(counter.count_shard(journal, shard)?.units)
     }
 
-    fn shards(&self) -> Result<Vec<PathBuf>, Failure> {
+    /// Refuses those of another board or method, which the `counter`'s own could never be added to.
+    fn records_of_shards(&self, counter: &Counter) -> Result<Option<Records>, Failure> {
         let (prefix, mut paths) = (format!("{}-", self.stem), journals::in_folder(self.folder)?);
         paths.retain(|path| {
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
         });
-        Ok(paths)
+        let records = journals::read_if_begun(&paths)?;
+        counter.journal_method(records.as_ref())?;
+        Ok(records)
     }
 }

@@ -89,7 +89,8 @@ pub fn run(args: Args) -> Outcome {
         return Err(Failure::usage("--shard needs --journal DIR, to hold its part"));
     }
     args.run.machine.warn_of_memory();
-    let autosave = args.journals.autosave.begin_series("squares");
+    let only_row = if rows.len() == 1 { format!("-row-{}", rows.end) } else { String::new() };
+    let autosave = args.journals.autosave.begin_series(&format!("squares{only_row}"));
     let counter = autosave.add_to(args.run.counter(board.clone()));
     let counter = counter.on_progress(args.progress.announcing_over(LONG_RUN));
 
@@ -134,7 +135,7 @@ impl Args {
         piece: Piece,
         counter: Counter,
     ) -> Result<(Option<u128>, String), Failure> {
-        // Only now is the request known to be sound.
+        // Only now is the request known to be sound, so a refused one makes no folder.
         let is_first = piece.index == 0;
         if is_first {
             self.journals.prepare(self.run.method)?;
