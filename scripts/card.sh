@@ -4,7 +4,7 @@
 #
 # Usage: scripts/card.sh [TUNING...] > card.md
 #
-# Each TUNING is a value of QUEENS_GPU_TUNING to try, such as memory=6GB,stride=2. The variable itself
+# Each TUNING is a value of QUEENS_GPU_TUNING to try, such as memory=6GB,stride=16. The variable itself
 # applies to every step. These change the rest:
 #
 #   GPU       as for --gpu [all]           QUEENS    a binary to use, instead of building one

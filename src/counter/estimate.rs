@@ -61,8 +61,9 @@ impl Counter<'_> {
         let (Header { method, .. }, parts) = self.planned(None)?;
         let ((plan, workload), probes) = (parts.work(), &*parts.probes);
         let backend = Backend::choose(self.simd)?;
-        let gpus_alone = self.resources()?.threads == 0;
-        let threads = self.threads.filter(|_| !gpus_alone).unwrap_or_else(default_threads);
+        let asked = self.resources()?.threads;
+        let gpus_alone = asked == 0;
+        let threads = if gpus_alone { default_threads() } else { asked };
         let resources = Resources { threads, memory: self.memory.unwrap_or(u64::MAX) };
         let schedule = CpuEngine::new(workload, &plan.all_units(), resources, backend)?.schedule;
 

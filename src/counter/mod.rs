@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use crate::methods::bitmask::Bitmask;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::Workload;
-use crate::run::{Event, Finished, Resources, Runner, resources};
+use crate::run::{Event, Finished, Resources, Runner, resources, threads_beside};
 use crate::simd::Backend;
 use crate::{Board, Branch, Error, Gpu, Gpus, Method, Progress, Simd};
 pub use estimate::Estimate;
@@ -78,7 +78,7 @@ pub struct Count {
 
 impl<'a> Counter<'a> {
     /// A counter that uses the fastest method and instruction set, on
-    /// [`default_threads`](crate::default_threads).
+    /// [`default_threads`](crate::default_threads). That leaves two cores for each GPU.
     pub fn new(board: Board) -> Self {
         Counter {
             board,
@@ -214,7 +214,8 @@ impl<'a> Counter<'a> {
         if self.threads == Some(0) && !self.gpus.is_empty() {
             return Ok(Resources { threads: 0, memory: 0 });
         }
-        resources(self.threads, self.memory)
+        let threads = self.threads.unwrap_or_else(|| threads_beside(self.gpus.iter().count()));
+        resources(Some(threads), self.memory)
     }
 
     /// Runs every unit of a plan, and shows each unit's value to `on_unit`.

@@ -13,14 +13,15 @@ pub fn list() -> Result<&'static [Gpu], Error> {
 }
 
 fn find() -> Result<Vec<Gpu>, String> {
-    let backends = Backends::PRIMARY & wgpu::Instance::enabled_backend_features();
-    if backends.is_empty() {
+    let built = wgpu::Instance::enabled_backend_features();
+    if built.is_empty() {
         return Ok(Vec::new());
     }
     // The default flags would load validation layers, which print.
-    let flags = InstanceFlags::empty();
+    let (flags, backends) = (InstanceFlags::empty(), Backends::PRIMARY);
     let defaults = InstanceDescriptor::new_without_display_handle();
-    let instance = wgpu::Instance::new(InstanceDescriptor { backends, flags, ..defaults });
+    let wanted = InstanceDescriptor { backends, flags, ..defaults }.with_env();
+    let (backends, instance) = (wanted.backends & built, wgpu::Instance::new(wanted));
     let mut adapters = pollster::block_on(instance.enumerate_adapters(backends));
     adapters.sort_by_cached_key(|adapter| order(&adapter.get_info()));
 
@@ -34,6 +35,8 @@ fn find() -> Result<Vec<Gpu>, String> {
             driver: format!("{} on {}", driver.trim(), info.backend).trim().into(),
             software: info.device_type == DeviceType::Cpu,
             duplicate: usable.iter().any(|earlier| same_card(earlier, &info)),
+            bus: bus(&info),
+            vendor: info.vendor,
             tuning: Tuning::from_environment(info.device_type)?,
             lacks: lacks.clone(),
             adapter,
@@ -43,17 +46,22 @@ fn find() -> Result<Vec<Gpu>, String> {
     Ok(gpus)
 }
 
+/// Under Direct3D 12, `wgpu` gives every card the address of the first of its model.
+fn bus(info: &AdapterInfo) -> Option<String> {
+    Some(info.device_pci_bus_id.clone())
+        .filter(|bus| info.backend == Backend::Vulkan && !bus.is_empty())
+}
+
 /// Drivers may list their devices in another order each time, but the bus stays the same.
 fn order(info: &AdapterInfo) -> impl Ord + use<> {
-    let (kind, bus) = (info.device_type, info.device_pci_bus_id.clone());
+    let (kind, bus) = (info.device_type, bus(info));
     (kind == DeviceType::Cpu, info.backend != Backend::Vulkan, kind != DeviceType::DiscreteGpu, bus)
 }
 
 /// Where the bus is unknown, one model under two drivers is taken for one card.
 fn same_card(a: &AdapterInfo, b: &AdapterInfo) -> bool {
-    if a.backend == b.backend && !a.device_pci_bus_id.is_empty() && !b.device_pci_bus_id.is_empty()
-    {
-        return a.device_pci_bus_id == b.device_pci_bus_id;
+    if let (Some(a), Some(b)) = (bus(a), bus(b)) {
+        return a == b;
     }
     (a.vendor, a.device) == (b.vendor, b.device) && (a.backend, &a.driver) != (b.backend, &b.driver)
 }
@@ -77,6 +85,8 @@ mod tests {
         assert!(same_card(&first, &card(Backend::Vulkan, "amdvlk", "0000:01:00.0")));
         assert!(same_card(&first, &card(Backend::Dx12, "31.0", "")));
         assert!(!same_card(&first, &card(Backend::Vulkan, "radv", "0000:02:00.0")));
+        let twin = card(Backend::Dx12, "31.0", "0000:01:00.0");
+        assert!(!same_card(&twin, &twin));
         assert!(!same_card(&card(Backend::Metal, "", ""), &card(Backend::Metal, "", "")));
     }
 }

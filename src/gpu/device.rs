@@ -1,24 +1,19 @@
-//! An open GPU: buffers, compute shaders, and a short queue of work.
+//! An open GPU: buffers, and a short queue of work.
 //!
 //! `wgpu` reports most failures through callbacks, and then gives out handles that do nothing. The
 //! first such report is kept, and every wait returns it.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use bytemuck::Pod;
 use wgpu::{
-    Adapter, BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePass, Features, Limits,
-    SubmissionIndex,
+    Adapter, Backend, Buffer, BufferUsages, CommandEncoder, Features, Limits, SubmissionIndex,
 };
 
 use super::Gpu;
-
-/// The words that a dispatch can be given directly.
-const STEP_WORDS: usize = 9;
+use super::kernel::{Kernel, STEP_WORDS};
 
 /// A submission takes milliseconds on a card, and seconds on a software device.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -45,39 +40,44 @@ fn limits(adapter: &Adapter) -> Limits {
 }
 
 pub(super) fn lacks(adapter: &Adapter) -> Option<String> {
-    let mut lack = (!adapter.features().contains(Features::IMMEDIATES))
-        .then(|| String::from("push constants"));
+    let info = adapter.get_info();
+    let narrow = (info.subgroup_max_size < 8).then_some("subgroups of 8");
+    let mut lack = missing_feature(adapter.features(), info.backend).or(narrow).map(Into::into);
     limits(adapter).check_limits_with_fail_fn(&adapter.limits(), true, |name, needed, _| {
         lack = Some(format!("a {name} of {needed}"));
     });
     lack
 }
 
+fn missing_feature(features: Features, backend: Backend) -> Option<&'static str> {
+    match [Features::IMMEDIATES, Features::SUBGROUP].map(|feature| features.contains(feature)) {
+        [false, _] => Some("push constants"),
+        [_, false] if backend == Backend::Dx12 => {
+            Some("subgroups, for which Direct3D needs dxcompiler.dll on the PATH")
+        }
+        [_, false] => Some("subgroups"),
+        _ => None,
+    }
+}
+
 pub(crate) struct Device {
-    device: wgpu::Device,
+    pub(super) device: wgpu::Device,
     queue: wgpu::Queue,
     failure: Arc<OnceLock<Lost>>,
     /// The submissions that may not have finished, oldest first.
     pending: VecDeque<SubmissionIndex>,
-}
-
-/// A compute shader. Its bindings are storage buffers: first those that it only reads.
-pub(crate) struct Kernel {
-    pipeline: wgpu::ComputePipeline,
-    layout: wgpu::BindGroupLayout,
-}
-
-/// A buffer's words, on their way to the host.
-pub(crate) struct Reading {
-    copy: Buffer,
-    submission: SubmissionIndex,
-    mapped: Receiver<Result<(), wgpu::BufferAsyncError>>,
+    /// The shaders that every job needs.
+    pub clear: Kernel,
+    pub(super) checksum: Kernel,
+    /// How many more uploads arrive before one is lost.
+    #[cfg(test)]
+    pub sound_uploads: Option<usize>,
 }
 
 impl Device {
     pub fn open(gpu: &Gpu) -> Result<Self, Lost> {
         let wanted = wgpu::DeviceDescriptor {
-            required_features: Features::IMMEDIATES,
+            required_features: Features::IMMEDIATES | Features::SUBGROUP,
             required_limits: limits(&gpu.adapter),
             ..Default::default()
         };
@@ -98,7 +98,20 @@ impl Device {
                 Lost(format!("the device was lost ({reason:?}) {text}").trim().into())
             });
         });
-        Ok(Device { device, queue, failure, pending: VecDeque::new() })
+        let [checksum, clear] = [0, 1].map(|clears| {
+            let source = include_str!("shaders/words.wgsl");
+            Kernel::new(&device, source, &[("CLEARS", clears)], [0, 1])
+        });
+        Ok(Device {
+            device,
+            queue,
+            failure,
+            pending: VecDeque::new(),
+            clear,
+            checksum,
+            #[cfg(test)]
+            sound_uploads: None,
+        })
     }
 
     /// The most bytes that a shader can see of one buffer, and index with 32 bits.
@@ -107,82 +120,37 @@ impl Device {
         limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(u32::MAX.into())
     }
 
-    /// Compiles the function `main` of `source`, which must set its own workgroup memory.
-    pub fn kernel(&self, name: &str, source: &str, [read, written]: [u32; 2]) -> Kernel {
-        let (device, label) = (&self.device, Some(name));
-        let entry = |binding| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer {
-                ty: wgpu::BufferBindingType::Storage { read_only: binding < read },
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
-            count: None,
-        };
-        let entries = &(0..read + written).map(entry).collect::<Vec<_>>();
-        let layout =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries });
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label,
-            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts: &[Some(&layout)],
-                immediate_size: device.limits().max_immediate_size,
-            })),
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-            entry_point: Some("main"),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        });
-        Kernel { pipeline, layout }
+    /// As for [`Kernel::new`].
+    pub fn kernel(&self, source: &str, constants: &[(&str, usize)], buffers: [u32; 2]) -> Kernel {
+        Kernel::new(&self.device, source, constants, buffers)
     }
 
-    /// A storage buffer of zeros.
+    /// A storage buffer. Only a job can say for certain what it holds.
     pub fn buffer(&self, bytes: u64) -> Buffer {
         self.create(bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
     }
 
-    fn create(&self, size: u64, usage: BufferUsages) -> Buffer {
+    pub(super) fn create(&self, size: u64, usage: BufferUsages) -> Buffer {
         let (usage, mapped_at_creation) = (usage | BufferUsages::COPY_DST, false);
         let wanted = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation };
         self.device.create_buffer(&wanted)
     }
 
-    /// Takes effect before the next submission.
-    pub fn write(&self, buffer: &Buffer, items: &[impl Pod]) {
-        self.queue.write_buffer(buffer, 0, bytemuck::cast_slice(items));
-    }
-
-    /// A storage buffer with `items`. It has room for one, since an empty buffer cannot be bound.
-    pub fn upload<T: Pod>(&self, items: &[T]) -> Buffer {
-        let buffer = self.buffer((items.len().max(1) * size_of::<T>()) as u64);
-        self.write(&buffer, items);
+    /// A storage buffer that has `words` from the next submission on.
+    pub(super) fn upload(&mut self, words: &[u32]) -> Buffer {
+        let buffer = self.buffer(size_of_val(words) as u64);
+        #[cfg(test)]
+        if let Some(sound) = self.sound_uploads {
+            self.sound_uploads = sound.checked_sub(1);
+            if sound == 0 {
+                return buffer;
+            }
+        }
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(words));
         buffer
     }
 
-    pub fn bind(&self, kernel: &Kernel, buffers: &[&Buffer]) -> BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(buffers)
-            .map(|(binding, all)| wgpu::BindGroupEntry {
-                binding,
-                resource: all.as_entire_binding(),
-            })
-            .collect();
-        let wanted =
-            wgpu::BindGroupDescriptor { label: None, layout: &kernel.layout, entries: &entries };
-        self.device.create_bind_group(&wanted)
-    }
-
-    pub fn commands(&self) -> CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
-    }
-
-    pub fn submit(&mut self, commands: CommandEncoder) -> Result<SubmissionIndex, Lost> {
+    pub(super) fn submit(&mut self, commands: CommandEncoder) -> Result<SubmissionIndex, Lost> {
         let submission = self.queue.submit([commands.finish()]);
         self.check()?;
         let submission = submission.ok_or_else(|| Lost("it would take no work".into()))?;
@@ -197,31 +165,7 @@ impl Device {
         finished.map_or(self.check(), |submission| self.wait(submission))
     }
 
-    /// Submits `commands`, and then has `buffer` sent to the host.
-    pub fn submit_and_read(
-        &mut self,
-        mut commands: CommandEncoder,
-        buffer: &Buffer,
-    ) -> Result<Reading, Lost> {
-        let (copy, (done, mapped)) =
-            (self.create(buffer.size(), BufferUsages::MAP_READ), channel());
-        commands.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
-        let submission = self.submit(commands)?;
-        copy.map_async(wgpu::MapMode::Read, .., move |outcome| drop(done.send(outcome)));
-        Ok(Reading { copy, submission, mapped })
-    }
-
-    pub fn finish(&self, Reading { copy, submission, mapped }: Reading) -> Result<Vec<u32>, Lost> {
-        self.wait(submission)?;
-        let view = mapped
-            .try_recv()
-            .ok()
-            .and_then(|mapped| mapped.ok().and(copy.get_mapped_range(..).ok()));
-        let view = view.ok_or_else(|| Lost("its results could not be read".into()))?;
-        Ok(view.chunks_exact(size_of::<u32>()).map(bytemuck::pod_read_unaligned).collect())
-    }
-
-    fn wait(&self, submission: SubmissionIndex) -> Result<(), Lost> {
+    pub(super) fn wait(&self, submission: SubmissionIndex) -> Result<(), Lost> {
         self.check()?;
         let wait =
             wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
@@ -247,31 +191,15 @@ impl Device {
     }
 }
 
-impl Kernel {
-    /// The most workgroups in one dimension.
-    pub const MOST_GROUPS: usize = 65_535;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// A grid of at least this many workgroups.
-    pub fn grid(groups: usize) -> [usize; 2] {
-        let rows = groups.div_ceil(Kernel::MOST_GROUPS).max(1);
-        [groups.div_ceil(rows), rows]
-    }
-
-    /// The shader's immediate data is `step`. Returns the number of workgroups.
-    #[must_use]
-    pub fn dispatch<const WORDS: usize>(
-        &self,
-        pass: &mut ComputePass,
-        buffers: &BindGroup,
-        step: [usize; WORDS],
-        [x, y]: [usize; 2],
-    ) -> usize {
-        let mut words = [0; STEP_WORDS];
-        words[..WORDS].copy_from_slice(&step.map(word));
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, buffers, &[]);
-        pass.set_immediates(0, bytemuck::cast_slice(&words));
-        pass.dispatch_workgroups(word(x), word(y), 1);
-        x * y
+    #[test]
+    fn a_device_without_subgroups_is_told_why() {
+        let lack = |backend| missing_feature(Features::IMMEDIATES, backend).unwrap();
+        assert_eq!(lack(Backend::Vulkan), "subgroups");
+        assert!(lack(Backend::Dx12).contains("dxcompiler.dll"));
+        assert_eq!(missing_feature(Features::all(), Backend::Dx12), None);
     }
 }

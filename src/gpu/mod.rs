@@ -4,6 +4,11 @@
 mod adapters;
 #[cfg(feature = "gpu")]
 mod device;
+mod grant;
+#[cfg(feature = "gpu")]
+mod job;
+#[cfg(feature = "gpu")]
+mod kernel;
 mod set;
 #[cfg(feature = "gpu")]
 mod tuning;
@@ -12,7 +17,11 @@ use std::fmt;
 
 use crate::Error;
 #[cfg(feature = "gpu")]
-pub(crate) use device::{Device, Kernel, Lost, Reading, word};
+pub(crate) use device::{Device, Lost, word};
+#[cfg(feature = "gpu")]
+pub(crate) use job::{Job, Reading};
+#[cfg(feature = "gpu")]
+pub(crate) use kernel::Kernel;
 pub use set::Gpus;
 #[cfg(feature = "gpu")]
 pub(crate) use tuning::Tuning;
@@ -33,6 +42,9 @@ pub struct Gpu {
     pub lacks: Option<String>,
     /// Whether it is an earlier one again, through another driver.
     pub duplicate: bool,
+    /// Its address on the PCI bus, if Vulkan gives one.
+    pub bus: Option<String>,
+    pub(crate) vendor: u32,
     #[cfg(feature = "gpu")]
     pub(crate) adapter: wgpu::Adapter,
     #[cfg(feature = "gpu")]

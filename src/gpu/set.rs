@@ -2,8 +2,16 @@
 
 use std::fmt;
 
-use super::Gpu;
+use super::{Gpu, grant};
 use crate::Error;
+
+/// No interface says why a card is missing from its list, so this names the usual causes.
+const REMEDY: &str = if cfg!(target_os = "linux") {
+    "install the card's driver with Vulkan. A card in MIG mode has no Vulkan, \
+     and WSL2 needs Mesa's driver dzn and WGPU_ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER=1"
+} else {
+    "install the card's driver"
+};
 
 /// Some of the usable GPUs. The default is none.
 ///
@@ -25,13 +33,28 @@ impl Gpus {
     ///
     /// # Errors
     ///
-    /// As for [`Gpu::list`], and [`Error::Unsupported`] if there is no such card.
+    /// As for [`Gpu::list`], and [`Error::Unsupported`] if there is no such card, or if a variable such
+    /// as `CUDA_VISIBLE_DEVICES` shows that some may be another job's.
     pub fn all() -> Result<Self, Error> {
-        let is_card = |gpu: &&Gpu| !gpu.software && !gpu.duplicate && gpu.lacks.is_none();
-        let cards = Gpus::of(some_gpus()?.iter().filter(is_card));
-        let none = "there is no usable card, and `all` leaves out software devices; \
-                    install the card's driver, or give a number from `queens devices`";
-        if cards.is_empty() { Err(Error::Unsupported(none.into())) } else { Ok(cards) }
+        Gpus::given(some_gpus()?, |name| Some(std::env::var_os(name)?.to_string_lossy().into()))
+    }
+
+    fn given(gpus: &[Gpu], variable: impl Fn(&str) -> Option<String>) -> Result<Self, Error> {
+        let cards = gpus.iter().filter(|gpu| !gpu.software && !gpu.duplicate);
+        let given = grant::given(&Vec::from_iter(cards.clone().map(|gpu| gpu.vendor)), variable);
+        let is_given = |gpu: &Gpu| given.as_ref().map_or(true, |given| given.contains(&gpu.vendor));
+        let cards = Gpus::of(cards.filter(|gpu| gpu.lacks.is_none() && is_given(gpu)));
+        Err(Error::Unsupported(match given {
+            _ if cards.is_empty() => format!(
+                "there is no usable card, and `all` leaves out software devices; \
+                 give a device's number, or {REMEDY}"
+            ),
+            Err(doubt) => format!(
+                "{doubt}, so `all` might take another job's; \
+                 give your own cards' numbers, which `queens devices` shows with their bus addresses"
+            ),
+            Ok(_) => return Ok(cards),
+        }))
     }
 
     /// The GPUs of these [numbers](Gpu::number).
@@ -74,13 +97,37 @@ impl Gpus {
 }
 
 fn some_gpus() -> Result<&'static [Gpu], Error> {
-    let none = "no GPU has a driver here; install the card's own, with Vulkan on Linux";
-    let all = Gpu::list()?;
-    if all.is_empty() { Err(Error::Unsupported(none.into())) } else { Ok(all) }
+    match Gpu::list()? {
+        [] => Err(Error::Unsupported(format!("no GPU has a driver here; {REMEDY}"))),
+        all => Ok(all),
+    }
 }
 
 impl fmt::Debug for Gpus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter().map(|gpu| gpu.number)).finish()
+    }
+}
+
+#[cfg(all(test, feature = "gpu"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_gpus_are_those_that_the_job_was_given() {
+        let card = |(number, vendor)| {
+            let real = &Gpu::list().unwrap()[0];
+            let (name, driver, lacks, bus, software) = Default::default();
+            let adapter = real.adapter.clone();
+            Gpu { number, vendor, name, driver, lacks, bus, software, adapter, ..*real }
+        };
+        let cards = [(0, 0x10de), (1, 0x10de), (2, 0x8086)].map(card);
+        let all = |list: Option<&str>| {
+            let variable =
+                |name: &str| list.filter(|_| name == "CUDA_VISIBLE_DEVICES").map(Into::into);
+            Gpus::given(&cards, variable).map(|gpus| gpus.0).map_err(|error| error.to_string())
+        };
+        assert_eq!([all(None), all(Some("0,1"))], [Ok(0b111), Ok(0b011)]);
+        assert!(all(Some("1")).unwrap_err().contains("might take another job's"));
     }
 }

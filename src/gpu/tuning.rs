@@ -8,14 +8,14 @@ const VARIABLE: &str = "QUEENS_GPU_TUNING";
 /// `docs/gpu.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tuning {
-    /// In bytes. It also bounds the time of a dispatch, which a desktop's watchdog limits.
+    /// In bytes.
     pub memory: u64,
     /// The room that lists are given, as a multiple of what they are expected to need.
     pub margin: f64,
-    /// The placements of a parent list for each invocation that filters it.
+    /// The placements of a parent list that an invocation sifts, before more invocations share it.
     pub stride: f64,
-    /// The expected length from which a list takes wide sheaves.
-    pub wide: f64,
+    /// The most that a submission should take. A desktop's watchdog allows about two.
+    pub seconds: f64,
     /// The most submissions that the device has yet to finish.
     pub queued: usize,
 }
@@ -27,12 +27,12 @@ impl Tuning {
     }
 
     fn usual(kind: DeviceType) -> Self {
-        let (memory, queued) = match kind {
-            DeviceType::DiscreteGpu => (ByteSize::gib(2), 4),
-            DeviceType::Cpu => (ByteSize::mib(32), 2),
-            _ => (ByteSize::mib(512), 4),
+        let (memory, seconds, queued) = match kind {
+            DeviceType::DiscreteGpu => (ByteSize::gib(2), 0.1, 4),
+            DeviceType::Cpu => (ByteSize::mib(32), 10.0, 2),
+            _ => (ByteSize::mib(512), 0.1, 4),
         };
-        Tuning { memory: memory.as_u64(), margin: 3.0, stride: 3.0, wide: 48.0, queued }
+        Tuning { memory: memory.as_u64(), margin: 3.0, stride: 32.0, seconds, queued }
     }
 
     /// `text` is like `memory=4GB,margin=3`.
@@ -42,7 +42,7 @@ impl Tuning {
             tuning.set(setting).ok_or_else(|| {
                 format!(
                     "{VARIABLE} cannot take `{setting}`; \
-                     give memory=SIZE, or margin, stride, wide or queued with a number above 0"
+                     give memory=SIZE, or margin, stride, seconds or queued with a number above 0"
                 )
             })
         })
@@ -55,7 +55,7 @@ impl Tuning {
             "memory" => Tuning { memory: value.parse::<ByteSize>().ok()?.as_u64(), ..self },
             "margin" => Tuning { margin: number?, ..self },
             "stride" => Tuning { stride: number?, ..self },
-            "wide" => Tuning { wide: number?, ..self },
+            "seconds" => Tuning { seconds: number?, ..self },
             "queued" => Tuning { queued: number?.ceil() as usize, ..self },
             _ => return None,
         })
@@ -72,7 +72,7 @@ mod tests {
         assert_eq!(usual.with(""), Ok(usual));
         let changed = Tuning { memory: 4_000_000_000, queued: 8, ..usual };
         assert_eq!(usual.with("memory=4GB, queued=8"), Ok(changed));
-        for bad in ["memory", "memory=much", "margin=0", "wide=inf", "stride=-1", "speed=9"] {
+        for bad in ["memory", "memory=much", "margin=0", "seconds=inf", "stride=-1", "speed=9"] {
             assert!(usual.with(bad).unwrap_err().contains(&format!("`{bad}`")));
         }
     }

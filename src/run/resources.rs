@@ -13,6 +13,9 @@ pub const MAX_THREADS: usize = 4096;
 const THREADS_FOR_A_CORE: usize = 16;
 const HARMLESS_THREADS: usize = 64;
 
+/// One thread feeds a GPU, and another recounts some of its tasks.
+const CORES_FOR_A_GPU: usize = 2;
+
 /// The addresses that a thread takes beyond the memory it uses: its stack, and glibc's heap for it.
 const THREAD_ADDRESSES: u64 = (2 + 64) << 20;
 
@@ -47,8 +50,17 @@ impl Resources {
 /// The threads that a run uses unless told otherwise: `RAYON_NUM_THREADS` if that is a positive
 /// number, or else the cores that the process may use, given its affinity and the CPU quotas on it.
 pub fn default_threads() -> usize {
+    threads_beside(0)
+}
+
+/// The same beside so many GPUs, whose own threads need cores.
+pub(crate) fn threads_beside(gpus: usize) -> usize {
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.trim().parse().ok());
-    asked.filter(|&threads| threads > 0).unwrap_or_else(|| usable_cores().min(MAX_THREADS))
+    asked.filter(|&threads| threads > 0).unwrap_or_else(|| cores_left(usable_cores(), gpus))
+}
+
+fn cores_left(cores: usize, gpus: usize) -> usize {
+    cores.saturating_sub(CORES_FOR_A_GPU * gpus).clamp(1, MAX_THREADS)
 }
 
 /// Only the standard library sees the quota of a control group above the process's own.
@@ -79,4 +91,13 @@ pub(crate) fn threads_here(threads: usize, needed: u64) -> Result<usize, Error> 
 pub(super) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|cause| Error::ThreadStart { threads, cause: cause.to_string() })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_gpu_is_left_two_cores_and_the_cpu_keeps_a_thread() {
+        let left = |(cores, gpus)| super::cores_left(cores, gpus);
+        assert_eq!([(64, 0), (64, 8), (4, 1), (4, 2), (1, 8)].map(left), [64, 48, 2, 1, 1]);
+    }
 }

@@ -79,7 +79,8 @@ mod on_a_device {
         }
     }
 
-    /// Lavapipe's subgroups have one invocation for each 32 bits of this width.
+    /// Lavapipe's subgroups have one invocation for each 32 bits of this width. At 1024 it reports 32, and
+    /// runs 16.
     fn check_table(sizes: &str, vector_width: &str) {
         let words = format!("table {sizes} {ALONE} --json");
         let rows = with(&Folder::new(), &[("LP_NATIVE_VECTOR_WIDTH", vector_width)], &words).json();
@@ -100,6 +101,16 @@ mod on_a_device {
     fn larger_boards_are_right_at_every_subgroup_size() {
         ["256", "512", "1024"].into_iter().for_each(|width| check_table("16..17", width));
         assert_eq!(run(&format!("18 {ALONE}")).result(), "666090624");
+    }
+
+    #[test]
+    fn a_device_with_narrow_subgroups_is_refused() {
+        let (folder, narrow) = (Folder::new(), [("LP_NATIVE_VECTOR_WIDTH", "128")]);
+        let devices = with(&folder, &narrow, "devices --json").json();
+        let all = devices["gpus"].as_array().unwrap();
+        let lavapipe = all.iter().find(|gpu| gpu["software"] == true).unwrap();
+        with(&folder, &narrow, &format!("8 --gpu {}", lavapipe["number"]))
+            .assert_fails(2, "lacks subgroups of 8");
     }
 
     #[test]
@@ -132,7 +143,11 @@ mod on_a_device {
     fn a_machine_without_a_driver_is_told_so() {
         let (folder, none) = (Folder::new(), [("VK_ICD_FILENAMES", "none.json")]);
         with(&folder, &none, "8 --gpu 0").assert_fails(2, "no GPU has a driver");
-        assert!(with(&folder, &none, "devices").result().starts_with("CPU"));
+        let devices = with(&folder, &none, "devices");
+        assert!(devices.result().starts_with("CPU"));
+        ["MIG", "WSL2"].into_iter().for_each(|cause| devices.assert_says(cause));
+        with(&folder, &[("WGPU_BACKEND", "dx12")], "8 --gpu 0")
+            .assert_fails(2, "no GPU has a driver");
     }
 
     #[test]
@@ -174,6 +189,16 @@ mod on_a_device {
         let journal = folder.read("j");
         assert_eq!(count["gpus"].as_array().unwrap().len(), made_by_gpu(&journal).min(1));
         assert_eq!(records(&journal).iter().map(|(_, value)| value).sum::<u128>(), 666_090_624);
+    }
+
+    #[test]
+    fn the_default_threads_leave_a_gpu_two_cores() {
+        let unset = [("RAYON_NUM_THREADS", "")];
+        let threads = |options| {
+            let words = format!("estimate 18 -m families --samples 8 --json {options}");
+            with(&Folder::new(), &unset, &words).json()["threads"].as_u64().unwrap()
+        };
+        assert_eq!(threads("--gpu 0"), threads("").saturating_sub(2).max(1));
     }
 
     #[test]

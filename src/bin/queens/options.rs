@@ -34,7 +34,7 @@ impl RunOptions {
 /// What a run may use of the machine.
 #[derive(clap::Args, Clone, Debug)]
 pub struct MachineOptions {
-    /// The most threads to use, from 1 to 4096 [default: RAYON_NUM_THREADS, or every usable core]
+    /// The most threads to use, from 1 to 4096 [default: RAYON_NUM_THREADS, or every usable core that no GPU needs]
     #[arg(short, long, value_name = "T", value_parser = parse_threads_or_none, allow_negative_numbers = true)]
     pub threads: Option<usize>,
 

@@ -82,8 +82,8 @@ mod tests {
         }
 
         let (name, driver, adapter) = (gpu.name.clone(), gpu.driver.clone(), gpu.adapter.clone());
-        let twin =
-            Box::leak(Box::new(Gpu { number: 1, name, driver, adapter, lacks: None, ..*gpu }));
+        let twin = Gpu { number: 1, name, driver, adapter, lacks: None, bus: None, ..*gpu };
+        let twin = Box::leak(Box::new(twin));
         ledger.enter(made(9, 5, Some(twin)));
         let (suspects, text) = ledger.dispute(made(1, 6, Some(twin))).unwrap();
         assert_eq!(suspects.len(), 2);

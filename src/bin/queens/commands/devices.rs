@@ -2,7 +2,7 @@
 
 use std::io::{Write, stdout};
 
-use queens::Gpu;
+use queens::{Gpu, Gpus};
 use serde_json::{Value, json};
 
 use crate::failure::{Outcome, note};
@@ -19,8 +19,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let (gpus, absence) = match Gpu::list() {
-        Ok([]) => (&[][..], Some("no GPU has a driver here".into())),
-        Ok(gpus) => (gpus, None),
+        // That says why there is no card, or why `all` is refused.
+        Ok(gpus) => (gpus, Gpus::all().err().map(|error| error.to_string())),
         Err(error) if cfg!(feature = "gpu") => return Err(error.into()),
         Err(error) => (&[][..], Some(error.to_string())),
     };
@@ -33,9 +33,10 @@ pub fn run(args: Args) -> Outcome {
     } else {
         writeln!(out, "CPU    {name}: {}", human::plural(threads, "thread"))?;
         for gpu in gpus {
+            let bus = gpu.bus.as_ref().map_or(String::new(), |bus| format!(", at {bus}"));
             writeln!(
                 out,
-                "GPU {:<2} {}: {}\n       {}",
+                "GPU {:<2} {}: {}\n       {}{bus}",
                 gpu.number,
                 gpu.name,
                 verdict(gpu),
@@ -60,6 +61,7 @@ fn to_json(gpu: &Gpu) -> Value {
     let mut object = gpus::one_to_json(gpu);
     object["usable"] = gpu.lacks.is_none().into();
     object["lacks"] = gpu.lacks.clone().into();
+    object["bus"] = gpu.bus.clone().into();
     object["software"] = gpu.software.into();
     object["duplicate"] = gpu.duplicate.into();
     object

@@ -3,30 +3,41 @@
 //! A table is linear in its base. So where the lists would not fit, the base is parted by a hash of
 //! its placements, and each *portion* adds its share to the same tables.
 
-use super::kernels::{GROW_GROUP, MOST_STEPS, SPAN};
-use super::levels::Levels;
+use super::kernels::{GROW_GROUP, QUAD, SPAN};
+use super::levels::{Level, Levels};
 use super::subtask::Subtask;
+use super::tables::Place;
 use crate::gpu::Lost;
-use crate::methods::families::plan::covering::Clan;
 use crate::methods::families::plan::factors::ONE;
 use crate::methods::halves::HalfSet;
 
+/// For the sake of room, and of time alone.
 const MOST_PORTIONS: f64 = 4096.0;
-
-/// A stem's list may have this many spans, which bounds a workgroup's time. Lavapipe needs that
-/// too: it ends an invocation's loops after 65,535 turns in all.
-pub const MOST_SPANS: usize = 128;
+const MOST_PORTIONS_FOR_TIME: f64 = 256.0;
 
 /// About how much longer than the mean a level's longest list is.
 const SPREAD: f64 = 8.0;
 
+/// What a wave may have.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// In each level.
+    pub lists: usize,
+    pub placements: usize,
+    /// As [`Kernels::most_turns`](super::kernels::Kernels::most_turns).
+    pub turns: usize,
+    /// How many times as long as expected its lists may turn out.
+    pub margin: f64,
+    /// How many times as long as expected they have lately been.
+    pub excess: f64,
+    pub work: f64,
+}
+
 #[derive(Clone, Copy)]
 pub struct Growth<'a> {
     pub subtask: &'a Subtask<'a>,
-    pub clan: &'a Clan,
     pub base_rows: HalfSet,
-    /// Where its first family's table begins.
-    pub first_entry: usize,
+    pub place: Place,
     /// The number of portions, which is a power of two, plus its own from 0.
     pub portion: usize,
     /// How much longer than the [`Levels`] say its lists are: to the base, to the trunk, and those
@@ -36,12 +47,7 @@ pub struct Growth<'a> {
 
 impl<'a> Growth<'a> {
     /// The whole growth for one of the subtask's bases.
-    pub fn new(
-        levels: &Levels,
-        subtask: &'a Subtask,
-        base_rows: HalfSet,
-        first_entry: usize,
-    ) -> Self {
+    pub fn new(levels: &Levels, subtask: &'a Subtask, base_rows: HalfSet, place: Place) -> Self {
         let (colour, keyed) = (levels.colour, subtask.class.keyed);
         let clan = &subtask.clans[colour];
         let factor =
@@ -50,30 +56,36 @@ impl<'a> Growth<'a> {
             * factor(colour.across(keyed), base_rows);
         let with = |rows| base * factor(colour.across(!keyed), rows);
         let stems = clan.families.iter().map(|family| with(family.stem)).sum();
-        let factors = [base, with(clan.trunk), stems];
-        Growth { subtask, clan, base_rows, first_entry, portion: 1, factors }
+        Growth { subtask, base_rows, place, portion: 1, factors: [base, with(clan.trunk), stems] }
     }
 
-    /// Its portions, if lists may be `margin` times as long as expected and there is `room` for so many
-    /// placements.
+    /// As many portions as it takes for each to fit the `room` and the shaders' limits.
     pub fn portions(
         self,
         levels: &Levels,
-        margin: f64,
-        room: usize,
+        room: &Room,
     ) -> Result<impl Iterator<Item = Self> + use<'a>, Lost> {
-        let excess = |depth: usize| {
-            let is_stem = depth + 1 == levels.all.len();
-            let longest = if is_stem { MOST_SPANS * SPAN[1] } else { MOST_STEPS * GROW_GROUP };
-            let by_length = SPREAD / (self.lists(levels, depth) * longest) as f64;
-            margin * self.placements(levels, depth) * by_length.max(1.0 / room as f64)
+        let needed = |depth: usize| {
+            let parents = levels.all.get(depth + 1).map_or(1, Level::parents);
+            // The invocations that can share a list's parents, and how often they go through them.
+            let (invocations, passes) =
+                if depth < levels.trunk { (GROW_GROUP, 1) } else { (SPAN, self.families(levels)) };
+            let longest = QUAD * (invocations / parents) * (room.turns / passes);
+            let mean_len = self.placements(levels, depth) / levels.all[depth].lists as f64;
+            let by_length = SPREAD * mean_len / longest as f64;
+            room.margin * by_length.max(self.size(levels, depth) / room.placements as f64)
         };
-        let needed = (levels.parting..levels.all.len()).map(excess).fold(1.0, f64::max);
+        let needed = (levels.parting..=levels.trunk).map(needed).fold(1.0, f64::max);
         // An empty base cannot be parted, and tiny portions would be all overhead.
-        if needed > if levels.base == 0 { 1.0 } else { MOST_PORTIONS.min(room as f64) } {
+        let most = if levels.base == 0 { 1.0 } else { MOST_PORTIONS.min(room.placements as f64) };
+        if needed > most {
             return Err(Lost("its memory is too small for the lists".into()));
         }
-        let portions = (needed.ceil() as usize).next_power_of_two();
+        // Each portion has all the lists, so only the placements' work is shared.
+        let depths = levels.parting..levels.all.len();
+        let shared = room.excess * depths.map(|depth| self.placements(levels, depth)).sum::<f64>();
+        let for_time = (shared / room.work).min(MOST_PORTIONS_FOR_TIME).min(most);
+        let portions = (needed.max(for_time).ceil() as usize).next_power_of_two();
         Ok((portions..2 * portions).map(move |portion| Growth { portion, ..self }))
     }
 
@@ -81,14 +93,32 @@ impl<'a> Growth<'a> {
         1 << self.portion.ilog2()
     }
 
-    pub fn lists(&self, levels: &Levels, depth: usize) -> usize {
-        levels.all[depth].lists * if depth > levels.trunk { self.clan.families.len() } else { 1 }
+    pub fn families(&self, levels: &Levels) -> usize {
+        self.subtask.clans[levels.colour].families.len()
+    }
+
+    fn lists(&self, levels: &Levels, depth: usize) -> usize {
+        levels.all[depth].lists * if depth > levels.trunk { self.families(levels) } else { 1 }
     }
 
     /// As expected.
-    pub fn placements(&self, levels: &Levels, depth: usize) -> f64 {
+    fn placements(&self, levels: &Levels, depth: usize) -> f64 {
         let stage = usize::from(depth > levels.base) + usize::from(depth > levels.trunk);
         let portions = if depth < levels.parting { 1 } else { self.siblings() };
         levels.all[depth].placements * self.factors[stage] / portions as f64
+    }
+
+    /// The same with the gaps that follow its lists.
+    pub fn size(&self, levels: &Levels, depth: usize) -> f64 {
+        let placements = self.placements(levels, depth);
+        placements + placements.min(self.lists(levels, depth) as f64) * (QUAD / 2) as f64
+    }
+
+    /// A measure of its time: its placements, and a span's worth for each list.
+    pub fn work(&self, levels: &Levels, room: &Room) -> f64 {
+        let level = |depth| {
+            room.excess * self.placements(levels, depth) + (SPAN * self.lists(levels, depth)) as f64
+        };
+        (0..levels.all.len()).map(level).sum()
     }
 }

@@ -1,65 +1,60 @@
 //! The shaders, compiled for one device.
 
-use wgpu::Buffer;
-
 use crate::Gpu;
 use crate::gpu::{Device, Kernel, Lost};
-use crate::methods::halves::HalfSet;
 
 /// The shaders' constants of these names, which a test compares.
+pub const IRREGULAR: usize = 1;
+pub const SPOILED: usize = 2;
 pub const PARTNERS: usize = 16;
-pub const LINES: usize = 16;
 pub const GROW_GROUP: usize = 256;
-pub const MOST_STEPS: usize = 1024;
 pub const LENGTHS_GROUP: usize = 64;
-pub const LISTS_PER_GROUP: usize = 4;
 pub const PRODUCTS_GROUP: usize = 256;
 pub const SLOTS_PER_INVOCATION: usize = 128;
 
-/// The placements in a narrow span, and in a wide one.
-pub const SPAN: [usize; 2] = [32, 128];
+/// The placements that a lane takes at a time.
+pub const QUAD: usize = 4;
+
+/// The placements that the last rows take at a time, and the invocations that do so.
+pub const SPAN: usize = 2 * PARTNERS;
+
+/// The free columns that each pipeline of the last rows has registers for. The fewer it has, the more
+/// workgroups a card runs at a time. Nearly all of the work has 7 to 11.
+pub const MOST_FREE: [usize; 4] = [8, 10, 12, 16];
+
+/// The quads that an invocation may test in a dispatch. On a card that bounds a workgroup's time. Lavapipe
+/// ends an invocation's loops after 65,535 passes in all, with no error, and a quad takes under 8.
+const MOST_TURNS: usize = 1 << 13;
+const MOST_TURNS_IN_SOFTWARE: usize = 1 << 12;
 
 macro_rules! source {
     ($($file:literal),*) => { concat!($(include_str!(concat!("shaders/", $file, ".wgsl"))),*) };
 }
 
+#[derive(Clone)]
 pub struct Kernels {
-    pub device: Device,
-    pub grow: Kernel,
+    /// For most rows, and for the one that parts a growth into portions.
+    pub grow: [Kernel; 2],
     pub lengths: Kernel,
-    /// With narrow spans, and with wide ones.
-    pub last_rows: [Kernel; 2],
+    pub last_rows: [Kernel; MOST_FREE.len()],
     pub products: Kernel,
-    /// The shaders' `Sets`, and where the sets of each size begin in it.
-    pub sets: Buffer,
-    pub first_sets: Vec<usize>,
+    pub most_turns: usize,
 }
 
 impl Kernels {
-    pub fn compile(gpu: &Gpu) -> Result<Self, Lost> {
-        let (mut ranks, mut ordered, mut first_sets) = (vec![0; 1 << LINES], vec![], vec![]);
-        for len in 0..=LINES {
-            first_sets.push(ordered.len());
-            for (rank, set) in (0..).zip(HalfSet::all(LINES, len)) {
-                ranks[set.index()] = rank;
-                ordered.push(u32::from(set.0));
-            }
-        }
-        let device = Device::open(gpu)?;
+    pub fn compile(device: &Device, gpu: &Gpu) -> Result<Self, Lost> {
+        let last_rows = source!("lists", "sift", "tables", "pairs", "last_rows");
         let kernels = Kernels {
-            grow: device.kernel("grow", source!("lists", "grow"), [4, 4]),
-            lengths: device.kernel("lengths", source!("lists", "tables", "lengths"), [5, 2]),
-            last_rows: [
-                source!("lists", "tables", "narrow", "last_rows"),
-                source!("lists", "tables", "wide", "last_rows"),
-            ]
-            .map(|source| device.kernel("last rows", source, [5, 2])),
-            products: device.kernel("products", source!("products"), [4, 1]),
-            sets: device.upload(&[ranks, ordered].concat()),
-            first_sets,
-            device,
+            grow: [0, 1].map(|parts| {
+                device.kernel(source!("lists", "sift", "grow"), &[("PARTS", parts)], [4, 3])
+            }),
+            lengths: device.kernel(source!("lists", "tables", "lengths"), &[], [6, 1]),
+            last_rows: MOST_FREE
+                .map(|most| device.kernel(last_rows, &[("MOST_FREE", most)], [6, 1])),
+            products: device.kernel(source!("products"), &[], [4, 0]),
+            most_turns: if gpu.software { MOST_TURNS_IN_SOFTWARE } else { MOST_TURNS },
         };
-        kernels.device.check()?;
+        device.check()?;
         Ok(kernels)
     }
 }

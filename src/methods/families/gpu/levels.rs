@@ -2,7 +2,6 @@
 
 use crate::methods::families::plan::class::Class;
 use crate::methods::families::plan::factors::ONE;
-use crate::methods::families::task::layout::Layout;
 use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
 
 /// Portions part the placements of this many queens, which are numerous enough to part evenly.
@@ -11,24 +10,31 @@ const PARTING_DEPTH: usize = 6;
 /// All lists of one number of queens, which is their *depth*.
 #[derive(Clone, Copy)]
 pub struct Level {
-    /// The parity and the size of the column sets that name the lists, and how many there are.
-    pub columns: Parity,
+    /// The size of the column sets that name the lists, and how many there are.
     pub set_len: usize,
     pub lists: usize,
     /// In all lists together, on lines of the model's factor 1.
     pub placements: f64,
 }
 
+impl Level {
+    /// The lists that each of its own is sifted from.
+    pub fn parents(&self) -> usize {
+        self.set_len.max(1)
+    }
+}
+
 pub struct Levels {
     pub colour: Colour,
-    /// By depth, from the root to the stem.
+    /// By depth, from the root to the stem. Only those up to the trunk are stored.
     pub all: Vec<Level>,
     /// The depths of the base, of the trunk and of the parting.
     pub base: usize,
     pub trunk: usize,
     pub parting: usize,
-    /// The queens on loose columns.
+    /// The queens on loose columns, and how many of those columns a stem leaves free.
     pub loose: usize,
+    pub free: usize,
 }
 
 impl Levels {
@@ -40,8 +46,8 @@ impl Levels {
             if loose < 2 { [loose; 2] } else { [loose.saturating_sub(3), loose - 2] };
 
         let placements = class.models[colour].settings.fit.root as f64 / ONE as f64;
-        let mut all = vec![Level { columns: keyed, set_len: 0, lists: 1, placements }];
-        for (columns, width, rows) in [(keyed, base, base), (!keyed, width, stem)] {
+        let mut all = vec![Level { set_len: 0, lists: 1, placements }];
+        for (width, rows) in [(base, base), (width, stem)] {
             let mut lists = 1;
             for set_len in 1..=rows {
                 // Each queen takes one of the 3n / 4 diagonals that matter in each direction.
@@ -49,10 +55,11 @@ impl Levels {
                 let free = (1.0 - placed as f64 / (0.75 * geometry.size as f64)).max(1.0 / 6.0);
                 let placements = all[placed].placements * choices as f64 * free * free;
                 lists = lists * choices / set_len;
-                all.push(Level { columns, set_len, lists, placements });
+                all.push(Level { set_len, lists, placements });
             }
         }
-        Levels { colour, all, base, trunk: base + trunk, parting: base.min(PARTING_DEPTH), loose }
+        let (trunk, parting) = (base + trunk, base.min(PARTING_DEPTH));
+        Levels { colour, all, base, trunk, parting, loose, free: width - stem }
     }
 
     pub fn stem(&self) -> Level {
@@ -67,13 +74,4 @@ impl Levels {
 /// A half set as the shaders number it: bit i is line 2i or 2i + 1.
 pub fn in_order(geometry: &Geometry, parity: Parity, set: HalfSet) -> HalfSet {
     set.bits().map(|bit| geometry.lines[parity][bit] / 2).collect()
-}
-
-/// For each of a colour's sets of `loose` columns, [`in_order`], its cell.
-pub fn cells(geometry: &Geometry, loose: Parity, layout: &Layout, colour: Colour) -> Vec<u32> {
-    let mut cells = vec![u32::MAX; 1 << geometry.width(loose)];
-    for (cell, &set) in (0..).zip(&layout.cells.sets[colour]) {
-        cells[in_order(geometry, loose, set).index()] = cell;
-    }
-    cells
 }

@@ -1,24 +1,24 @@
-//! The last dispatch of a round, which multiplies its tables into a total for each subtask.
+//! The last dispatches of a round, which multiply its tables into a total for each subtask.
 
-use wgpu::{Buffer, CommandEncoder};
+use std::collections::BTreeMap;
 
-use super::kernels::{Kernels, PRODUCTS_GROUP, SLOTS_PER_INVOCATION};
+use wgpu::Buffer;
+
+use super::kernels::{Kernels, PRODUCTS_GROUP, SLOTS_PER_INVOCATION, SPOILED};
 use super::subtask::Subtask;
-use crate::gpu::word;
+use super::tables::Tables;
+use crate::gpu::{Job, Lost, word};
 use crate::methods::families::plan::class::Colouring;
-use crate::methods::families::task::cells::Cells;
 use crate::methods::halves::{Black, Colour, HalfSet, White};
 
-/// A round's results are a word for each colour, which says if it is spoiled, one that counts the
-/// workgroups that have finished, and then the totals.
-pub const FINISHED: usize = 2;
+/// In a round's results, the totals follow the words that say which colours are spoiled.
 const TOTAL_WORDS: usize = 3;
 
 /// The shader's structure of this name.
 type RowSet = [u32; 5];
 
 pub fn result_words(subtasks: usize) -> usize {
-    FINISHED + 1 + TOTAL_WORDS * subtasks
+    SPOILED + 2 + TOTAL_WORDS * subtasks
 }
 
 pub fn totals(results: &[u32]) -> impl Iterator<Item = u128> {
@@ -26,31 +26,28 @@ pub fn totals(results: &[u32]) -> impl Iterator<Item = u128> {
     results[result_words(0)..].chunks(TOTAL_WORDS).map(total)
 }
 
-/// The shader's array of this name.
-pub fn cells(Cells { by_slot: [black, white], .. }: &Cells) -> Vec<u32> {
-    black.iter().zip(white).map(|(&low, &high)| u32::from(low) | u32::from(high) << 16).collect()
-}
-
-/// Returns the number of workgroups.
-pub fn encode(
-    commands: &mut CommandEncoder,
+/// Submits each pair of pages by itself.
+pub fn multiply(
+    job: &mut Job,
     kernels: &Kernels,
     subtasks: &[Subtask],
-    [black, white]: &[Buffer; 2],
+    tables: &[Tables; 2],
     cells: &Buffer,
-    results: &Buffer,
-) -> usize {
-    let (Kernels { device, products, .. }, row_sets) = (kernels, row_sets(subtasks));
+) -> Result<(), Lost> {
     let slots = subtasks.iter().map(|subtask| subtask.slots).fold(0, usize::max);
-    let grid = [row_sets.len().div_ceil(PRODUCTS_GROUP), slots.div_ceil(SLOTS_PER_INVOCATION)];
-    let buffers = device.bind(products, &[&device.upload(&row_sets), cells, black, white, results]);
-    let mut pass = commands.begin_compute_pass(&Default::default());
-    products.dispatch(&mut pass, &buffers, [row_sets.len()], grid)
+    for ([black, white], row_sets) in row_sets(subtasks, tables) {
+        let (black, white) = (&tables[Black].pages[black], &tables[White].pages[white]);
+        let groups = row_sets.len().div_ceil(PRODUCTS_GROUP) * slots.div_ceil(SLOTS_PER_INVOCATION);
+        let buffers = [&job.upload(&row_sets), cells, black, white];
+        job.dispatch(&kernels.products, &buffers, &[row_sets.len()], groups);
+        job.submit()?;
+    }
+    Ok(())
 }
 
-/// Those with a weight. Each subtask's tables follow the last one's.
-fn row_sets(subtasks: &[Subtask]) -> Vec<RowSet> {
-    let (mut row_sets, mut first) = (Vec::new(), [0; 2]);
+/// Those with a weight, by the pages of their two tables.
+fn row_sets(subtasks: &[Subtask], tables: &[Tables; 2]) -> BTreeMap<[usize; 2], Vec<RowSet>> {
+    let mut row_sets = BTreeMap::<_, Vec<_>>::new();
     let halves = |[low, high]: [usize; 2]| low | high << 16;
     for (index, subtask) in subtasks.iter().enumerate() {
         let ([blacks, whites], mut weight) =
@@ -71,16 +68,22 @@ fn row_sets(subtasks: &[Subtask]) -> Vec<RowSet> {
                 let weights =
                     subtask.class.weights(keyed, colouring, subtask.fixed).map(usize::from);
                 if weights != [0; 2] {
-                    let black = first[Black] + subtask.table(Black, black_base, 0) + black_seat;
-                    let white = first[White] + subtask.table(White, white_base, 0) + white_seat;
-                    let total = result_words(index);
-                    row_sets.push([black, white, halves(slots), halves(weights), total].map(word));
+                    let black = tables[Black].places[index][black_base];
+                    let white = tables[White].places[index][white_base];
+                    let entries = [black.entry + black_seat, white.entry + white_seat];
+                    let words = [
+                        entries[0],
+                        entries[1],
+                        halves(slots),
+                        halves(weights),
+                        result_words(index),
+                    ];
+                    row_sets.entry([black.page, white.page]).or_default().push(words.map(word));
                     weight += weights[0].max(weights[1]) * slots[1];
                 }
             }
         }
         assert!(u32::try_from(weight).is_ok(), "a subtask's total fits in three words");
-        first = [Black, White].map(|colour| first[colour] + subtask.entries(colour));
     }
     row_sets
 }
@@ -90,7 +93,7 @@ fn seats(subtask: &Subtask, colour: Colour) -> Vec<(HalfSet, usize)> {
     let families = subtask.clans[colour].families.iter().enumerate();
     families
         .flat_map(|(place, family)| {
-            family.partners.iter().copied().zip(subtask.table(colour, 0, place)..)
+            family.partners.iter().copied().zip(subtask.table(colour, place)..)
         })
         .collect()
 }

@@ -30,14 +30,16 @@ pub struct Subtask<'a> {
 }
 
 impl<'a> Subtask<'a> {
-    /// The boards of a slide share no tables here.
     pub fn all(catalogue: &'a Catalogue, id: TaskId) -> Vec<Self> {
         let task = catalogue.tasks(id.unit).get(id.index);
-        let (boards, rows) = (task.fixed.len(), task.rows());
-        task.fixed
-            .iter()
-            .map(|&fixed| Subtask { boards, ..Subtask::new(id, task, fixed, &rows) })
-            .collect()
+        Subtask::with_rows(id, task, &task.rows())
+    }
+
+    /// The boards of a slide share no tables here.
+    pub fn with_rows(id: TaskId, task: Task<'a>, rows: &Rows) -> Vec<Self> {
+        let boards = task.fixed.len();
+        let board = |&fixed| Subtask { boards, ..Subtask::new(id, task, fixed, rows) };
+        task.fixed.iter().map(board).collect()
     }
 
     /// The part of a task that has some of its rows, in families that fit a table.
@@ -69,15 +71,14 @@ impl<'a> Subtask<'a> {
         }
     }
 
-    /// Where a colour's table begins among the subtask's. It has one for each of its bases and each of its
-    /// families, which are given by their places.
-    pub fn table(&self, colour: Colour, base: usize, family: usize) -> usize {
-        (base * self.clans[colour].families.len() + family) * self.cells[colour] * PARTNERS
+    /// Each of a colour's bases has a table for each of its families. This is where one of those begins.
+    pub fn table(&self, colour: Colour, family: usize) -> usize {
+        family * self.cells[colour] * PARTNERS
     }
 
-    /// The entries of all a colour's tables.
-    pub fn entries(&self, colour: Colour) -> usize {
-        self.table(colour, self.bases[colour].len(), 0)
+    /// The entries of all tables of one base.
+    pub fn base_entries(&self, colour: Colour) -> usize {
+        self.table(colour, self.clans[colour].families.len())
     }
 }
 

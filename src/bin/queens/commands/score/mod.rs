@@ -125,18 +125,16 @@ struct Scores {
 
 impl Args {
     fn measure(&self) -> Result<Scores, Failure> {
-        let (asked, gpus) =
-            (self.machine.threads.unwrap_or_else(default_threads), self.gpus.chosen());
-        let (started, pool) = (Instant::now(), Pool::default());
-        let score = |threads, gpus, time| {
-            let counter = self.machine.counter(pool.board().clone()).cancel_on(interrupt::flag());
-            counter.threads(threads).gpus(gpus).score(&pool, time)
-        };
+        let (started, pool, gpus) = (Instant::now(), Pool::default(), self.gpus.chosen());
+        let counter = || self.machine.counter(pool.board().clone()).cancel_on(interrupt::flag());
+        let score = |threads, gpus, time| counter().threads(threads).gpus(gpus).score(&pool, time);
         // This starts any GPUs, and meets what is refused before the clock runs.
-        let trial = self.noting_delay(|| score(asked, gpus, Duration::ZERO));
+        let trial = self.noting_delay(|| counter().gpus(gpus).score(&pool, Duration::ZERO));
         let Score { threads, simd, task_time, .. } =
             trial.map_err(|error| void(error, "in the trial"))?;
-        if threads < asked {
+        // The default leaves some cores to any GPUs.
+        let asked = self.machine.threads.or(gpus.is_empty().then(default_threads));
+        if asked.is_some_and(|asked| threads < asked) {
             let threads = human::plural(threads, "thread");
             note(format_args!("queens: there are cores or memory for only {threads}"));
         }

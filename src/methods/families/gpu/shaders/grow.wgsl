@@ -1,83 +1,99 @@
-// Adds one row to many lists:
+// Adds one row to many lists.
 //
-//     list(S) = for each column c of S, the placements of list(S − c) that leave (row, c) free
+// An invocation tests its share of a parent, and notes the survivors as the bits of a word. Once all
+// have counted theirs, the lists get just the room that they need, and only the survivors are read again.
 //
-// A team of invocations makes each list. Its size suits the parents' lengths, from one invocation to
-// the whole workgroup. It counts the survivors first and then copies them, so that a list takes just
-// the room that it needs, and a workgroup claims room for all its teams at once.
+// No barrier or subgroup operation is in a branch or a loop.
 
 const GROUP = 256u;
-// A parent may have this many placements for each member of the team, which bounds a workgroup's time.
-const MOST_STEPS = 1024u;
-const WHOLE = 1u;
+// So many turns fill a word. A longer share is tested twice, but for its last word.
+const TURNS_IN_A_WORD = 8u;
 
-// One row for one set of parents.
-struct Sprout {
-    // Four bits for each bit of a set: half the line of its column.
-    low_columns: u32,
-    high_columns: u32,
-    row: u32,
-    // The parents' first head.
-    parents: u32,
-    // Only the placements are kept whose hash begins with the bits after this number's leading 1.
+// Whether this row parts the growths into their portions.
+override PARTS: bool;
+
+@group(0) @binding(5) var<storage, read_write> new_heads: array<Head>;
+@group(0) @binding(6) var<storage, read_write> new_placements: array<Placement>;
+// For each depth, the room taken so far.
+@group(0) @binding(7) var<storage, read_write> taken: array<atomic<u32>>;
+
+// For each of the workgroup's lists. One that got no room starts at 0, which is the root's place.
+var<workgroup> lens: array<atomic<u32>, GROUP>;
+var<workgroup> starts: array<u32, GROUP>;
+
+struct Work {
+    share: Share,
+    queen: Placement,
     portion: u32,
 }
 
-struct Step {
-    first_sprout: u32,
-    // The lists of all sprouts together, and of each.
-    all_lists: u32,
-    lists: u32,
-    first_set: u32,
-    column_parity: u32,
-    team_log: u32,
-    cursor: u32,
-    colour: u32,
-    // The list of a set with two of these columns stays empty.
-    edges: u32,
-}
-
-var<immediate> step: Step;
-@group(0) @binding(3) var<storage> sprouts: array<Sprout>;
-// The first head and the first placement are the root's, and stay.
-@group(0) @binding(4) var<storage, read_write> new_heads: array<Head>;
-@group(0) @binding(5) var<storage, read_write> new_placements: array<Placement>;
-@group(0) @binding(6) var<storage, read_write> cursors: array<atomic<u32>>;
-// For each colour, whether a list lacked room or was too long. The host then discards the round.
-@group(0) @binding(7) var<storage, read_write> spoiled: array<atomic<u32>>;
-
-// For each team: its survivors while it counts, and then where its next one goes.
-var<workgroup> tallies: array<atomic<u32>, GROUP>;
-var<workgroup> group_len: atomic<u32>;
-var<workgroup> group_start: u32;
-
-struct Parent {
-    start: u32,
-    end: u32,
-    square: Placement,
-}
-
-fn parent_without(sprout: Sprout, columns: u32, bit: u32) -> Parent {
-    let head = heads[sprout.parents + sets.rank[columns ^ (1u << bit)]];
-    let nibbles = select(sprout.low_columns, sprout.high_columns, bit >= 8u);
-    let column = 2u * extractBits(nibbles, 4u * (bit % 8u), 4u) + step.column_parity;
-    let too_long = head.len > MOST_STEPS << step.team_log;
-    if too_long {
-        atomicStore(&spoiled[step.colour], 1u);
+fn find_work(number: u32, member: u32) -> Work {
+    let growth = number / step.sets;
+    let columns = sets[step.first_set + number - growth * step.sets];
+    if !has_list(columns) {
+        return Work();
     }
-    let end = head.start + select(head.len, 0u, too_long);
-    return Parent(head.start, end, vec2(1u) << diagonals(sprout.row, column));
+    let share = share_of(growth, columns, member);
+    let row = extractBits(growths[growth].rows[step.depth / 4u], step.depth % 4u * 8u, 8u);
+    var column = share.column;
+    if step.depth < step.base {
+        column = extractBits(growths[growth].fixed[column / 8u], column % 8u * 4u, 4u);
+    }
+    return Work(share, queen(row, column), growths[growth].portion);
 }
 
-fn survives(placement: Placement, square: Placement, portion: u32) -> bool {
-    let clashes = placement & square;
-    var kept = (clashes.x | clashes.y) == 0u;
-    if portion != WHOLE {
-        let mixed = (placement.x | square.x) * 0x9e3779b1u + (placement.y | square.y) * 0x85ebca6bu;
-        let hash = (mixed ^ (mixed >> 15u)) * 0xc2b2ae35u;
-        kept &= (0x80000000u | (hash >> 1u)) >> countLeadingZeros(portion) == portion;
+fn is_in_portion(quad: Quad, work: Work) -> vec4<bool> {
+    let mixed = (quad.rising | work.queen.xxxx) * 0x9e3779b1u + (quad.falling | work.queen.yyyy) * 0x85ebca6bu;
+    let hash = (mixed ^ (mixed >> vec4(15u))) * 0xc2b2ae35u;
+    let marked = vec4(0x80000000u) | (hash >> vec4(1u));
+    return marked >> vec4(countLeadingZeros(work.portion)) == vec4(work.portion);
+}
+
+// Four bits for each turn, from `first` placements into the share.
+fn survivors(work: Work, first: u32) -> u32 {
+    let end = min(work.share.reach, first + TURNS_IN_A_WORD * turn_len());
+    var word = 0u;
+    var shift = 0u;
+    for (var passed = first; passed < end; passed += turn_len()) {
+        var quad = sift(work.share, passed, work.queen);
+        if PARTS {
+            quad.kept &= is_in_portion(quad, work);
+        }
+        let bits = select(vec4(0u), vec4(1u, 2u, 4u, 8u), quad.kept);
+        word |= (bits.x | bits.y | bits.z | bits.w) << shift;
+        shift += 4u;
     }
-    return kept;
+    return word;
+}
+
+// Returns the place after the copies.
+fn copy(work: Work, first: u32, word: u32, start: u32) -> u32 {
+    var to = start;
+    for (var rest = word; rest != 0u; rest &= rest - 1u) {
+        let bit = firstTrailingBit(rest);
+        let quad = work.share.first + first / 4u + bit / 4u * step.crew;
+        new_placements[to] = quads[quad][bit % 4u] | work.queen;
+        to++;
+    }
+    return to;
+}
+
+// Where a list of this length starts. A subgroup claims the room of all its lists at once.
+fn claim_room(len: u32) -> u32 {
+    let size = (len + 3u) / 4u * 4u;
+    let together = subgroupAdd(size);
+    var claimed = 0u;
+    if is_first_lane() & (together != 0u) {
+        claimed = atomicAdd(&taken[step.depth], together);
+    }
+    // The sum can wrap only long after it has passed the end, which has spoiled the round.
+    let start = 4u + subgroupBroadcastFirst(claimed) + subgroupExclusiveAdd(size);
+    let room = arrayLength(&new_placements);
+    if start <= room && size <= room - start {
+        return start;
+    }
+    spoil();
+    return 0u;
 }
 
 @compute @workgroup_size(GROUP)
@@ -86,64 +102,47 @@ fn main(
     @builtin(num_workgroups) groups: vec3<u32>,
     @builtin(local_invocation_index) invocation: u32,
 ) {
-    let team_size = 1u << step.team_log;
-    let team = invocation >> step.team_log;
-    let member = invocation & (team_size - 1u);
-    let list = group_number(group, groups) * (GROUP >> step.team_log) + team;
-    let has_list = list < step.all_lists;
-    let leads = has_list && member == 0u;
-    let sprout = sprouts[step.first_sprout + select(0u, list / step.lists, has_list)];
-    let named = sets.ordered[step.first_set + list % step.lists];
-    let columns = select(0u, named, has_list && countOneBits(named & step.edges) < 2u);
-
-    atomicStore(&tallies[invocation], 0u);
-    if invocation == 0u {
-        atomicStore(&group_len, 0u);
+    // Neighbouring invocations make a list. All sets of a level have as many parents as its first.
+    let members = step.crew * parent_count(sets[step.first_set]);
+    let first_list = group_number(group, groups) * (GROUP / members);
+    let lists = min(GROUP / members, step.all_sets - min(first_list, step.all_sets));
+    let list = invocation / members;
+    var work = Work();
+    if list < lists {
+        work = find_work(first_list + list, invocation - list * members);
     }
-    workgroupBarrier();
-    var survivors = 0u;
-    for (var rest = columns; rest != 0u; rest = without_lowest(rest)) {
-        let parent = parent_without(sprout, columns, firstTrailingBit(rest));
-        for (var at = parent.start + member; at < parent.end; at += team_size) {
-            survivors += u32(survives(placements[at], parent.square, sprout.portion));
-        }
-    }
-    atomicAdd(&tallies[team], survivors);
+    atomicStore(&lens[invocation], 0u);
     workgroupBarrier();
 
-    var head = Head();
-    if leads {
-        head.len = atomicLoad(&tallies[team]);
-        head.start = atomicAdd(&group_len, head.len);
+    let word_len = TURNS_IN_A_WORD * turn_len();
+    var passed = 0u;
+    var last_word = 0u;
+    var count = 0u;
+    for (; passed < work.share.reach; passed += word_len) {
+        last_word = survivors(work, passed);
+        count += countOneBits(last_word);
     }
-    workgroupBarrier();
-    if invocation == 0u {
-        group_start = 1u + atomicAdd(&cursors[step.cursor], atomicLoad(&group_len));
-    }
-    workgroupBarrier();
-    // A cursor can wrap only long after it has passed the end, which has spoiled the round.
-    let fits = group_start + atomicLoad(&group_len) <= arrayLength(&new_placements);
-    if leads {
-        head.start += group_start;
-        atomicStore(&tallies[team], head.start);
-        if !fits {
-            head = Head();
-            atomicStore(&spoiled[step.colour], 1u);
-        }
-        new_heads[1u + list] = head;
+    var to = 0u;
+    if count != 0u {
+        to = atomicAdd(&lens[list], count);
     }
     workgroupBarrier();
 
-    for (var rest = select(0u, columns, fits); rest != 0u; rest = without_lowest(rest)) {
-        let parent = parent_without(sprout, columns, firstTrailingBit(rest));
-        for (var at = parent.start + member; at < parent.end; at += team_size) {
-            let placement = placements[at];
-            if survives(placement, parent.square, sprout.portion) {
-                new_placements[atomicAdd(&tallies[team], 1u)] = placement | parent.square;
-            }
+    // Here invocation i stands for list i.
+    let len = atomicLoad(&lens[invocation]);
+    let start = claim_room(len);
+    if invocation < lists {
+        starts[invocation] = start;
+        new_heads[first_list + invocation] = Head(start, select(len, 0u, start == 0u));
+    }
+    workgroupBarrier();
+
+    if count != 0u && starts[list] != 0u {
+        let last = passed - word_len;
+        to = copy(work, last, last_word, starts[list] + to);
+        for (var first = 0u; first < last; first += word_len) {
+            to = copy(work, first, survivors(work, first), to);
         }
     }
-    if invocation == 0u {
-        atomicAdd(&spoiled[FINISHED], 1u);
-    }
+    sign_receipt(invocation);
 }

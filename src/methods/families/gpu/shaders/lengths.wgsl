@@ -4,10 +4,13 @@
 
 const GROUP = 64u;
 
-fn add_length(stem: u32, rank: u32) {
-    let cell = cell_of[sets.ordered[step.first_set + rank]];
-    if cell < stems[stem].cells {
-        atomicAdd(&entries[stems[stem].first_entry + cell * PARTNERS], checked_head(stem, rank).len);
+fn add_length(growth: u32, columns: u32) {
+    let len = head_of(growth, columns).len;
+    if len > step.longest {
+        spoil();
+    }
+    if cell_of[columns] < growths[growth].cells {
+        atomicAdd(&entries[growths[growth].first_entry + cell_of[columns] * PARTNERS], len);
     }
 }
 
@@ -18,10 +21,8 @@ fn main(
     @builtin(local_invocation_index) invocation: u32,
 ) {
     let list = group_number(group, groups) * GROUP + invocation;
-    if list < step.all_lists {
-        add_length(list / step.lists, list % step.lists);
+    if list < step.all_sets {
+        add_length(list / step.sets, sets[step.first_set + list % step.sets]);
     }
-    if invocation == 0u {
-        atomicAdd(&spoiled[FINISHED], 1u);
-    }
+    sign_receipt(invocation);
 }

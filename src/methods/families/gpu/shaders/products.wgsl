@@ -8,8 +8,6 @@
 const GROUP = 256u;
 const SLOTS_PER_INVOCATION = 128u;
 const PARTNERS = 16u;
-// The word of `totals` in which each workgroup counts itself once it is through.
-const FINISHED = 2u;
 
 alias Sum = vec3<u32>;
 
@@ -29,12 +27,11 @@ struct Step {
 }
 
 var<immediate> step: Step;
-@group(0) @binding(0) var<storage> row_sets: array<RowSet>;
+@group(0) @binding(1) var<storage> row_sets: array<RowSet>;
 // For each slot, sixteen bits each: black's cell and white's.
-@group(0) @binding(1) var<storage> cells: array<u32>;
-@group(0) @binding(2) var<storage> black: array<u32>;
-@group(0) @binding(3) var<storage> white: array<u32>;
-@group(0) @binding(4) var<storage, read_write> totals: array<atomic<u32>>;
+@group(0) @binding(2) var<storage> cells: array<u32>;
+@group(0) @binding(3) var<storage> black: array<u32>;
+@group(0) @binding(4) var<storage> white: array<u32>;
 
 fn halves(word: u32) -> vec2<u32> {
     return vec2(word & 0xffffu, word >> 16u);
@@ -69,7 +66,7 @@ fn add_to_total(at: u32, word: u32) -> u32 {
     if word == 0u {
         return 0u;
     }
-    return u32(atomicAdd(&totals[at], word) > ~word);
+    return u32(atomicAdd(&results[at], word) > ~word);
 }
 
 fn add_products(row_set: RowSet, start: u32) {
@@ -82,11 +79,16 @@ fn add_products(row_set: RowSet, start: u32) {
 }
 
 @compute @workgroup_size(GROUP)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x < step.row_sets {
-        add_products(row_sets[id.x], id.y * SLOTS_PER_INVOCATION);
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(num_workgroups) groups: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let number = group_number(group, groups);
+    let blocks = (step.row_sets + GROUP - 1u) / GROUP;
+    let row_set = number % blocks * GROUP + invocation;
+    if row_set < step.row_sets {
+        add_products(row_sets[row_set], number / blocks * SLOTS_PER_INVOCATION);
     }
-    if id.x % GROUP == 0u {
-        atomicAdd(&totals[FINISHED], 1u);
-    }
+    sign_receipt(invocation);
 }

@@ -54,10 +54,11 @@ impl GpuWorkload for Faulty {
         stop: &Stop,
         work: &mut dyn FnMut(&mut Worker) -> Result<(), Mishap>,
     ) -> Result<(), Mishap> {
-        let mut kernels = Kernels::compile(gpu)?;
-        let destroy = kernels.device.destroyer();
+        let (mut device, kernels) = compile();
+        let destroy = device.destroyer();
         // Small rounds, so that the fault strikes in the middle of the run.
-        let mut rounds = Rounds::new(&mut kernels, Tuning { memory: 1 << 20, ..gpu.tuning });
+        let mut rounds =
+            Rounds::new(&mut device, &kernels, Tuning { memory: 1 << 20, ..gpu.tuning });
         let outcome = work(&mut |tasks, done| {
             let tamper = &mut |values: &[(TaskId, u128)]| {
                 let error = matches!(self.fault, Fault::Miscounts);

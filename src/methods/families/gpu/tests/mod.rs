@@ -3,6 +3,7 @@
 //! They run on the first usable GPU, and fail without one.
 
 mod faults;
+mod shaders;
 
 use std::path::Path;
 
@@ -10,7 +11,7 @@ use fastrand::Rng;
 
 use super::kernels::*;
 use super::*;
-use crate::gpu::{Kernel, Tuning};
+use crate::gpu::{Job, Kernel, Tuning};
 use crate::methods::families::{Families, Version};
 use crate::methods::halves::reference::{self, Split};
 use crate::methods::halves::{Pair, White};
@@ -21,6 +22,12 @@ use crate::{Board, published};
 fn gpu() -> &'static Gpu {
     let usable = Gpu::list().unwrap().iter().find(|gpu| gpu.lacks.is_none());
     usable.expect("these tests need a GPU, or lavapipe from mesa-vulkan-drivers")
+}
+
+fn compile() -> (Device, Kernels) {
+    let device = Device::open(gpu()).unwrap();
+    let kernels = Kernels::compile(&device, gpu()).unwrap();
+    (device, kernels)
 }
 
 fn open(size: usize) -> Families {
@@ -53,61 +60,56 @@ fn sum<'j>(
     Ok(total)
 }
 
-#[test]
-fn the_host_has_the_shaders_constants() {
-    let constants = [
-        ("tables", "PARTNERS", PARTNERS),
-        ("products", "PARTNERS", PARTNERS),
-        ("lists", "FINISHED", products::FINISHED),
-        ("products", "FINISHED", products::FINISHED),
-        ("lists", "LINES", LINES),
-        ("grow", "GROUP", GROW_GROUP),
-        ("grow", "MOST_STEPS", MOST_STEPS),
-        ("lengths", "GROUP", LENGTHS_GROUP),
-        ("last_rows", "LISTS_PER_GROUP", LISTS_PER_GROUP),
-        ("narrow", "WORDS", SPAN[0] / 32),
-        ("wide", "WORDS", SPAN[1] / 32),
-        ("products", "GROUP", PRODUCTS_GROUP),
-        ("products", "SLOTS_PER_INVOCATION", SLOTS_PER_INVOCATION),
-    ];
-    for (file, name, value) in constants {
-        let path =
-            Path::new(file!()).with_file_name("../shaders").join(file).with_extension("wgsl");
-        let source = std::fs::read_to_string(path).unwrap();
-        assert!(source.contains(&format!("const {name} = {value}u;")), "{name} in {file}");
-    }
+fn count(rounds: &mut Rounds, size: usize) -> Result<u128, Mishap> {
+    sum(rounds, all_subtasks(&open(size)))
 }
 
 #[test]
 fn every_tuning_gives_the_published_count() {
-    let (usual, mut kernels) = (gpu().tuning, Kernels::compile(gpu()).unwrap());
+    let (usual, (mut device, kernels)) = (gpu().tuning, compile());
     let tunings = [
-        Tuning { wide: 0.0, ..usual },
         Tuning { stride: 0.001, queued: 1, ..usual },
-        // Many rounds and waves, and bases in portions.
+        // Many rounds, pages and waves, and bases in portions.
         Tuning { memory: 4000, ..usual },
     ];
     for (tuning, size) in tunings.into_iter().flat_map(|tuning| [(tuning, 12), (tuning, 13)]) {
-        let count = sum(&mut Rounds::new(&mut kernels, tuning), all_subtasks(&open(size)));
+        let count = count(&mut Rounds::new(&mut device, &kernels, tuning), size);
         assert_eq!(count.ok(), published::solutions(size), "{tuning:?}");
     }
 }
 
 #[test]
+fn a_slow_device_gets_small_waves_however_much_memory_it_has() {
+    let (mut device, kernels) = compile();
+    let uploads = [1e9, 1e-5].map(|seconds| {
+        device.sound_uploads = Some(usize::MAX);
+        let tuning = Tuning { seconds, memory: 64 << 20, ..gpu().tuning };
+        let mut rounds = Rounds::new(&mut device, &kernels, tuning);
+        let assumed = rounds.pace.work_in(1.0);
+        assert_eq!(count(&mut rounds, 11).ok(), published::solutions(11));
+        assert_ne!(rounds.pace.work_in(1.0), assumed, "the pace is measured");
+        usize::MAX - device.sound_uploads.unwrap()
+    });
+    // Each wave has two.
+    assert!(uploads[1] > 4 * uploads[0], "{uploads:?}");
+}
+
+#[test]
 fn a_full_list_is_detected_and_done_again() {
-    let mut kernels = Kernels::compile(gpu()).unwrap();
-    let tuning = Tuning { memory: 4000, margin: 0.01, ..gpu().tuning };
-    let mut rounds = Rounds::new(&mut kernels, tuning);
-    assert_eq!(sum(&mut rounds, all_subtasks(&open(13))).ok(), published::solutions(13));
+    let (mut device, kernels) = compile();
+    let tuning = Tuning { memory: 2000, margin: 0.01, ..gpu().tuning };
+    let mut rounds = Rounds::new(&mut device, &kernels, tuning);
+    assert_eq!(count(&mut rounds, 14).ok(), published::solutions(14));
     assert!(rounds.margins.values().flatten().any(|&margin| margin > 4.0 * tuning.margin));
 }
 
 #[test]
 fn a_device_without_room_for_any_list_gives_up() {
-    let mut kernels = Kernels::compile(gpu()).unwrap();
-    let mut rounds = Rounds::new(&mut kernels, Tuning { memory: 1, ..gpu().tuning });
-    let outcome = sum(&mut rounds, all_subtasks(&open(13)));
-    assert!(matches!(outcome, Err(Mishap::Lost(reason)) if reason.contains("memory")));
+    let (mut device, kernels) = compile();
+    let mut rounds = Rounds::new(&mut device, &kernels, Tuning { memory: 1, ..gpu().tuning });
+    assert!(
+        matches!(count(&mut rounds, 13), Err(Mishap::Lost(reason)) if reason.contains("memory"))
+    );
 }
 
 /// One row set on one set of fixed columns: its value by the device, and the pair that names it.
@@ -126,8 +128,9 @@ fn piece(method: &Families, rounds: &mut Rounds, unit: UnitId, rng: &mut Rng) ->
 /// solutions or `draws` have none. Returns how many classes had such a piece.
 fn compare_pieces(size: usize, draws: usize, wanted: impl Fn(usize) -> bool) -> usize {
     let (method, mut rng, stop) = (open(size), Rng::with_seed(size as u64), Stop::default());
-    let mut kernels = Kernels::compile(gpu()).unwrap();
-    let (mut rounds, units) = (Rounds::new(&mut kernels, gpu().tuning), method.plan.all_units());
+    let (mut device, kernels) = compile();
+    let mut rounds = Rounds::new(&mut device, &kernels, gpu().tuning);
+    let units = method.plan.all_units();
     let classes =
         units.chunk_by(|&a, &b| method.plan.class(a).unwrap() == method.plan.class(b).unwrap());
     let classes =
@@ -167,16 +170,18 @@ fn pieces_of_the_largest_boards_equal_the_cpus() {
 
 #[test]
 fn a_list_that_is_too_long_for_its_workgroup_is_done_again_in_portions() {
-    // Teams of one, on a base of thousands.
-    let (method, tuning) = (open(27), Tuning { stride: 1e9, memory: 64 << 20, ..gpu().tuning });
+    // Crews of one, on a base of thousands, which the margin does not foresee.
+    let tuning = Tuning { stride: 1e9, margin: 0.1, memory: 64 << 20, ..gpu().tuning };
+    let method = open(27);
     let unit = method
         .plan
         .all_units()
         .into_iter()
         .rfind(|&unit| method.plan.class(unit).unwrap() == 11)
         .unwrap();
-    let mut kernels = Kernels::compile(gpu()).unwrap();
-    let mut rounds = Rounds::new(&mut kernels, tuning);
+    let (mut device, mut kernels) = compile();
+    kernels.most_turns = 128;
+    let mut rounds = Rounds::new(&mut device, &kernels, tuning);
     let (value, pair) = piece(&method, &mut rounds, unit, &mut Rng::with_seed(1));
     assert_eq!(value, method.piece(unit, pair, fastest(), &Stop::default()).unwrap());
     assert!(value > 0 && rounds.margins.values().any(|margins| margins[White] > tuning.margin));
@@ -184,27 +189,21 @@ fn a_list_that_is_too_long_for_its_workgroup_is_done_again_in_portions() {
 
 #[test]
 fn products_carry_through_all_three_words() {
-    let Kernels { mut device, products, .. } = Kernels::compile(gpu()).unwrap();
+    let (mut device, kernels) = compile();
     let (slots, whole, weights, mut rng) = (300, 170, [8, 3], Rng::with_seed(1));
     let mut table = || -> Vec<u32> {
         (0..slots * PARTNERS).map(|_| if rng.bool() { u32::MAX } else { rng.u32(..) }).collect()
     };
-    let (black, white, results) = (table(), table(), device.upload(&[0u32; 6]));
-    let row_set = |seat| [seat, seat, whole | slots << 16, weights[0] | weights[1] << 16, 3];
+    let (black, white, total) = (table(), table(), products::result_words(0));
+    let row_set = |seat| [seat, seat, whole | slots << 16, weights[0] | weights[1] << 16, total];
     let row_sets: Vec<_> = (0..PARTNERS).map(|seat| row_set(seat).map(crate::gpu::word)).collect();
     let cells: Vec<_> = (0..slots as u32).map(|slot| slot | slot << 16).collect();
-    let [cells, black_table, white_table] =
-        [&cells, &black, &white].map(|words| device.upload(words));
-    let buffers = [&device.upload(&row_sets), &cells, &black_table, &white_table, &results];
-    let (buffers, mut commands) = (device.bind(&products, &buffers), device.commands());
-    let grid = [1, slots.div_ceil(SLOTS_PER_INVOCATION)];
-    let _ = products.dispatch(
-        &mut commands.begin_compute_pass(&Default::default()),
-        &buffers,
-        [PARTNERS],
-        grid,
-    );
-    let reading = device.submit_and_read(commands, &results).unwrap();
+    let mut job = Job::new(&mut device, products::result_words(1));
+    let buffers =
+        [job.upload(&row_sets), job.upload(&cells), job.upload(&black), job.upload(&white)];
+    let groups = slots.div_ceil(SLOTS_PER_INVOCATION);
+    job.dispatch(&kernels.products, &buffers.each_ref(), &[PARTNERS], groups);
+    let results = job.finish().unwrap().wait(&device).unwrap();
 
     let product = |at: usize| {
         weights[usize::from(at / PARTNERS >= whole)] as u128
@@ -213,39 +212,29 @@ fn products_carry_through_all_three_words() {
     };
     let expected: u128 = (0..black.len()).map(product).sum();
     assert!(expected >> 64 > 0);
-    assert_eq!(products::totals(&device.finish(reading).unwrap()).next(), Some(expected));
+    assert_eq!(products::totals(&results).next(), Some(expected));
 }
 
 #[test]
-fn a_grid_covers_its_workgroups_within_the_limit() {
-    for groups in [0, 1, 65_535, 65_536, 4_000_001] {
-        let [x, y] = Kernel::grid(groups);
-        assert!((groups..=groups + y).contains(&(x * y)) && x.max(y) <= Kernel::MOST_GROUPS);
-    }
-}
-
-#[test]
-fn a_miscompiled_shader_fails_the_self_test() {
-    let mut kernels = Kernels::compile(gpu()).unwrap();
-    let source = include_str!("../shaders/products.wgsl").replace("a.x)", "a.x) + 1u");
-    kernels.products = kernels.device.kernel("faulty", &source, [4, 1]);
-    let outcome = self_test::pass(kernels, gpu().tuning, fastest());
-    assert!(matches!(outcome, Err(Mishap::Wrong(deed)) if deed.contains("self-test")));
-}
-
-#[test]
-fn work_that_a_driver_drops_in_silence_loses_the_device() {
-    let mut kernels = Kernels::compile(gpu()).unwrap();
-    let idle = || kernels.device.kernel("idle", "@compute @workgroup_size(1) fn main() {}", [5, 2]);
-    kernels.last_rows = [idle(), idle()];
-    let outcome = sum(&mut Rounds::new(&mut kernels, gpu().tuning), all_subtasks(&open(13)));
-    assert!(matches!(outcome, Err(Mishap::Lost(reason)) if reason.contains("dropped")));
+fn tables_of_the_largest_board_need_only_pages_that_any_device_can_bind() {
+    let (method, (mut device, _)) = (open(30), compile());
+    let most_cells = |&unit: &UnitId| (method.plan.unit(unit).1.loose.len(), unit);
+    let unit = method.plan.all_units().into_iter().max_by_key(most_cells).unwrap();
+    let subtasks =
+        (0..20).flat_map(|index| Subtask::all(&method.catalogue, TaskId::new(unit, index)));
+    let subtasks = Vec::from_iter(subtasks);
+    let (mut job, mut tables) = (Job::new(&mut device, 1), tables::Tables::default());
+    tables.lay_out(&mut job, &subtasks, White, tables::PAGE);
+    job.finish().unwrap().wait(&device).unwrap();
+    let sizes = Vec::from_iter(tables.pages.iter().map(wgpu::Buffer::size));
+    let most = wgpu::Limits::default().max_storage_buffer_binding_size;
+    assert!(sizes.len() > 1 && sizes.iter().all(|&size| size <= most), "{sizes:?}");
 }
 
 #[test]
 fn whole_tasks_of_the_pool_have_their_pinned_values() {
-    let (pool, mut kernels) = (crate::Pool::default(), Kernels::compile(gpu()).unwrap());
-    let mut rounds = Rounds::new(&mut kernels, gpu().tuning);
+    let (pool, (mut device, kernels)) = (crate::Pool::default(), compile());
+    let mut rounds = Rounds::new(&mut device, &kernels, gpu().tuning);
     // A software device takes minutes for a usual task, so these are the shortest slides with solutions.
     let mut all: Vec<_> = pool.tasks.iter().collect();
     all.sort_by(|a, b| a.worth.total_cmp(&b.worth));
