@@ -35,7 +35,8 @@ start_machine() {
     await "${ssh[@]}" -q -p "220$1" 127.0.0.1 true
 }
 
-ssh_sh() { HOME=$work QUEENS=$queens "$script" "$folder" "$shards" hosts -- "$@"; }
+# A test that runs in the background inherits an ignored SIGINT.
+ssh_sh() { env --default-signal=INT HOME="$work" QUEENS="$queens" "$script" "$folder" "$shards" hosts -- "$@"; }
 # Whether so many machines have recorded a unit.
 has_records_of() {
     kill -0 "$counting" || fail "the count has ended too soon"
