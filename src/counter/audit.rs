@@ -153,7 +153,7 @@ impl Counter<'_> {
             self.recount(&mut recount, is_confirmed, time)?;
 
             // In whole seconds, so that a quick audit makes the same checks on every machine.
-            let threads = self.resources()?.threads.max(1) as u64;
+            let threads = self.checked_threads()?.max(1) as u64;
             let half = Duration::from_secs(recount.core_time.as_secs() / 2 / threads);
             let time = half.min(LONGEST_LAPS / shard.count() as u32).min(kept.unwrap_or(half));
             let deadline = Deadline::after(Instant::now(), most.is_none().then_some(time));

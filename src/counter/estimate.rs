@@ -61,7 +61,7 @@ impl Counter<'_> {
         let (Header { method, .. }, parts) = self.planned(None)?;
         let ((plan, workload), probes) = (parts.work(), &*parts.probes);
         let backend = Backend::choose(self.simd)?;
-        let asked = self.resources()?.threads;
+        let asked = self.checked_threads()?;
         let gpus_alone = asked == 0;
         let threads = if gpus_alone { default_threads() } else { asked };
         let resources = Resources { threads, memory: self.memory.unwrap_or(u64::MAX) };

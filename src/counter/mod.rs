@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use crate::methods::bitmask::Bitmask;
 use crate::plan::{Plan, UnitId};
 use crate::run::cpu::Workload;
-use crate::run::{Event, Finished, Resources, Runner, resources, threads_beside};
+use crate::run::{Event, Finished, MAX_THREADS, Resources, Runner, threads_beside};
 use crate::simd::Backend;
 use crate::{Board, Branch, Error, Gpu, Gpus, Method, Progress, Simd};
 pub use estimate::Estimate;
@@ -210,12 +210,18 @@ impl<'a> Counter<'a> {
         fast.map_err(|error| self.resolved_method().err().unwrap_or(error))
     }
 
-    fn resources(&self) -> Result<Resources, Error> {
-        if self.threads == Some(0) && !self.gpus.is_empty() {
-            return Ok(Resources { threads: 0, memory: 0 });
+    /// It is 0 only if GPUs count alone.
+    fn checked_threads(&self) -> Result<usize, Error> {
+        let gpus = self.gpus.iter().count();
+        match self.threads.unwrap_or_else(|| threads_beside(gpus)) {
+            threads @ 1..=MAX_THREADS => Ok(threads),
+            0 if gpus > 0 => Ok(0),
+            threads => Err(Error::ThreadCount(threads)),
         }
-        let threads = self.threads.unwrap_or_else(|| threads_beside(self.gpus.iter().count()));
-        resources(Some(threads), self.memory)
+    }
+
+    fn resources(&self) -> Result<Resources, Error> {
+        Ok(Resources::new(self.checked_threads()?, self.memory))
     }
 
     /// Runs every unit of a plan, and shows each unit's value to `on_unit`.

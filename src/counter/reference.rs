@@ -65,7 +65,7 @@ impl Counter<'_> {
         most: usize,
         deadline: Deadline,
     ) -> Result<(), Error> {
-        let threads = threads_here(self.resources()?.threads, parts.workload.thread_bytes())?;
+        let threads = threads_here(self.checked_threads()?, parts.workload.thread_bytes())?;
         let draws = (0..parts.plan.class(units[0]).map_or(0, |_| most.min(PAIRS))).map(UnitId);
         let check = |draw, stop: &Stop| parts.checks.miscounted_pair(&mut rng(*seed, draw), stop);
         let pairs = call_until_cancelled(deadline, draws, threads, self.cancel.as_deref(), check)?;
@@ -94,7 +94,7 @@ impl Counter<'_> {
         // A method that cannot say what a thread takes gets only one.
         let threads = match parts.workload.thread_bytes() {
             0 => 1,
-            bytes => threads_here(self.resources()?.threads.min(in_all - first), bytes)?,
+            bytes => threads_here(self.checked_threads()?.min(in_all - first), bytes)?,
         };
         let has_failed = AtomicBool::new(false);
         let numbers =

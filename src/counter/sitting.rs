@@ -92,7 +92,7 @@ impl Counter<'_> {
         (journal, shard): (Journal, Shard),
         read: impl FnOnce(&Records) -> Result<u128, Error>,
     ) -> Result<(u128, FinishedShard), Error> {
-        let (backend, _) = (Backend::choose(self.simd)?, self.resources()?);
+        let (backend, _) = (Backend::choose(self.simd)?, self.checked_threads()?);
         let (plan, records) = (work.0, journal.records());
         let (recorded, missing): (Vec<_>, Vec<_>) = (shard.units(&plan.blocks()).into_iter())
             .partition(|&unit| records.is_some_and(|records| records.claims.has(unit)));

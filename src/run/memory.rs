@@ -16,6 +16,9 @@ struct Hierarchy<'a> {
     used: [&'static str; 2],
 }
 
+/// The first version writes about 2⁶³ for a group without a limit, whose use need not be read.
+const NO_LIMIT: u64 = 1 << 62;
+
 const HIERARCHIES: [Hierarchy; 2] = [
     Hierarchy {
         controller: "",
@@ -65,8 +68,8 @@ impl Hierarchy<'_> {
         });
         let room = |group: &Path| {
             let group = Path::new(self.root).join(group);
-            let limit =
-                self.limits.iter().filter_map(|name| number_after("", group.join(name))).min()?;
+            let limits = self.limits.iter().filter_map(|name| number_after("", group.join(name)));
+            let limit = limits.filter(|&limit| limit < NO_LIMIT).min()?;
             let used =
                 self.used.iter().filter_map(|key| number_after(key, group.join("memory.stat")));
             Some(used.fold(limit, u64::saturating_sub))

@@ -21,7 +21,7 @@ pub(crate) use deadline::Deadline;
 pub(crate) use engine::Finished;
 pub use memory::free_memory;
 pub use resources::{MAX_THREADS, default_threads};
-pub(crate) use resources::{Resources, resources, threads_beside, threads_here};
+pub(crate) use resources::{Resources, threads_beside, threads_here};
 pub use runner::Progress;
 pub(crate) use runner::{Event, Runner};
 pub use score::Score;

@@ -28,6 +28,11 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
+    /// Without a limit on `memory`, it has what is free.
+    pub fn new(threads: usize, memory: Option<u64>) -> Self {
+        Resources { threads, memory: memory.or_else(free_memory).unwrap_or(u64::MAX) }
+    }
+
     /// Without the threads that would crowd the cores.
     pub(super) fn within_cores(self) -> Self {
         if self.threads <= HARMLESS_THREADS {
@@ -68,18 +73,9 @@ pub(super) fn usable_cores() -> usize {
     available_parallelism().map_or_else(|_| num_cpus::get(), usize::from)
 }
 
-/// Checks the caller's settings, and fills in the machine's for those left out.
-pub(crate) fn resources(threads: Option<usize>, memory: Option<u64>) -> Result<Resources, Error> {
-    let threads = threads.unwrap_or_else(default_threads);
-    if !(1..=MAX_THREADS).contains(&threads) {
-        return Err(Error::ThreadCount(threads));
-    }
-    Ok(Resources { threads, memory: memory.or_else(free_memory).unwrap_or(u64::MAX) })
-}
-
 /// How many of `threads` this machine has cores and memory for, if each takes `needed` bytes.
 pub(crate) fn threads_here(threads: usize, needed: u64) -> Result<usize, Error> {
-    let here = resources(Some(threads.clamp(1, default_threads())), None)?;
+    let here = Resources::new(threads.clamp(1, default_threads()), None);
     // Fewer threads leave more of the address space.
     let with = |threads| Resources { threads, ..here }.within_address_space();
     let fits = |room: &Resources| room.memory / room.threads as u64 >= needed;
