@@ -23,12 +23,14 @@ fail() {
 }
 
 # What a machine does. A unit that an audit finds false is a result, so no other machine must try again.
+# An audit that adds no record has failed, so another does.
 # shellcheck disable=SC2016
 job='shard=$1/$2 journal=shard-$1.journal; shift 2
 lines=$(wc -l <"$journal")
 "$@" --shard "$shard" --journal "$journal" >&2 &
 tail -n "+$((lines + 1))" --pid $! --sleep-interval 0.2 --follow "$journal"
-wait $! || { [ "$2" = audit ] && grep -q "^doubt " "$journal"; }'
+wait $! && { [ "$2" != audit ] || tail -n "+$((lines + 1))" "$journal" | grep -q "^unit "; } ||
+    { [ "$2" = audit ] && grep -q "^doubt " "$journal"; }'
 
 # Parallel takes a carriage return, a space or a comment for a part of a host's name. To `:`, its name for
 # this machine, it would copy nothing.
@@ -100,7 +102,10 @@ while ((${#left[@]} > 0)); do
     before=$answer
     run_shards "${left[@]}"
     ask "${words[@]}"
-    if [[ $answer == "$before" ]]; then
+    if [[ $answer == "$before" && ${words[0]} == audit && $answer != "${stalled:-}" ]]; then
+        # A machine may have recounted its own units, which confirms nothing. It will not do so again.
+        stalled=$answer
+    elif [[ $answer == "$before" ]]; then
         tail -n 5 ssh.log >&2
         [[ ${words[0]} != audit ]] || echo "ssh.sh: only another machine or engine confirms a unit" >&2
         fail 1 "no machine could add to the ${#left[@]} shards that are left; see $folder/ssh.log"

@@ -88,6 +88,14 @@ grep --quiet 'every unit is confirmed' page.md || fail "$(<page.md)"
 grep --quiet "^    machine [0-9a-f]\{8\} .* unit $unit$" page.md || fail "$(<page.md)"
 [[ ! ${SHOW_REPORT:-} ]] || cat page.md
 
+echo "With one instruction set, an audit needs another machine, and finds it once it is listed."
+folder=$work/alike shards=1
+mv hosts both && echo 127.0.0.1:2202 >hosts
+[[ $(ssh_sh 12 --simd portable) == 14200 ]] || fail "the small board was not counted"
+expect_refusal 'only another machine' ssh_sh audit --simd portable
+mv both hosts
+[[ $(ssh_sh audit --simd portable) == 14200 && $(confirmed) =~ ^1(.0)?$ ]] || fail "it is not confirmed"
+
 echo "Ctrl-C stops it, and it resumes a journal that ends in a torn line."
 folder=$work/torn shards=3
 set -m

@@ -322,3 +322,15 @@ fn errors_that_cancel_in_the_total_show_in_the_classes() {
     folder.run("audit q --against small").assert_fails(2, "another board");
     folder.run("audit q --against q").assert_fails(2, "the same method and plan");
 }
+
+/// The scripts ask this of the command before they start anything.
+#[test]
+fn a_refused_request_leaves_the_count_of_a_folder_whose_journals_were_put_away() {
+    let folder = Folder::new();
+    folder.write("count", "724\n");
+    folder.run("folder . 1 audit").assert_fails(1, "lacks 1 shard");
+    folder.run("folder . 1 count 33").assert_fails(2, "33");
+    assert_eq!(folder.read("count"), "724\n");
+    folder.run("folder . 1 count 8").result();
+    assert_eq!(folder.read("count"), "");
+}

@@ -87,6 +87,14 @@ fn an_unsound_request_is_refused_and_spoils_no_folder() {
     assert_eq!(own.result(), "4,8,16,18,18,16,8,4");
 }
 
+#[test]
+fn a_later_shard_takes_the_method_of_the_first() {
+    let (folder, row) = (Folder::new(), "squares 8 --row 1 --journal d --format csv");
+    folder.run(&format!("{row} --shard 1/2 -m colour-split")).result();
+    folder.run(&format!("{row} --shard 2/2")).result();
+    assert_eq!(folder.run(row).result(), "4,8,16,18,18,16,8,4");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_killed_row_resumes() {

@@ -76,9 +76,10 @@ pub fn run(args: Args) -> Outcome {
 
     let [unfinished, unconfirmed] =
         records.as_ref().map_or(Ok([all, Vec::new()]), |records| records.shards_left(count))?;
-    if !unfinished.is_empty() {
-        // It may hold a total that has since come into doubt.
-        result_file::replace(&args.folder.join("count"), b"")?;
+    // It may hold a total that has since come into doubt, or that of an earlier request.
+    let empty_count = || result_file::replace(&args.folder.join("count"), b"");
+    if records.is_some() && !unfinished.is_empty() {
+        empty_count()?;
     }
 
     let (mut words, left, output) = match &args.work {
@@ -90,6 +91,7 @@ pub fn run(args: Args) -> Outcome {
             })?;
             if !unfinished.is_empty() {
                 warning.into_iter().for_each(note);
+                empty_count()?;
                 result_file::replace(&path, format!("{count} shards of {words}\n").as_bytes())?;
             }
             (vec![format!("count {words} --time")], unfinished, output)

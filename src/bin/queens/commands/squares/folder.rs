@@ -27,7 +27,9 @@ impl<'a> Files<'a> {
     /// Gathers what any shards have recorded, and counts the rest.
     pub fn count(&self, counter: Counter) -> Result<u128, Failure> {
         let path = self.folder.join(format!("{}.journal", self.stem));
-        if let Some(records) = self.records_of_shards(&counter)? {
+        if let Some(records) = self.records_of_shards()? {
+            // Another board's records must not take this one's journal.
+            counter.journal_method(Some(&records))?;
             Journal::open(&path)?.on_warning(journals::warn).absorb(&records)?;
         }
         Ok(counter.count_with_journal(journals::open(&path)?)?.solutions)
@@ -41,7 +43,9 @@ impl<'a> Files<'a> {
         advise: bool,
     ) -> Result<usize, Failure> {
         let name = format!("{}-{}-of-{}.journal", self.stem, shard.index(), shard.count());
-        self.records_of_shards(&counter)?;
+        // The shards add up only if all take the method and the plan of the first.
+        let (method, plan) = counter.journal_plan(self.records_of_shards()?.as_ref())?;
+        let counter = counter.method(method).plan(plan);
         let journal = journals::open(&self.folder.join(name))?;
         if advise {
             let sizes = counter.shard_sizes(shard.count(), journal.records())?;
@@ -50,14 +54,11 @@ impl<'a> Files<'a> {
         Ok(counter.count_shard(journal, shard)?.units)
     }
 
-    /// Refuses those of another board or method, which the `counter`'s own could never be added to.
-    fn records_of_shards(&self, counter: &Counter) -> Result<Option<Records>, Failure> {
+    fn records_of_shards(&self) -> Result<Option<Records>, Failure> {
         let (prefix, mut paths) = (format!("{}-", self.stem), journals::in_folder(self.folder)?);
         paths.retain(|path| {
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
         });
-        let records = journals::read_if_begun(&paths)?;
-        counter.journal_method(records.as_ref())?;
-        Ok(records)
+        journals::read_if_begun(&paths)
     }
 }
