@@ -50,7 +50,8 @@ pub(crate) trait Spans: Width {
     /// [`sift`](Spans::sift) takes a span in this many *packs*.
     const PACKS: usize = 1;
 
-    /// [`add_ones`](Spans::add_ones) takes a vector in this many parts.
+    /// [`add_ones`](Spans::add_ones) takes a vector in this many parts. If they are two, the first has the
+    /// first half of a span's words.
     const PARTS: usize = 1;
 
     /// Turns sixteen bits of each word of a span into sixteen *marks*, each with a bit for each word.

@@ -10,7 +10,7 @@ const ENOUGH: usize = 2048;
 const MOST_LISTS: usize = 64;
 
 /// The sum word that fills a list up to whole spans. It has every diagonal, so it leaves no square free.
-const PADDING: u32 = u32::MAX;
+pub const PADDING: u32 = u32::MAX;
 
 /// A few lists side by side.
 #[derive(Clone, Copy)]

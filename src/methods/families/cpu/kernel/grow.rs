@@ -21,7 +21,9 @@ struct Memory<V: Vectors> {
 impl KernelScratch {
     fn memory<V: Vectors>(&mut self, vectors: V) -> &mut Memory<V> {
         self.0.take_if(|memory| !memory.is::<Memory<V>>());
-        let new = || Box::new(Memory::<V> { lists: Lists::new(), tally: Tally::new(vectors) }) as _;
+        let new = || {
+            Box::new(Memory::<V> { lists: Lists::new(vectors), tally: Tally::new(vectors) }) as _
+        };
         self.0.get_or_insert_with(new).downcast_mut().expect("any other memory was dropped")
     }
 }

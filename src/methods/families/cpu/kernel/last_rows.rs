@@ -62,10 +62,12 @@ impl<V: Vectors> Tally<V> {
         for (list, &[start, end]) in handful.lists.iter().zip(handful.ranges) {
             pairs.row = row_of(list.taken);
             ends.list_columns(list.onward, &mut pairs.columns);
-            let spans = start as usize / V::SPAN..(end as usize).div_ceil(V::SPAN);
-            for planes in planes[spans].chunks(SPANS) {
-                pairs.planes = planes;
-                pairs.count(list.onward.count_ones() as usize);
+            let (mut first, end) = (start as usize, end as usize);
+            while first < end {
+                let len = (end - first).min(SPANS * V::SPAN);
+                pairs.planes = &planes[first / V::SPAN..][..len.div_ceil(V::SPAN)];
+                pairs.count(list.onward.count_ones() as usize, len);
+                first += len;
             }
         }
     }

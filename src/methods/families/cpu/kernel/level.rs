@@ -1,8 +1,10 @@
 //! A stage's lists of one depth, in *bundles*: spans that are marked, and so ready to be sifted.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 
-use super::bench::Handful;
+use super::bench::{Handful, PADDING};
 use super::{COLUMNS, Columns, Placements, Row};
 use crate::simd::{Bundle, Span, Vectors};
 
@@ -13,20 +15,32 @@ fn free<V: Vectors>([sums, differences]: [Span<V>; 2], Row([sum, difference]): R
     !low.narrow(sums[1] >> sum | differences[1] >> difference)
 }
 
+/// The first bundle is all padding, and stands for every empty list. Most short lists have one bundle, and
+/// sifting it costs less than the wrong guess of a branch round it.
+const BLANK: [u32; 2] = [0, 1];
+
 /// The lists of one depth.
 pub struct Level<V: Vectors> {
     /// Their marks are the squares that are free in the next row. Those from `len` on are spare.
     pub bundles: Vec<Bundle<V>>,
-    pub len: usize,
+    len: usize,
     /// No list has more placements.
     pub longest: usize,
 }
 
 impl<V: Vectors> Level<V> {
-    pub const EMPTY: Self = Level { bundles: Vec::new(), len: 0, longest: 0 };
+    pub fn new(vectors: V) -> Self {
+        let token = vectors.token();
+        let words = [[V::u32s::splat(token, PADDING); 2]; 2];
+        Level {
+            bundles: vec![Bundle { words, marks: V::u8s::splat(token, 0) }],
+            len: 1,
+            longest: 0,
+        }
+    }
 
     pub fn clear(&mut self) {
-        (self.len, self.longest) = (0, 0);
+        (self.len, self.longest) = (1, 0);
     }
 
     /// Adds whole spans, which are next to meet `row`.
@@ -34,7 +48,7 @@ impl<V: Vectors> Level<V> {
     fn extend(&mut self, vectors: V, [sums, differences]: Placements, row: Row) {
         let end = self.len + sums.len() / V::SPAN;
         if self.bundles.len() < end {
-            self.grow(vectors, end);
+            self.grow(end);
         }
         for (index, bundle) in self.bundles[self.len..end].iter_mut().enumerate() {
             let words =
@@ -57,8 +71,8 @@ impl<V: Vectors> Level<V> {
     ) {
         for (list, &[start, end]) in handful.lists.iter().zip(handful.ranges) {
             let [start, end] = [start as usize, end as usize];
-            places[usize::from(list.taken & near)] =
-                [start / V::SPAN, end.div_ceil(V::SPAN)].map(|at| (self.len + at) as u32);
+            let own = [start / V::SPAN, end.div_ceil(V::SPAN)].map(|at| (self.len + at) as u32);
+            places[usize::from(list.taken & near)] = select_unpredictable(start == end, BLANK, own);
             self.longest = self.longest.max(end - start);
         }
         self.extend(vectors, handful.words, row);
@@ -73,11 +87,9 @@ impl<V: Vectors> Level<V> {
     }
 
     #[cold]
-    fn grow(&mut self, vectors: V, len: usize) {
+    fn grow(&mut self, len: usize) {
         assert!(u32::try_from(len).is_ok(), "a place has 32 bits");
-        let zero = V::u32s::splat(vectors.token(), 0);
-        self.bundles
-            .resize(len + len / 4, Bundle { words: [[zero; 2]; 2], marks: zero.to_bytes() });
+        self.bundles.resize(len + len / 4, self.bundles[0]);
     }
 }
 

@@ -53,10 +53,10 @@ pub struct Lists<V: Vectors> {
 }
 
 impl<V: Vectors> Lists<V> {
-    pub fn new() -> Self {
+    pub fn new(vectors: V) -> Self {
         Lists {
-            above: Level::EMPTY,
-            below: Level::EMPTY,
+            above: Level::new(vectors),
+            below: Level::new(vectors),
             places: vec![[0; 2]; 1 << COLUMNS].try_into().expect("the length is the array's"),
             steps: Vec::new(),
             spare: Spare::default(),

@@ -43,9 +43,9 @@ pub(super) struct Pairs<'a, V: Vectors> {
 }
 
 impl<V: Vectors> Pairs<'_, V> {
-    /// Adds the pairs of so many `places` to the table.
+    /// Adds the pairs of so many `places` to the table. Only the first `len` placements are not padding.
     #[inline(always)]
-    pub fn count(&mut self, places: usize) {
+    pub fn count(&mut self, places: usize, len: usize) {
         macro_rules! by_twos {
             ($($first:literal)*) => {
                 $(match places - $first {
@@ -56,7 +56,7 @@ impl<V: Vectors> Pairs<'_, V> {
             };
         }
         if !matches!(V::REGISTERS, Registers::ThirtyTwo) {
-            self.by_spans(places);
+            self.by_spans(places, len);
         } else if places < 6 {
             by_twos!(0 2 4);
         } else {
@@ -84,7 +84,7 @@ impl<V: Vectors> Pairs<'_, V> {
                     }
                     unrolled!(other, FIRST + LEN - 1, {
                         for own in (other + 1).saturating_sub(FIRST)..LEN {
-                            sums[other][own] = meet(vectors, sums[other][own], &own_cells[own], &cells[2 * other..]);
+                            sums[other][own] = meet(vectors, sums[other][own], &own_cells[own][..2], &cells[2 * other..]);
                         }
                     }, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
                 }
@@ -101,24 +101,28 @@ impl<V: Vectors> Pairs<'_, V> {
     }
 
     #[inline(always)]
-    fn by_spans(&mut self, places: usize) {
+    fn by_spans(&mut self, places: usize, len: usize) {
         assert!(places >= 2, "a stem's list leads to a set with two more columns");
         let (last, others) = self.planes.split_last().expect("a count has a span");
         let mut begun = false;
         for planes in others {
-            self.span::<false>(places, planes, begun).count();
+            self.span::<false, false>(places, planes, begun).count();
             begun = true;
         }
-        self.span::<true>(places, last, begun).count();
+        if V::PARTS == 2 && len <= others.len() * V::SPAN + V::SPAN / 2 {
+            self.span::<true, true>(places, last, begun).count();
+        } else {
+            self.span::<true, false>(places, last, begun).count();
+        }
     }
 
     #[inline(always)]
-    fn span<'s, const LAST: bool>(
+    fn span<'s, const LAST: bool, const HALF: bool>(
         &'s mut self,
         places: usize,
         planes: &'s Planes,
         begun: bool,
-    ) -> OneSpan<'s, V, LAST> {
+    ) -> OneSpan<'s, V, LAST, HALF> {
         let Pairs { vectors, ends, choices, row, .. } = *self;
         // Else the compiler works out where the planes of all sixteen places start, for each list.
         let columns = std::hint::black_box(&self.columns);
@@ -129,8 +133,9 @@ impl<V: Vectors> Pairs<'_, V> {
 }
 
 /// Adds one span to the `sums`. The `LAST` puts them straight into the table. That spares two stores for each
-/// pair, which counts where lists have only a span or two.
-struct OneSpan<'a, V: Vectors, const LAST: bool> {
+/// pair, which counts where lists have only a span or two. More than half of those end in a span that is at most
+/// `HALF` full, whose second part has only padding.
+struct OneSpan<'a, V: Vectors, const LAST: bool, const HALF: bool> {
     vectors: V,
     ends: &'a Ends,
     choices: [V::u8s; 2],
@@ -144,7 +149,10 @@ struct OneSpan<'a, V: Vectors, const LAST: bool> {
     table: &'a mut [[u16; PARTNERS]],
 }
 
-impl<V: Vectors, const LAST: bool> OneSpan<'_, V, LAST> {
+impl<V: Vectors, const LAST: bool, const HALF: bool> OneSpan<'_, V, LAST, HALF> {
+    /// The vectors of a cell that are used.
+    const LEN: usize = if HALF { 2 } else { 2 * V::PARTS };
+
     #[inline(always)]
     fn count(&mut self) {
         let mut own = self.cell(0);
@@ -169,7 +177,7 @@ impl<V: Vectors, const LAST: bool> OneSpan<'_, V, LAST> {
             self.meet(own, place);
             return None;
         }
-        self.cells[place][..2 * V::PARTS].copy_from_slice(&own[..2 * V::PARTS]);
+        self.cells[place][..Self::LEN].copy_from_slice(&own[..Self::LEN]);
         let next = self.cell(place + 1);
         self.meet(own, place);
         Some(next)
@@ -187,7 +195,7 @@ impl<V: Vectors, const LAST: bool> OneSpan<'_, V, LAST> {
         let (first, right) = ((place * place - place) / 2, self.columns[place].as_right());
         for other in 0..place {
             let sum = self.sums[usize::from(self.begun)][first + other];
-            let sum = meet(self.vectors, sum, &own, &self.cells[other]);
+            let sum = meet(self.vectors, sum, &own[..Self::LEN], &self.cells[other]);
             if LAST {
                 let columns = [self.columns[other].as_left(), right];
                 add_to_table(self.vectors, sum, columns, self.ends, self.table);
@@ -212,8 +220,8 @@ fn cell<V: Vectors>(
 
 /// Adds to each partner's `sum` the ways to put its last queens in the columns of two cells.
 #[inline(always)]
-fn meet<V: Vectors>(vectors: V, mut sum: V::u8s, own: &Cell<V>, other: &[V::u8s]) -> V::u8s {
-    for part in 0..2 * V::PARTS {
+fn meet<V: Vectors>(vectors: V, mut sum: V::u8s, own: &[V::u8s], other: &[V::u8s]) -> V::u8s {
+    for part in 0..own.len() {
         sum = vectors.add_ones(sum, own[part] & other[part ^ 1]);
     }
     sum
