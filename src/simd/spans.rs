@@ -54,6 +54,9 @@ pub(crate) trait Spans: Width {
     /// first half of a span's words.
     const PARTS: usize = 1;
 
+    /// The mask with which [`totals`](Spans::totals) keeps a sum.
+    const KEEP: u16 = u16::MAX;
+
     /// Turns sixteen bits of each word of a span into sixteen *marks*, each with a bit for each word.
     ///
     /// In the general form, byte b of each group has bit b of its eight words.
@@ -220,14 +223,15 @@ pub(crate) trait Spans: Width {
         sums + part.count_ones()
     }
 
-    /// Each plane's sum.
+    /// Each plane's sum if its mask is [`KEEP`](Spans::KEEP), and 0 if that is 0.
     #[inline(always)]
-    fn totals(self, sums: Self::u8s) -> u16x16<Self::Token> {
+    fn totals(self, sums: Self::u8s, masks: u16x16<Self::Token>) -> u16x16<Self::Token> {
         if Self::PLANE == 1 {
             let (low, high) = u8x16::from_slice(self.token(), sums.as_slice()).widen();
-            return low.combine(high);
+            return masks & low.combine(high);
         }
         let plane = |at: usize| &sums.as_slice()[at * Self::PLANE..][..Self::PLANE];
-        u16x16::from_fn(self.token(), |at| plane(at).iter().map(|&sum| u16::from(sum)).sum())
+        let total = |at| plane(at).iter().map(|&sum| u16::from(sum)).sum();
+        masks & u16x16::from_fn(self.token(), total)
     }
 }

@@ -87,8 +87,9 @@ impl Spans for Zmm {
     }
 
     #[inline(always)]
-    fn totals(self, sums: Self::u8s) -> u16x16<Self::Token> {
-        narrow(self.0, sums.into()).simd_into(self.0)
+    fn totals(self, sums: Self::u8s, masks: u16x16<Self::Token>) -> u16x16<Self::Token> {
+        let totals: u16x16<_> = narrow(self.0, sums.into()).simd_into(self.0);
+        totals & masks
     }
 }
 
@@ -163,6 +164,9 @@ impl Spans for Ymm {
     /// There is no count of bits, only a look-up of four.
     const PARTS: usize = 2;
 
+    /// It is a weight of 1 for each byte, so that one instruction both adds and masks.
+    const KEEP: u16 = 0x0101;
+
     const REGISTERS: Registers = Registers::Sixteen;
     const PACKS: usize = 2;
 
@@ -206,11 +210,11 @@ impl Spans for Ymm {
         u8x16::from_slice(self.0, &bytes[..16]).combine(u8x16::from_slice(self.0, &bytes[64..]))
     }
 
-    /// Number k of each group has its own half's plane k in the low byte, and the other half's in the
-    /// high one. Then [`totals`](Spans::totals) crosses between the groups only once.
+    /// The second group starts with the ninth plane, so that [`totals`](Spans::totals) crosses between the
+    /// groups only once.
     #[inline(always)]
     fn choice(self, planes: &[u8; 16]) -> Self::u8s {
-        u8x32::from_fn(self.0, |at| planes[(at + at / 16) % 2 * 8 + at % 16 / 2])
+        u8x32::from_fn(self.0, |at| planes[(at + at / 16 * 8) % 16])
     }
 
     #[inline(always)]
@@ -230,12 +234,19 @@ impl Spans for Ymm {
     }
 
     #[inline(always)]
-    fn totals(self, sums: Self::u8s) -> u16x16<Self::Token> {
-        let sums = u16x16::from_bytes(sums);
-        let (first, second) = (sums >> 8).split();
-        (sums & 0xff) + second.combine(first)
+    fn totals(self, sums: Self::u8s, masks: u16x16<Self::Token>) -> u16x16<Self::Token> {
+        weigh_bytes(self.0, sums.into(), masks.into()).simd_into(self.0)
     }
 }
+
+fearless_simd::kernel!(
+    /// Puts the two bytes of each plane side by side, and adds them up with their `weights`.
+    #[inline(always)]
+    fn weigh_bytes(avx2: Avx2, sums: __m256i, weights: __m256i) -> __m256i {
+        let others = _mm256_permute4x64_epi64::<0b01_01_11_11>(sums);
+        _mm256_maddubs_epi16(_mm256_unpacklo_epi8(sums, others), weights)
+    }
+);
 
 fearless_simd::kernel!(
     #[inline(always)]

@@ -74,7 +74,8 @@ impl OneColour<'_> {
                 let mut last = (set - *stem).bits();
                 [last.next(), last.next()].map(|bit| lines[bit.expect("a partner adds two rows")])
             };
-            Ends::new(&partners.iter().map(last_two).collect::<Vec<_>>(), loose, self.width())
+            let lines = Vec::from_iter(partners.iter().map(last_two));
+            Ends::new(&lines, loose, self.width(), self.backend)
         };
         let tips = families.iter().flat_map(|family| self.rows(loose, family.stem - *trunk));
         Prepared {

@@ -3,7 +3,7 @@
 use super::tables::row_of;
 use super::{COLUMNS, Columns, PARTNERS, Row};
 use crate::methods::halves::Parity;
-use crate::simd::Vectors;
+use crate::simd::{Backend, Kernel, Vectors};
 
 /// The planes of a column's differences start this far on, or up to fifteen more.
 const DIFFERENCES: usize = 33;
@@ -11,11 +11,11 @@ const DIFFERENCES: usize = 33;
 /// Masks and rows are found in steps of this many entries, which a CPU's addressing multiplies for nothing.
 const STEP: usize = 4;
 
-/// The two last rows of each partner.
+/// The two last rows of each partner, for one back end.
 #[repr(C, align(32))]
 pub struct Ends {
-    /// For each gap between two columns: all ones for the partners whose queens are safe there. It is
-    /// long enough for any two bytes as [`Column::steps`], which spares the hot loop a check.
+    /// For each gap between two columns: a mask that keeps the partners whose queens are safe there. It
+    /// is long enough for any two bytes as [`Column::steps`], which spares the hot loop a check.
     pub(super) safe: [u16; 2 * STEP * 256 + PARTNERS],
     /// Counted among the rows of their parity, from the top.
     rows: [[u8; PARTNERS]; 2],
@@ -57,13 +57,14 @@ impl Column {
 
 impl Ends {
     /// `lines` are rows of one parity, counted among all. They meet `width` columns of one `parity`.
-    pub fn new(lines: &[[usize; 2]], parity: Parity, width: usize) -> Self {
+    pub fn new(lines: &[[usize; 2]], parity: Parity, width: usize, backend: Backend) -> Self {
         assert!(lines.len() <= PARTNERS, "a vector has sixteen planes");
         let mut ends = Ends { safe: [0; _], rows: Default::default(), members: Default::default() };
+        let keep = backend.run(KeepingMask);
         for (partner, &[first, second]) in lines.iter().enumerate() {
             (ends.rows[0][partner], ends.rows[1][partner]) = (first as u8 / 2, second as u8 / 2);
             for gap in (1..COLUMNS).filter(|gap| 2 * gap != first.abs_diff(second)) {
-                ends.safe[(COLUMNS + gap) * PARTNERS + partner] = u16::MAX;
+                ends.safe[(COLUMNS + gap) * PARTNERS + partner] = keep;
             }
         }
         let Row(top) = Row::new(lines[0][0] % 2, parity);
@@ -97,5 +98,15 @@ impl Ends {
 
     pub fn choices<V: Vectors>(&self, vectors: V) -> [V::u8s; 2] {
         self.rows.each_ref().map(|rows| vectors.choice(rows))
+    }
+}
+
+struct KeepingMask;
+
+impl Kernel for KeepingMask {
+    type Output = u16;
+
+    fn run<V: Vectors>(self, _: V) -> u16 {
+        V::KEEP
     }
 }

@@ -238,7 +238,6 @@ fn add_to_table<V: Vectors>(
 ) {
     let row = &mut table.as_flattened_mut()[right[0]..][left[0]..][..PARTNERS];
     let token = vectors.token();
-    let safe = vectors.totals(sum)
-        & u16x16::from_slice(token, &ends.safe[right[1]..][left[1]..][..PARTNERS]);
-    safe.saturating_add(u16x16::from_slice(token, row)).store_slice(row);
+    let safe = u16x16::from_slice(token, &ends.safe[right[1]..][left[1]..][..PARTNERS]);
+    vectors.totals(sum, safe).saturating_add(u16x16::from_slice(token, row)).store_slice(row);
 }

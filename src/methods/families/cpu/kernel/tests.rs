@@ -13,7 +13,7 @@ fn entries(portions: &[usize], far: u32, backend: Backend) -> Vec<u16> {
     let [trunk, tips] =
         [[6, 8], [2, 10]].map(|lines| lines.map(|line| Row::new(line, Parity::Even)));
     let (route, stop) = (&Route::to(sets.iter().copied()), &Stop::default());
-    let ends = &[(); 2].map(|()| Ends::new(&LAST_ROWS, Parity::Even, WIDTH));
+    let ends = &[(); 2].map(|()| Ends::new(&LAST_ROWS, Parity::Even, WIDTH, backend));
     let (tables, scratch) =
         (&mut [Table::default(), Table::default()], &mut KernelScratch::default());
     for &copies in portions {
