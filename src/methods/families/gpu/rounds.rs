@@ -144,7 +144,8 @@ impl<'a> Rounds<'a> {
                 stride: tuning.stride,
             };
             in_waves(&setting, &subtasks, |wave| {
-                work += wave.work;
+                // One long list may have raised the margin, so the pace gets no credit for the excess.
+                work += wave.work / excess;
                 wave.dispatch(&mut job);
                 job.device.catch_up(tuning.queued - 1)?;
                 stop.check()?;
