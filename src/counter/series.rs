@@ -14,8 +14,10 @@ impl Counter<'_> {
         mut count: impl FnMut(usize, Counter) -> Result<T, E>,
     ) -> Result<Vec<T>, E> {
         let began = Instant::now();
-        let costs = boards.iter().map(|board| self.cost_of(board.clone()));
-        let mut outlook = Outlook::new(costs.collect::<Result<_, _>>()?);
+        let in_time = |&(index, _): &(usize, _)| index == 0 || began.elapsed() < PLANNING;
+        let planned = boards.iter().enumerate().take_while(in_time);
+        let costs = planned.map(|(_, board)| self.cost_of(board.clone()));
+        let mut outlook = Outlook::new(costs.collect::<Result<_, _>>()?, boards.len());
         let latest = &Cell::new(None);
         let keeper = self.keeper.map(|keeper| SeriesKeeper { keeper, latest });
         let count = |(index, board)| {
@@ -40,6 +42,9 @@ impl Counter<'_> {
         Ok(plan.total_cost(&plan.all_units()).max(LEAST_COST))
     }
 }
+
+/// No further board is planned for the outlook after this time, since the caller hears nothing meanwhile.
+const PLANNING: Duration = Duration::from_secs(1);
 
 /// In seconds of one core. Even a board without units takes a moment.
 const LEAST_COST: f64 = 1e-3;
@@ -77,7 +82,9 @@ struct Seen {
 }
 
 impl Outlook {
-    fn new(costs: Vec<f64>) -> Self {
+    /// Those of the `boards` that are beyond the `costs` get their mean.
+    fn new(mut costs: Vec<f64>, boards: usize) -> Self {
+        costs.resize(boards, costs.iter().sum::<f64>() / costs.len() as f64);
         Outlook { seen: vec![None; costs.len()], costs }
     }
 
@@ -113,7 +120,7 @@ mod tests {
     /// A unit of cost takes 10 s. The first board and half of the second were in their journals.
     #[test]
     fn later_boards_go_by_their_costs_and_resumed_work_does_not_flatter_the_pace() {
-        let mut outlook = Outlook::new(vec![2.0, 4.0, 4.0, 6.0]);
+        let mut outlook = Outlook::new(vec![2.0, 4.0, 4.0, 6.0], 4);
         let mut project = |board, fraction, seconds: [u64; 2]| {
             let (done, left) = outlook.project(board, fraction, seconds.map(Duration::from_secs));
             (16.0 * done, left.as_secs_f64().round())
@@ -122,5 +129,12 @@ mod tests {
         assert_eq!(project(1, 1.0, [20, 0]), (6.0, 100.0));
         // The model takes the next board for twice as quick, which hardly moves the last one.
         assert_eq!(project(2, 0.0, [0, 20]), (6.0, 79.0));
+    }
+
+    #[test]
+    fn boards_that_were_not_planned_cost_the_mean() {
+        let mut outlook = Outlook::new(vec![2.0, 6.0], 4);
+        let (done, left) = outlook.project(0, 1.0, [20, 0].map(Duration::from_secs));
+        assert_eq!((16.0 * done, left.as_secs_f64().round()), (2.0, 140.0));
     }
 }
