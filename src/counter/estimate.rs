@@ -72,8 +72,9 @@ impl Counter<'_> {
             time_on_gpus(parts.work(), self.gpus, sampling, backend, self.cancel.as_deref())?;
         let machine = (backend, threads_here(schedule.threads, workload.thread_bytes())?);
         let survey = Survey::take(probes, (sampling, began), machine, self.cancel.as_deref())?;
+        let batches = Vec::from_iter(schedule.cut(&units));
         let shares: Vec<f64> =
-            (0..survey.strata.len()).map(|stratum| probes.list_share(&schedule, stratum)).collect();
+            (0..survey.strata.len()).map(|stratum| probes.list_share(&batches, stratum)).collect();
         let lists = |stratum: usize, probe: &Probe| shares[stratum] * probe.list_seconds;
         let core_seconds = survey.total(|stratum, probe| probe.seconds + lists(stratum, probe));
         let threads = if gpus_alone { 0 } else { schedule.threads };

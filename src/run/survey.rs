@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use fastrand::Rng;
 
-use super::cpu::Schedule;
 use super::statistics::{Interval, Sample};
 use super::{Finished, call_each};
 use crate::Error;
@@ -61,9 +60,9 @@ pub(crate) trait Probes: Send + Sync {
     /// Does a small random piece of a stratum's work, and scales it up by its probability.
     fn probe(&self, stratum: usize, rng: &mut Rng, backend: Backend, stop: &Stop) -> Work<Probe>;
 
-    /// The share of a stratum's [`list_seconds`](Probe::list_seconds) that a `schedule` of all
-    /// units spends, since the units of a batch share their lists.
-    fn list_share(&self, _schedule: &Schedule, _stratum: usize) -> f64 {
+    /// The share of a stratum's [`list_seconds`](Probe::list_seconds) that a whole run in these
+    /// `batches` spends, since the units of a batch share their lists.
+    fn list_share(&self, _batches: &[&[UnitId]], _stratum: usize) -> f64 {
         0.0
     }
 }

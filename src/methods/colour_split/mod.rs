@@ -118,7 +118,7 @@ impl Plan for ColourSplit {
 
 impl Workload for ColourSplit {
     /// The classes of very unequal colours hold little of the work, and their pace says little of the others'.
-    /// So they come last, where they cannot spoil the projection. A class's units stay together and in order.
+    /// So they come last, and the end is projected from the main ones. A class's units stay together and in order.
     fn order(&self, units: &[UnitId]) -> Vec<UnitId> {
         let mut units = units.to_vec();
         units.sort_by_key(|unit| self.models[self.plan.units[unit.0].class].excess);
@@ -152,7 +152,7 @@ impl Probes for ColourSplit {
         probes::probe(self, class, rng, backend, stop)
     }
 
-    fn list_share(&self, schedule: &Schedule, class: usize) -> f64 {
-        schedule::list_share(self, schedule, class)
+    fn list_share(&self, batches: &[&[UnitId]], class: usize) -> f64 {
+        schedule::list_share(self, batches, class)
     }
 }

@@ -11,9 +11,9 @@ use super::plan::units::Unit;
 use super::sparse::Flock;
 use crate::Error;
 use crate::methods::halves::{Even, Odd, Parity};
-use crate::plan::{Plan, UnitId};
+use crate::plan::UnitId;
 use crate::run::Resources;
-use crate::run::cpu::{Schedule, Workload};
+use crate::run::cpu::Schedule;
 use crate::simd::MAX_BYTES;
 
 /// A batch grows while its lists take less than this times the threads plus two, so that even one
@@ -165,14 +165,13 @@ pub fn schedule(
     Ok(Schedule { batches, live_batches, threads, memory })
 }
 
-/// The lists that a whole run's `schedule` makes for a class, as a share of those that its units would
+/// The lists that a whole run's `batches` make for a class, as a share of those that its units would
 /// make alone.
-pub fn list_share(split: &ColourSplit, schedule: &Schedule, class: usize) -> f64 {
+pub fn list_share(split: &ColourSplit, batches: &[&[UnitId]], class: usize) -> f64 {
     let (mut shared, mut alone) = (0.0, 0.0);
     let same_class =
         |&a: &UnitId, &b: &UnitId| split.plan.units[a.0].class == split.plan.units[b.0].class;
-    let units = split.order(&split.all_units());
-    let squares = schedule.cut(&units).flat_map(|batch| batch.chunk_by(same_class));
+    let squares = batches.iter().flat_map(|batch| batch.chunk_by(same_class));
     for units in squares.filter(|units| split.plan.units[units[0].0].class == class) {
         shared += Need::of(split, units).lists;
         alone += units.iter().map(|&unit| Need::of(split, &[unit]).lists).sum::<f64>();
