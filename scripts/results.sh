@@ -26,7 +26,7 @@ Environment:
   FIRST_ESTIMATE    The first size to estimate [the one after the counts]
   BUDGET, SEED      The time for each estimate [1min], and their seed [1]
   SCORE_TIME        The time for the score [1min]
-  BENCH_OPTIONS     Options for the part bench [--time-limit 10s --runs 5 --reach 23]
+  BENCH_OPTIONS     Options for the part bench [--time-limit 10s --runs 5 --reach 22]
   PEER_NAME         The other program's name
   PEER_COMMAND      Its command, with {n} and perhaps {threads}. It is published, so put it on PATH
   PEER_DESCRIPTION  Its source, commit, compiler and settings, in Markdown
@@ -132,7 +132,7 @@ measure_score() {
 
 measure_bench() {
     local options
-    read -ra options <<<"${BENCH_OPTIONS---time-limit 10s --runs 5 --reach 23}"
+    read -ra options <<<"${BENCH_OPTIONS---time-limit 10s --runs 5 --reach 22}"
     queens bench "${options[@]}" --output bench | tee bench/report.txt
 }
 

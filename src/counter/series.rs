@@ -14,10 +14,9 @@ impl Counter<'_> {
         mut count: impl FnMut(usize, Counter) -> Result<T, E>,
     ) -> Result<Vec<T>, E> {
         let began = Instant::now();
-        let in_time = |&(index, _): &(usize, _)| index == 0 || began.elapsed() < PLANNING;
-        let planned = boards.iter().enumerate().take_while(in_time);
-        let costs = planned.map(|(_, board)| self.cost_of(board.clone()));
-        let mut outlook = Outlook::new(costs.collect::<Result<_, _>>()?, boards.len());
+        let is_late = || began.elapsed() > PLANNING;
+        let costs = expected_costs(&boards, is_late, |board| self.cost_of(board.clone()))?;
+        let mut outlook = Outlook::new(costs);
         let latest = &Cell::new(None);
         let keeper = self.keeper.map(|keeper| SeriesKeeper { keeper, latest });
         let count = |(index, board)| {
@@ -43,8 +42,24 @@ impl Counter<'_> {
     }
 }
 
-/// No further board is planned for the outlook after this time, since the caller hears nothing meanwhile.
+/// The caller hears nothing while the costs are found, so that must not take much longer than this.
 const PLANNING: Duration = Duration::from_secs(1);
+
+/// Once it `is_late`, a board gets the mean of those before it. The last never does, since it may be the
+/// whole of which the others are parts.
+fn expected_costs<B>(
+    boards: &[B],
+    is_late: impl Fn() -> bool,
+    cost_of: impl Fn(&B) -> Result<f64, Error>,
+) -> Result<Vec<f64>, Error> {
+    let mut costs = Vec::new();
+    for (index, board) in boards.iter().enumerate() {
+        let is_guessed = (1..boards.len() - 1).contains(&index) && is_late();
+        let mean = || costs.iter().sum::<f64>() / index as f64;
+        costs.push(if is_guessed { mean() } else { cost_of(board)? });
+    }
+    Ok(costs)
+}
 
 /// In seconds of one core. Even a board without units takes a moment.
 const LEAST_COST: f64 = 1e-3;
@@ -82,9 +97,7 @@ struct Seen {
 }
 
 impl Outlook {
-    /// Those of the `boards` that are beyond the `costs` get their mean.
-    fn new(mut costs: Vec<f64>, boards: usize) -> Self {
-        costs.resize(boards, costs.iter().sum::<f64>() / costs.len() as f64);
+    fn new(costs: Vec<f64>) -> Self {
         Outlook { seen: vec![None; costs.len()], costs }
     }
 
@@ -120,7 +133,7 @@ mod tests {
     /// A unit of cost takes 10 s. The first board and half of the second were in their journals.
     #[test]
     fn later_boards_go_by_their_costs_and_resumed_work_does_not_flatter_the_pace() {
-        let mut outlook = Outlook::new(vec![2.0, 4.0, 4.0, 6.0], 4);
+        let mut outlook = Outlook::new(vec![2.0, 4.0, 4.0, 6.0]);
         let mut project = |board, fraction, seconds: [u64; 2]| {
             let (done, left) = outlook.project(board, fraction, seconds.map(Duration::from_secs));
             (16.0 * done, left.as_secs_f64().round())
@@ -132,9 +145,18 @@ mod tests {
     }
 
     #[test]
-    fn boards_that_were_not_planned_cost_the_mean() {
-        let mut outlook = Outlook::new(vec![2.0, 6.0], 4);
-        let (done, left) = outlook.project(0, 1.0, [20, 0].map(Duration::from_secs));
-        assert_eq!((16.0 * done, left.as_secs_f64().round()), (2.0, 140.0));
+    fn late_boards_cost_the_mean_but_for_the_first_and_the_last() {
+        let costs = |in_time: usize| {
+            let planned = Cell::new(0);
+            let cost_of = |&cost: &f64| {
+                planned.update(|planned| planned + 1);
+                Ok(cost)
+            };
+            expected_costs(&[2.0, 6.0, 1.0, 1.0, 50.0], || planned.get() >= in_time, cost_of)
+                .unwrap()
+        };
+        assert_eq!(costs(0), [2.0, 2.0, 2.0, 2.0, 50.0]);
+        assert_eq!(costs(2), [2.0, 6.0, 4.0, 4.0, 50.0]);
+        assert_eq!(costs(9), [2.0, 6.0, 1.0, 1.0, 50.0]);
     }
 }

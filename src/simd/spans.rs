@@ -1,8 +1,8 @@
 //! Operations on a *span*: as many 32-bit words as two vectors hold, which is 8, 16 or 32.
 //!
 //! A span's words are turned on their side into *planes*: plane q has bit q of each word. Sixteen
-//! planes fill a vector. Which word has which bit is up to the back end, but is the same in all planes.
-//! A *group* is 16 bytes of a vector.
+//! planes fill a vector. Which word has which bit is the same in all planes, and else is bound only by
+//! [`Spans::PARTS`]. A *group* is 16 bytes of a vector.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x16};

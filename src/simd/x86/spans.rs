@@ -240,7 +240,8 @@ impl Spans for Ymm {
 }
 
 fearless_simd::kernel!(
-    /// Puts the two bytes of each plane side by side, and adds them up with their `weights`.
+    /// Puts the two bytes of each plane side by side, and adds them up with their `weights`. The quarters
+    /// of `sums` have planes 0 to 7, 8 to 15, 8 to 15 and 0 to 7.
     #[inline(always)]
     fn weigh_bytes(avx2: Avx2, sums: __m256i, weights: __m256i) -> __m256i {
         let others = _mm256_permute4x64_epi64::<0b01_01_11_11>(sums);

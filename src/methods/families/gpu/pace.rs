@@ -1,7 +1,8 @@
 //! How much work a wave may have, so that it ends long before a watchdog would end it.
 //!
-//! Work is counted as by [`Growth::work`](super::growth::Growth::work). Its time is taken on the host,
-//! from a round's launch to its results. That includes waiting, and so errs on the safe side.
+//! Work is counted as by [`Growth::work`](super::growth::Growth::work), and is recorded as less while a margin
+//! is raised. Its time is taken on the host, from a round's launch to its results, and so includes waiting.
+//! Both err on the safe side.
 
 use std::time::Duration;
 

@@ -144,7 +144,7 @@ impl<'a> Rounds<'a> {
                 stride: tuning.stride,
             };
             in_waves(&setting, &subtasks, |wave| {
-                // One long list may have raised the margin, so the pace gets no credit for the excess.
+                // One long list may have raised the margin, so the work may be this many times less.
                 work += wave.work / excess;
                 wave.dispatch(&mut job);
                 job.device.catch_up(tuning.queued - 1)?;

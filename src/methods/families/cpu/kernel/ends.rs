@@ -17,6 +17,8 @@ pub struct Ends {
     /// For each gap between two columns: a mask that keeps the partners whose queens are safe there. It
     /// is long enough for any two bytes as [`Column::steps`], which spares the hot loop a check.
     pub(super) safe: [u16; 2 * STEP * 256 + PARTNERS],
+    /// The back end's mask that keeps a partner.
+    keep: u16,
     /// Counted among the rows of their parity, from the top.
     rows: [[u8; PARTNERS]; 2],
     /// For each four columns and each set of those, its members from the left.
@@ -59,8 +61,8 @@ impl Ends {
     /// `lines` are rows of one parity, counted among all. They meet `width` columns of one `parity`.
     pub fn new(lines: &[[usize; 2]], parity: Parity, width: usize, backend: Backend) -> Self {
         assert!(lines.len() <= PARTNERS, "a vector has sixteen planes");
-        let mut ends = Ends { safe: [0; _], rows: Default::default(), members: Default::default() };
-        let keep = backend.run(KeepingMask);
+        let (keep, (rows, members)) = (backend.run(KeepingMask), Default::default());
+        let mut ends = Ends { safe: [0; _], keep, rows, members };
         for (partner, &[first, second]) in lines.iter().enumerate() {
             (ends.rows[0][partner], ends.rows[1][partner]) = (first as u8 / 2, second as u8 / 2);
             for gap in (1..COLUMNS).filter(|gap| 2 * gap != first.abs_diff(second)) {
@@ -97,6 +99,7 @@ impl Ends {
     }
 
     pub fn choices<V: Vectors>(&self, vectors: V) -> [V::u8s; 2] {
+        assert_eq!(self.keep, V::KEEP, "the masks are this back end's");
         self.rows.each_ref().map(|rows| vectors.choice(rows))
     }
 }

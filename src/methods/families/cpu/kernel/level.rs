@@ -15,8 +15,8 @@ fn free<V: Vectors>([sums, differences]: [Span<V>; 2], Row([sum, difference]): R
     !low.narrow(sums[1] >> sum | differences[1] >> difference)
 }
 
-/// The first bundle is all padding, and stands for every empty list. Most short lists have one bundle, and
-/// sifting it costs less than the wrong guess of a branch round it.
+/// The place of every empty list: bundle 0, which is all padding. Most short lists have one bundle, so sifting
+/// that costs less than a branch round the loop, which the CPU would guess wrong.
 const BLANK: [u32; 2] = [0, 1];
 
 /// The lists of one depth.

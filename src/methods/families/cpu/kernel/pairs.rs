@@ -133,8 +133,8 @@ impl<V: Vectors> Pairs<'_, V> {
 }
 
 /// Adds one span to the `sums`. The `LAST` puts them straight into the table. That spares two stores for each
-/// pair, which counts where lists have only a span or two. More than half of those end in a span that is at most
-/// `HALF` full, whose second part has only padding.
+/// pair, which counts where lists have only a span or two. More than half of such lists end in a span that is at most
+/// `HALF` full. If vectors have two parts, the second then has only padding, and is left out.
 struct OneSpan<'a, V: Vectors, const LAST: bool, const HALF: bool> {
     vectors: V,
     ends: &'a Ends,
