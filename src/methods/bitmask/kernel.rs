@@ -5,6 +5,8 @@
 //! compresses the children that may still succeed into the next row's buffer, and the parents
 //! that have squares left back into their own. The search descends when the next buffer is full.
 
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
 
 use super::position::Position;
@@ -16,6 +18,11 @@ const SWEEP: usize = 256;
 /// A buffer holds under `SWEEP` positions when a sweep adds to it, and is written a whole vector,
 /// of at most 16 positions, at a time.
 const CAPACITY: usize = 2 * SWEEP + 16;
+
+thread_local! {
+    /// The buffers of this thread's last search. On a small board, new ones would take longer than the search.
+    static SPARE: Cell<Vec<Buffer>> = const { Cell::new(Vec::new()) };
+}
 
 /// Counts the ways to fill `rows`, each given as its allowed squares, from `start`.
 pub(crate) struct Search<'a> {
@@ -35,7 +42,9 @@ impl Kernel for Search<'_> {
         }
         // The last row has one column left, so a free square there is a solution.
         let last = rows.len() - 2;
-        let mut buffers = vec![Buffer::EMPTY; rows.len()];
+        let mut buffers = SPARE.take();
+        buffers.resize(rows.len(), Buffer::EMPTY);
+        buffers.iter_mut().for_each(|buffer| buffer.len = 0);
         buffers[0].start(start, start.free(rows[0]));
 
         // All rows above `top` are finished, so that row is swept even when it is not full.
@@ -64,6 +73,7 @@ impl Kernel for Search<'_> {
                 row = top;
             }
         }
+        SPARE.set(buffers);
         Ok(solutions)
     }
 }
