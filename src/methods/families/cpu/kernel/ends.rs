@@ -1,15 +1,12 @@
 //! A family's last two rows, in the form in which they are counted.
 
-use super::tables::row_of;
+use super::tables::{STEP, row_of};
 use super::{COLUMNS, Columns, PARTNERS, Row};
 use crate::methods::halves::Parity;
 use crate::simd::{Backend, Kernel, Vectors};
 
 /// The planes of a column's differences start this far on, or up to fifteen more.
 const DIFFERENCES: usize = 33;
-
-/// Masks and rows are found in steps of this many entries, which a CPU's addressing multiplies for nothing.
-const STEP: usize = 4;
 
 /// The two last rows of each partner, for one back end.
 #[repr(C, align(32))]
@@ -29,8 +26,8 @@ pub struct Ends {
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 pub(super) struct Column {
-    /// Its share of where a pair's row is in a table: in rows if it is the pair's right column, and in steps
-    /// if it is the left one. Column 15's steps would pass 16 bits, but it is never a left one.
+    /// Its share of where a pair's row is in a table: in double steps if it is the pair's right column, and
+    /// in steps if it is the left one. Column 15's steps would pass 16 bits, but it is never a left one.
     rows: [u16; 2],
     /// The same for the pair's mask, in steps.
     steps: [u8; 2],
@@ -47,7 +44,7 @@ impl Column {
 
     #[inline(always)]
     pub fn as_right(&self) -> [usize; 2] {
-        [PARTNERS * usize::from(self.rows[0]), STEP * usize::from(self.steps[0])]
+        [2 * STEP * usize::from(self.rows[0]), STEP * usize::from(self.steps[0])]
     }
 
     /// The two planes of its top square.
@@ -73,9 +70,9 @@ impl Ends {
         for index in 0..width {
             let [sum, difference] = top.map(|diagonal| diagonal as usize + index);
             assert!(sum < 16 && difference < 31, "a column's planes start among sixteen");
-            let row = row_of(1 << index);
+            let steps = usize::from(row_of(1 << index)) * PARTNERS / STEP;
             let column = Column {
-                rows: [row, if index + 1 < COLUMNS { row * (PARTNERS / STEP) as u16 } else { 0 }],
+                rows: [steps / 2, if index + 1 < COLUMNS { steps } else { 0 }].map(|at| at as u16),
                 steps: [index, COLUMNS - index].map(|gap| (gap * PARTNERS / STEP) as u8),
                 planes: (sum + 16 * (63 - DIFFERENCES - difference)) as u8,
             };

@@ -18,7 +18,7 @@ use super::bench::Handful;
 use super::ends::{Column, Ends};
 use super::level::load;
 use super::pairs::{Cells, Pairs, SPANS, Sums};
-use super::tables::{Rows, row_of};
+use super::tables::Rows;
 use crate::simd::{Planes, Vectors};
 
 /// Working memory.
@@ -58,9 +58,9 @@ impl<V: Vectors> Tally<V> {
 
         let (columns, sums) = ([Column::default(); COLUMNS], pair_sums);
         let mut pairs =
-            Pairs { vectors, ends, choices, cells, sums, table, planes: &[], row: 0, columns };
+            Pairs { vectors, ends, choices, cells, sums, table, planes: &[], taken: 0, columns };
         for (list, &[start, end]) in handful.lists.iter().zip(handful.ranges) {
-            pairs.row = row_of(list.taken);
+            pairs.taken = list.taken;
             ends.list_columns(list.onward, &mut pairs.columns);
             let (mut first, end) = (start as usize, end as usize);
             while first < end {

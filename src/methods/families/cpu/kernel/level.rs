@@ -34,13 +34,13 @@ impl<V: Vectors> Level<V> {
         let words = [[V::u32s::splat(token, PADDING); 2]; 2];
         Level {
             bundles: vec![Bundle { words, marks: V::u8s::splat(token, 0) }],
-            len: 1,
+            len: BLANK[1] as usize,
             longest: 0,
         }
     }
 
     pub fn clear(&mut self) {
-        (self.len, self.longest) = (1, 0);
+        (self.len, self.longest) = (BLANK[1] as usize, 0);
     }
 
     /// Adds whole spans, which are next to meet `row`.

@@ -9,8 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
 use super::ends::{Column, Ends};
-use super::tables::Rows;
-use super::{COLUMNS, PARTNERS};
+use super::tables::{Rows, row_of};
+use super::{COLUMNS, Columns, PARTNERS};
 use crate::simd::{Planes, Registers, Vectors, Width, unrolled};
 
 /// The most spans that are counted between two updates of the table. Each adds up to 16 to a byte.
@@ -36,8 +36,8 @@ pub(super) struct Pairs<'a, V: Vectors> {
     pub sums: &'a mut Sums<V>,
     pub table: &'a mut Rows,
     pub planes: &'a [Planes],
-    /// The list's own share of the number of a table's row.
-    pub row: u16,
+    /// The list's own columns.
+    pub taken: Columns,
     /// By place.
     pub columns: [Column; COLUMNS],
 }
@@ -71,7 +71,7 @@ impl<V: Vectors> Pairs<'_, V> {
         self.vectors.apart(
             #[inline(always)]
             || {
-                let Pairs { vectors, ends, choices, planes, row, ref columns, .. } = *self;
+                let Pairs { vectors, ends, choices, planes, taken, ref columns, .. } = *self;
                 assert!(V::PARTS == 1, "the cells of all spans have room for one part");
                 let zero = V::u8s::splat(vectors.token(), 0);
                 let mut sums = [[zero; LEN]; COLUMNS];
@@ -88,7 +88,7 @@ impl<V: Vectors> Pairs<'_, V> {
                         }
                     }, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
                 }
-                let table = &mut self.table[row.into()..];
+                let table = &mut self.table[row_of(taken).into()..];
                 let rights: [_; LEN] = std::array::from_fn(|own| columns[FIRST + own].as_right());
                 unrolled!(other, FIRST + LEN - 1, {
                     let left = columns[other].as_left();
@@ -123,11 +123,11 @@ impl<V: Vectors> Pairs<'_, V> {
         planes: &'s Planes,
         begun: bool,
     ) -> OneSpan<'s, V, LAST, HALF> {
-        let Pairs { vectors, ends, choices, row, .. } = *self;
+        let Pairs { vectors, ends, choices, taken, .. } = *self;
         // Else the compiler works out where the planes of all sixteen places start, for each list.
         let columns = std::hint::black_box(&self.columns);
         let cells = self.cells.as_chunks_mut().0.first_chunk_mut().expect("one span's cells fit");
-        let (sums, table) = (&mut *self.sums, &mut self.table[row.into()..]);
+        let (sums, table) = (&mut *self.sums, &mut self.table[row_of(taken).into()..]);
         OneSpan { vectors, ends, choices, columns, places, planes, cells, sums, begun, table }
     }
 }

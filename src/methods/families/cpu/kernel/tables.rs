@@ -12,9 +12,12 @@ pub(super) fn row_of(columns: Columns) -> u16 {
     columns >> 1
 }
 
-/// There is room for the sum of any three numbers of 16 bits, which spares the hot loop a check. Only the
-/// first 2¹⁵ rows are ever touched, so the others take no memory.
-pub(super) type Rows = [[u16; PARTNERS]; 3 << 16];
+/// Only the first 2¹⁵ rows are ever touched. A pair's row is found by adding two numbers of 16 bits, one in
+/// single steps and one in double ones. The other rows leave room for any two, which spares the hot loop a check.
+pub(super) type Rows = [[u16; PARTNERS]; (1 << 15) + (1 << 16) * 3 * STEP / PARTNERS];
+
+/// Rows and masks are found in steps of this many entries, which a CPU's addressing multiplies for nothing.
+pub(super) const STEP: usize = 4;
 
 /// A family's table: for each set of columns, a row with each partner's entry. Entries saturate.
 #[derive(Default)]
