@@ -5,7 +5,9 @@ mod lender;
 mod tally;
 mod workload;
 
+use std::mem::{replace, take};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -19,6 +21,10 @@ use handout::{Handout, Turn};
 pub(crate) use lender::Lender;
 pub(super) use tally::Tally;
 pub(crate) use workload::{Batch, Schedule, Task, Workload, whole_units};
+
+/// A thread reports its progress once its unreported tasks took this long, or were expected to. Waking the
+/// observer for every task would add a few percent to a small board's time.
+const WORTH_A_REPORT: Duration = Duration::from_millis(10);
 
 pub(crate) struct CpuEngine<'a> {
     workload: &'a dyn Workload,
@@ -55,20 +61,67 @@ impl Engine<u128> for CpuEngine<'_> {
     fn work(&self, desk: &Desk<u128>) -> Result<(), Error> {
         let tally = Mutex::new(Tally::default());
         let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
-        let run = |(live, index): Turn| {
+        let run = |shift: &mut Shift, (live, index): Turn| {
             desk.stop.check()?;
-            let (task, began) = (live.tasks[index], ThreadTime::now());
-            let value = live.batch.run(index, desk.stop)?;
-            let (time, finished) = tally().add_task(task, value, began.elapsed())?;
-            // Shared tasks advance nothing, and on a small board it is dear to wake the observer for each.
-            if !task.is_shared() {
-                desk.report(Report::Advanced { cost: task.cost, time });
-            }
+            let (task, value) = (live.tasks[index], live.batch.run(index, desk.stop)?);
+            let lap = shift.lap();
+            let (time, finished) = tally().add_task(task, value, lap)?;
+            shift.advance(task.cost, time).into_iter().for_each(|report| desk.report(report));
             finished.into_iter().for_each(|finished| desk.report(Report::Finished(finished)));
             Ok(())
         };
         let turns = Handout::new(self, desk.queue, desk.engine, |tasks| tally().expect(tasks));
-        turns.par_bridge().try_for_each(|turn| desk.attempt(|| run(turn)));
+        turns
+            .par_bridge()
+            .try_for_each_init(Shift::new, |shift, turn| desk.attempt(|| run(shift, turn)));
         Ok(())
+    }
+}
+
+/// One thread's tasks, one after another.
+struct Shift {
+    /// Reading this clock is a system call, so one task's end is the next one's start.
+    began: ThreadTime,
+    /// Of the tasks that are not yet reported.
+    cost: f64,
+    time: Duration,
+}
+
+impl Shift {
+    fn new() -> Self {
+        Shift { began: ThreadTime::now(), cost: 0.0, time: Duration::ZERO }
+    }
+
+    /// The thread's CPU time since its previous task ended.
+    fn lap(&mut self) -> Duration {
+        let began = replace(&mut self.began, ThreadTime::now());
+        self.began.duration_since(began)
+    }
+
+    fn advance(&mut self, cost: f64, time: Duration) -> Option<Report<u128>> {
+        self.cost += cost;
+        self.time += time;
+        (self.time >= WORTH_A_REPORT || self.cost >= WORTH_A_REPORT.as_secs_f64())
+            .then(|| Report::Advanced { cost: take(&mut self.cost), time: take(&mut self.time) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_tasks_are_reported_together_and_a_dear_or_slow_one_at_once() {
+        let mut shift = Shift::new();
+        let reports = [(0.0, 6), (0.001, 6), (0.001, 1), (5.0, 0), (0.0, 10)].map(
+            |(cost, millis)| match shift.advance(cost, Duration::from_millis(millis)) {
+                Some(Report::Advanced { cost, time }) => Some((cost, time.as_millis())),
+                _ => None,
+            },
+        );
+        assert_eq!(
+            reports,
+            [None, Some((0.001, 12)), None, Some((0.001 + 5.0, 1)), Some((0.0, 10))]
+        );
     }
 }
