@@ -14,7 +14,7 @@ const FIRST_SECONDS: f64 = 0.01;
 const MEMORY: f64 = 0.5;
 
 pub struct Pace {
-    work: f64,
+    pub work: f64,
     seconds: f64,
 }
 

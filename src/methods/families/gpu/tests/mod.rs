@@ -94,6 +94,22 @@ fn a_slow_device_gets_small_waves_however_much_memory_it_has() {
     assert!(uploads[1] > 4 * uploads[0], "{uploads:?}");
 }
 
+/// If it did, the waves would grow beyond their time once the margin had fallen again.
+#[test]
+fn a_raised_margin_does_not_make_the_device_seem_faster() {
+    let (mut device, kernels) = compile();
+    let tuning = Tuning { seconds: 1e9, ..gpu().tuning };
+    let [usual, raised] = [1.0, 16.0].map(|factor| {
+        let mut rounds = Rounds::new(&mut device, &kernels, tuning);
+        for class in &open(11).plan.classes {
+            rounds.margins.insert(class.black, [factor * tuning.margin; 2]);
+        }
+        assert_eq!(count(&mut rounds, 11).ok(), published::solutions(11));
+        rounds.pace.work
+    });
+    assert!(raised < 1.01 * usual, "{raised} and {usual}");
+}
+
 #[test]
 fn a_full_list_is_detected_and_done_again() {
     let (mut device, kernels) = compile();
