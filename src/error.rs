@@ -87,7 +87,12 @@ pub enum Error {
     },
 
     /// The CPU lacks the instruction set.
-    #[error("this CPU cannot run the {} back end; it has {}", .0, Simd::available_names())]
+    #[error(
+        "this CPU cannot run the {} back end, which needs {}; it has {}",
+        .0,
+        .0.needs(),
+        Simd::available_names()
+    )]
     SimdUnavailable(Simd),
 
     /// The run would not fit in memory, even on one thread.

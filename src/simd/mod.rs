@@ -53,6 +53,16 @@ impl Simd {
         }
     }
 
+    /// A CPU may have an instruction set of this name, and yet lack a part that the kernels use.
+    pub(crate) fn needs(self) -> &'static str {
+        match self {
+            Simd::Avx512 => "the AVX-512 of Ice Lake, Zen 4 or later",
+            Simd::Avx2 => "all of x86-64-v3",
+            Simd::Neon => "a 64-bit Arm",
+            Simd::Portable => "nothing",
+        }
+    }
+
     pub(crate) fn available_names() -> String {
         Self::available().map(Simd::name).collect::<Vec<_>>().join(", ")
     }

@@ -56,7 +56,7 @@ fn an_instruction_set_runs_or_is_refused() {
         if Simd::available().any(|available| available == simd) {
             assert_eq!([&ran.json()["count"], &ran.json()["simd"]], ["352", simd.name()]);
         } else {
-            ran.assert_fails(2, "this CPU cannot run");
+            ran.assert_fails(2, &format!("this CPU cannot run the {simd} back end, which needs"));
         }
     }
 }
