@@ -11,9 +11,15 @@ fn completions_know_the_commands_and_their_options() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn bash_completes_options_after_the_short_form() {
+fn bash_completes_the_short_form_and_no_hidden_command() {
     let script = output(&mut queens("completions bash"));
-    for (words, expected) in [("12 --jour", "--journal\n"), ("12 --method bitm", "bitmask\n")] {
+    for (words, expected) in [
+        ("12 --jour", "--journal\n"),
+        ("12 --method bitm", "bitmask\n"),
+        ("--vers", "--version\n"),
+        ("aud", "audit\n"),
+        ("fol", "\n"),
+    ] {
         let press_tab = format!(
             r#"{script}
             COMP_WORDS=(queens {words}) COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))

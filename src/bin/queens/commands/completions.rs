@@ -27,7 +27,11 @@ pub fn run(args: Args) -> Outcome {
     // The short form `queens N` takes the options of `count` with no command before them.
     let cli = Cli::command();
     let options = cli.find_subcommand("count").into_iter().flat_map(Command::get_arguments);
-    let mut cli = cli.clone().args(options.filter(|option| !option.is_positional()));
+    // The generator would offer hidden commands too.
+    let mut cli = Command::new("queens")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(options.filter(|option| !option.is_positional()))
+        .subcommands(cli.get_subcommands().filter(|command| !command.is_hide_set()).cloned());
     // The generator panics if its writer fails, as a closed pipe does.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut cli, "queens", &mut script);
