@@ -186,7 +186,8 @@ fn a_pause_is_no_core_time() {
 #[test]
 fn a_stopped_score_gives_what_it_has_measured() {
     // The notice of too little memory comes as the clock starts. Nothing shows when the first timed
-    // run ends, so on a busy machine the signal must come later.
+    // run ends, so on a busy machine the signal must come later. A round is a sixth of the time, or of
+    // about a minute if that is less, so the last try has room for tasks that overrun by 40 s.
     let stop_after = |seconds: u64| {
         let words = format!("score -t 64 --memory 600MB --json --time {}", 2 * seconds);
         let folder = Folder::new();
@@ -196,7 +197,7 @@ fn a_stopped_score_gives_what_it_has_measured() {
         sleep(Duration::from_secs(seconds));
         (2 * seconds, send(child, "INT"))
     };
-    let mut tries = [2, 8, 32].into_iter().map(stop_after);
+    let mut tries = [2, 8, 64].into_iter().map(stop_after);
     let (asked, ran) = tries.find(|(_, ran)| !ran.stdout.is_empty()).unwrap();
     assert_eq!(ran.status, Some(130));
     ran.assert_says("stopped, so this is the score of");
