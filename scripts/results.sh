@@ -61,6 +61,15 @@ describe_machine() {
         "$(uname -sm). $("$program" --version)$build, on $(date -u +%F)."
 }
 
+# A resumed count has the times of earlier sittings, which may have been on other machines.
+name_cpus_of_journals() {
+    tar --extract --to-stdout --file "$1" |
+        awk '/^queens-journal / { size = $3 } /^sitting / && !/ purpose=audit/ { print size, $0 }' |
+        jq -rRn '[inputs | capture("^n=(?<n>[0-9]+) .* cpu=(?<cpu>[\\w.-]+)")] | group_by(.cpu)
+            | map("\(.[0].cpu) at n = \(map(.n | tonumber) | [min, max] | unique | join(" to "))")
+            | "The times come from the journals, whose CPUs are: \(join("; "))."'
+}
+
 # The largest size in the results' counts, or $1 if there are none.
 last_counted() {
     local counts=$results/counts/counts.json
@@ -91,7 +100,9 @@ measure_counts() {
     queens table "0..$last" --unique --journal journals --json | tee counts/counts.json
     jq -r 'map(del(.gpus)) | (.[0] | keys_unsorted), (.[] | [.[]]) | join(",")' \
         counts/counts.json >counts/counts.csv
-    tar --create --xz --owner=0 --group=0 --file counts/journals.tar.xz journals/*.journal
+    # The folder may also hold a larger board that is under way.
+    seq -f journals/%g.journal 0 "$last" |
+        tar --create --xz --owner=0 --group=0 --file counts/journals.tar.xz --files-from -
 }
 
 measure_audit() {
@@ -346,6 +357,9 @@ for part in "${parts[@]}"; do
         mkdir -p "$part"
         "measure_${part%/*}"
         describe_machine >"$part/hardware.txt"
+        if [[ -f $part/journals.tar.xz ]]; then
+            name_cpus_of_journals "$part/journals.tar.xz" >>"$part/hardware.txt"
+        fi
         mkdir -p "$results/$part"
         rm -rf "${results:?}/$part"
         mv "$part" "$results/$part"

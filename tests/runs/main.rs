@@ -17,6 +17,8 @@ mod journals;
 #[cfg(target_os = "linux")]
 mod limits;
 mod merge;
+#[path = "../common/sealing.rs"]
+mod sealing;
 mod squares;
 mod status;
 mod symmetry;
@@ -27,6 +29,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use sealing::resealed;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -136,20 +139,6 @@ fn records(journal: &str) -> Vec<(usize, u128)> {
         _ => None,
     };
     lines.filter_map(record).collect()
-}
-
-/// The journal with `edit` applied to each line, and checksums made to fit by the documented rule.
-fn resealed(journal: &str, edit: impl Fn(&str) -> String) -> String {
-    let mut header = String::new();
-    let seal = |line: &str| {
-        let text = edit(line.rsplit_once(' ').unwrap().0);
-        let checksum = crc32fast::hash(format!("{header}{text}").as_bytes());
-        if header.is_empty() {
-            header = format!("{text}\n");
-        }
-        format!("{text} {checksum:08x}\n")
-    };
-    journal.lines().map(seal).collect()
 }
 
 /// The journal with a false value for `unit`, under a checksum that fits.

@@ -22,15 +22,12 @@ fn rewrite(folder: &TempDir, size: usize, lines: &[&str]) {
 /// Adds to the last unit's value under a valid checksum, as a faulty machine would have.
 fn miscount(folder: &TempDir, size: usize, excess: u128) {
     let text = journal(folder, size);
-    let mut lines = Vec::from_iter(text.lines());
-    let header = lines[0].rsplit_once(' ').unwrap().0;
-    let words = Vec::from_iter(lines.pop().unwrap().split(' '));
-    let record =
-        format!("unit {} {} 1.0 1.0", words[1], words[2].parse::<u128>().unwrap() + excess);
-    let checksum = crc32fast::hash(format!("{header}\n{record}").as_bytes());
-    let line = format!("{record} {checksum:08x}");
-    lines.push(&line);
-    rewrite(folder, size, &lines);
+    let last = Vec::from_iter(text.lines().last().unwrap().split(' '));
+    let (unit, value) = (format!("unit {} ", last[1]), last[2].parse::<u128>().unwrap());
+    let changed = resealed(&text, |line| {
+        line.replace(&format!("{unit}{value} "), &format!("{unit}{} ", value + excess))
+    });
+    rewrite(folder, size, &Vec::from_iter(changed.lines()));
 }
 
 #[test]

@@ -11,11 +11,15 @@ mod peers;
 #[cfg(target_os = "linux")]
 mod results_script;
 mod score;
+#[path = "../common/sealing.rs"]
+mod sealing;
 mod table;
 
 use std::collections::HashMap;
 use std::path::Path;
 use std::process::Command;
+
+use sealing::resealed;
 
 const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
 

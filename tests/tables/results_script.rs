@@ -74,10 +74,22 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     let (finished, after_failure) = run(&["peers"], "echo {n} 93");
     assert_eq!((finished.status, after_failure), (1, readme));
 
+    let moved = resealed(&read(&folder, "my journals/11.journal"), |line| {
+        line.replace(" cpu=", " cpu=0-Far-")
+    });
+    fs::write(folder.path().join("my journals/11.journal"), moved).unwrap();
+    finish(queens("12 --shard 1/2 --journal 'my journals/12.journal'").current_dir(&folder));
+    assert!(folder.path().join("my journals/12.journal").exists());
+    let (_, readme) = run(&["counts"], "");
+    let (_, cpus) = readme.split_once("whose CPUs are: 0-Far-").unwrap();
+    let cpus = cpus.lines().next().unwrap();
+    assert!(cpus.contains(" at n = 11; ") && cpus.ends_with(" at n = 0 to 10."), "{cpus}");
+
     let mut unpack = Command::new("tar");
     unpack.args(["-xf", "my results/counts/journals.tar.xz"]).current_dir(&folder);
     assert_eq!(finish(&mut unpack).status, 0);
     assert_eq!(output(queens("merge journals/11.journal").current_dir(&folder)).trim(), "2680");
+    assert!(!folder.path().join("journals/12.journal").exists());
 
     let journal = read(&folder, "my journals/11.journal").replace("program=", "program=9");
     fs::write(folder.path().join("my journals/11.journal"), journal).unwrap();
