@@ -177,15 +177,17 @@ impl<V: Vectors, const LAST: bool, const HALF: bool> OneSpan<'_, V, LAST, HALF> 
             self.meet(own, place);
             return None;
         }
-        self.cells[place][..Self::LEN].copy_from_slice(&own[..Self::LEN]);
         let next = self.cell(place + 1);
         self.meet(own, place);
         Some(next)
     }
 
+    /// It is stored at once, or else the compiler would put off most of its work until it is used.
     #[inline(always)]
-    fn cell(&self, place: usize) -> Cell<V> {
-        cell(self.vectors, self.planes, self.columns[place].first_planes(), self.choices)
+    fn cell(&mut self, place: usize) -> Cell<V> {
+        let own = cell(self.vectors, self.planes, self.columns[place].first_planes(), self.choices);
+        self.cells[place][..Self::LEN].copy_from_slice(&own[..Self::LEN]);
+        own
     }
 
     #[inline(always)]
