@@ -95,6 +95,7 @@ impl Class {
             worth[set.index()] = factors.iter().sum::<u64>() / 2;
         }
         let mut clans = Covering::new(model, keyed, width, worth, &images).greedy(len);
+        assert!(clans.iter().all(Clan::is_nested));
         clans.reverse();
         clans.iter_mut().for_each(|clan| clan.families.reverse());
         let mut keys = vec![u16::MAX; 1 << width];

@@ -38,6 +38,18 @@ impl Clan {
     pub fn has_ends(&self) -> bool {
         self.families[0].stem != self.families[0].partners[0]
     }
+
+    /// Whether its sets nest as the kernels take for granted. They would miscount any other clan.
+    pub fn is_nested(&self) -> bool {
+        let adds = |lines: usize, smaller: HalfSet, set: HalfSet| {
+            set & smaller == smaller && (set - smaller).len() == lines
+        };
+        let is_nested = |&Family { stem, ref partners }: &Family| {
+            let has_tip = stem != HalfSet::EMPTY || self.families.len() > 1;
+            adds(has_tip.into(), self.trunk, stem) && partners.iter().all(|&set| adds(2, stem, set))
+        };
+        !self.has_ends() || self.families.iter().all(is_nested)
+    }
 }
 
 /// The sets that add two of `width` lines to `stem`.
@@ -166,4 +178,28 @@ impl<'a> Covering<'a> {
 
 fn per_cost(worth: u64, cost: u64) -> u64 {
     (worth << 32) / cost
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each family is its stem and its one partner.
+    fn is_nested(trunk: &[usize], families: &[[&[usize]; 2]]) -> bool {
+        let set = |bits: &[usize]| HalfSet::from_iter(bits.iter().copied());
+        let family =
+            |&[stem, partner]: &[_; 2]| Family { stem: set(stem), partners: vec![set(partner)] };
+        Clan { trunk: set(trunk), families: families.iter().map(family).collect() }.is_nested()
+    }
+
+    #[test]
+    fn a_stem_adds_one_line_and_a_partner_two() {
+        assert!(is_nested(&[0], &[[&[0, 1], &[0, 1, 2, 3]], [&[0, 2], &[0, 2, 3, 4]]]));
+        assert!(is_nested(&[], &[[&[], &[1, 2]]]));
+        assert!(!is_nested(&[], &[[&[], &[1, 2]], [&[], &[1, 3]]]));
+        assert!(!is_nested(&[0], &[[&[0], &[0, 1, 2]]]));
+        assert!(!is_nested(&[0], &[[&[1], &[1, 2, 3]]]));
+        assert!(!is_nested(&[0], &[[&[0, 1], &[0, 2, 3]]]));
+        assert!(!is_nested(&[0], &[[&[0, 1], &[0, 1, 2, 3, 4]]]));
+    }
 }

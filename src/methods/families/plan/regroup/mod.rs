@@ -84,6 +84,7 @@ pub fn clans(
     let mut covered: Vec<_> = clans.iter().flat_map(Clan::partners).collect();
     covered.sort_unstable();
     assert!(covered.iter().eq(&all), "each of black's row sets is in exactly one family");
+    assert!(clans.iter().all(Clan::is_nested));
     Ok(clans)
 }
 
