@@ -1,6 +1,7 @@
-//! The paths that only long lists take, forced on short ones.
+//! The paths that only large boards take, forced on a few rows.
 
 use super::*;
+use crate::board::{bits, low_bits};
 use crate::simd::Backend;
 use crate::stop::Stop;
 
@@ -41,6 +42,51 @@ fn far_columns_long_lists_and_portions_change_no_entry() {
                     entries(portions, far, backend) == expected,
                     "{portions:?}, {far}, {backend:?}"
                 );
+            }
+        }
+    }
+}
+
+/// The ways to put a queen in each of some `rows`, on distinct `columns`, beside those that are `placed`.
+fn plain(rows: &[usize], columns: &[usize], placed: &[[usize; 2]]) -> u16 {
+    let Some((&row, later)) = rows.split_first() else { return 1 };
+    let is_free = |&&column: &&usize| {
+        placed.iter().all(|&[r, c]| c != column && r.abs_diff(row) != c.abs_diff(column))
+    };
+    let ways = |&column| plain(later, columns, &[placed, &[[row, column]]].concat());
+    columns.iter().filter(is_free).map(ways).sum()
+}
+
+/// A short stem leaves up to sixteen places, and the partners have the first and the last rows.
+#[test]
+fn the_widest_frame_has_the_entries_of_plain_backtracking() {
+    const COPIES: usize = 70;
+    for (parity, top) in [Parity::Even, Parity::Odd].into_iter().flat_map(|p| [(p, 0), (p, 1)]) {
+        let lines = |first: usize| Vec::from_iter((first..MOST_LINES).step_by(2));
+        let (mut rows, columns) = (lines(top), lines(parity as usize));
+        let tip = rows.remove(7);
+        let neighbours = rows.windows(2).map(|pair| [pair[0], pair[1]]);
+        let far_apart = rows[1..].iter().rev().map(|&last| [rows[0], last]);
+        let last_rows = Vec::from_iter(neighbours.chain(far_apart).take(PARTNERS));
+        for stem in [&[][..], &[tip]] {
+            let is_wanted = |set: &Columns| set.count_ones() as usize == stem.len() + 2;
+            let sets = Vec::from_iter((0..=low_bits(columns.len()) as Columns).filter(is_wanted));
+            let entries = |&set: &Columns| {
+                let columns = Vec::from_iter(bits(set.into()).map(|bit| columns[bit]));
+                let entry = |ends: &[usize; 2]| plain(&[stem, ends].concat(), &columns, &[]);
+                Vec::from_iter(last_rows.iter().map(|ends| COPIES as u16 * entry(ends)))
+            };
+            let expected = Vec::from_iter(sets.iter().map(entries));
+
+            let tips = &Vec::from_iter(stem.iter().map(|&line| Row::new(line, parity)));
+            let (route, stop) = (&Route::to(sets.iter().copied()), &Stop::default());
+            let growth = Growth { roots: [&[0; COPIES]; 2], trunk: &[], tips, route, far: 0, stop };
+            for backend in Backend::all() {
+                let ends = &[Ends::new(&last_rows, parity, columns.len(), backend)];
+                let (tables, scratch) = (&mut [Table::default()], &mut KernelScratch::default());
+                backend.run(FillTables { growth, ends, tables, scratch }).unwrap();
+                let found = Vec::from_iter(sets.iter().map(|&set| tables[0].row(set).to_vec()));
+                assert!(found == expected, "{parity:?}, {top}, {stem:?}, {backend:?}");
             }
         }
     }
