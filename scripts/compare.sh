@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times the kernel of families in this checkout against that of a commit, with benches/tables.rs.
-# Both must have the same newest plan.
+# Both must have that benchmark, and the same newest plan.
 #
 # Usage: scripts/compare.sh COMMIT [SIZE...] [INSTRUCTION_SET...]
 set -euo pipefail

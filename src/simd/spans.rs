@@ -139,7 +139,7 @@ pub(crate) trait Spans: Width {
     }
 
     /// Asks for the cache line that is four on from the first of these words. The CPU would not, since it
-    /// follows only a few streams at a time.
+    /// follows only a few streams at a time. Only the back ends for x86 do ask.
     #[inline(always)]
     fn prefetch(self, _words: &[u32]) {}
 

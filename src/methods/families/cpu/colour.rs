@@ -30,7 +30,7 @@ pub struct ColourScratch {
     pub tables: Vec<Table>,
     /// By colour and number of boards.
     shapes: HashMap<(Colour, usize), Arc<Shape>>,
-    /// Black's queens, which name the class of those, and the slots that are wanted.
+    /// What the `shapes` were made for: a class, by black's queens, and a number of wanted slots.
     shaped_for: ([usize; 2], usize),
 }
 

@@ -46,17 +46,17 @@ impl<V: Vectors> Tally<V> {
         (ends, choices): (&Ends, [V::u8s; 2]),
         table: &mut Rows,
     ) {
-        let Tally { planes, cells, sums: pair_sums } = self;
-        let [sums, differences] = handful.words.map(|words| words.chunks_exact(V::SPAN));
-        if planes.len() < sums.len() {
-            planes.resize(sums.len(), Planes([0; _]));
+        let Tally { planes, cells, sums } = self;
+        let [sum_spans, difference_spans] = handful.words.map(|words| words.chunks_exact(V::SPAN));
+        if planes.len() < sum_spans.len() {
+            planes.resize(sum_spans.len(), Planes([0; _]));
         }
-        for ((sums, differences), planes) in sums.zip(differences).zip(&mut *planes) {
-            let [low, high] = load(vectors, differences, 0);
-            vectors.turn([load(vectors, sums, 0), [!low, !high]], planes);
+        for ((sum, difference), planes) in sum_spans.zip(difference_spans).zip(&mut *planes) {
+            let [low, high] = load(vectors, difference, 0);
+            vectors.turn([load(vectors, sum, 0), [!low, !high]], planes);
         }
 
-        let (columns, sums) = ([Column::default(); COLUMNS], pair_sums);
+        let columns = [Column::default(); COLUMNS];
         let mut pairs =
             Pairs { vectors, ends, choices, cells, sums, table, planes: &[], taken: 0, columns };
         for (list, &[start, end]) in handful.lists.iter().zip(handful.ranges) {

@@ -96,7 +96,7 @@ impl<V: Vectors> Level<V> {
 /// For each set of near columns, where its list's bundles start and end.
 pub type Places = [[u32; 2]; 1 << COLUMNS];
 
-/// A stage's lists of one depth.
+/// A [`Level`]'s lists, to be looked up by their columns.
 #[derive(Clone, Copy)]
 pub struct Parents<'a, V: Vectors> {
     pub bundles: &'a [Bundle<V>],

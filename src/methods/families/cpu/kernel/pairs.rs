@@ -3,7 +3,8 @@
 //! Each of those columns has a *place*, and makes a pair with all before it. There are two orders of the
 //! loops. With 32 registers, a few places at a time go through all spans, and their sums never leave the
 //! registers. With 16 that would take too many passes, so a span at a time goes through all places.
-//! Either way the code is written out for each place, so that its branches follow a fixed pattern.
+//! Either way the code is written out for each place, so that its branches follow a fixed pattern. Only
+//! the portable back end loops over the places.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
