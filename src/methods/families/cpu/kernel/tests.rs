@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::board::{bits, low_bits};
+use crate::methods::halves::{Black, Pair, White, plain};
 use crate::simd::Backend;
 use crate::stop::Stop;
 
@@ -47,23 +48,16 @@ fn far_columns_long_lists_and_portions_change_no_entry() {
     }
 }
 
-/// The ways to put a queen in each of some `rows`, on distinct `columns`, beside those that are `placed`.
-fn plain(rows: &[usize], columns: &[usize], placed: &[[usize; 2]]) -> u16 {
-    let Some((&row, later)) = rows.split_first() else { return 1 };
-    let is_free = |&&column: &&usize| {
-        placed.iter().all(|&[r, c]| c != column && r.abs_diff(row) != c.abs_diff(column))
-    };
-    let ways = |&column| plain(later, columns, &[placed, &[[row, column]]].concat());
-    columns.iter().filter(is_free).map(ways).sum()
-}
-
 /// A short stem leaves up to sixteen places, and the partners have the first and the last rows.
 #[test]
 fn the_widest_frame_has_the_entries_of_plain_backtracking() {
     const COPIES: usize = 70;
+    let (all, stop) = (low_bits(MOST_LINES), &Stop::default());
     for (parity, top) in [Parity::Even, Parity::Odd].into_iter().flat_map(|p| [(p, 0), (p, 1)]) {
         let lines = |first: usize| Vec::from_iter((first..MOST_LINES).step_by(2));
         let (mut rows, columns) = (lines(top), lines(parity as usize));
+        // A pair names black's lines, which for white are all but its own.
+        let (colour, others) = if parity as usize == top { (Black, 0) } else { (White, all) };
         let tip = rows.remove(7);
         let neighbours = rows.windows(2).map(|pair| [pair[0], pair[1]]);
         let far_apart = rows[1..].iter().rev().map(|&last| [rows[0], last]);
@@ -72,14 +66,17 @@ fn the_widest_frame_has_the_entries_of_plain_backtracking() {
             let is_wanted = |set: &Columns| set.count_ones() as usize == stem.len() + 2;
             let sets = Vec::from_iter((0..=low_bits(columns.len()) as Columns).filter(is_wanted));
             let entries = |&set: &Columns| {
-                let columns = Vec::from_iter(bits(set.into()).map(|bit| columns[bit]));
-                let entry = |ends: &[usize; 2]| plain(&[stem, ends].concat(), &columns, &[]);
-                Vec::from_iter(last_rows.iter().map(|ends| COPIES as u16 * entry(ends)))
+                let columns = bits(set.into()).fold(others, |all, bit| all ^ 1 << columns[bit]);
+                let entry = |ends: &[usize; 2]| {
+                    let rows = stem.iter().chain(ends).fold(others, |all, row| all ^ 1 << row);
+                    plain::entry(&[all; MOST_LINES], colour, Pair { rows, columns }, stop).unwrap()
+                };
+                Vec::from_iter(last_rows.iter().map(|ends| COPIES as u16 * entry(ends) as u16))
             };
             let expected = Vec::from_iter(sets.iter().map(entries));
 
             let tips = &Vec::from_iter(stem.iter().map(|&line| Row::new(line, parity)));
-            let (route, stop) = (&Route::to(sets.iter().copied()), &Stop::default());
+            let route = &Route::to(sets.iter().copied());
             let growth = Growth { roots: [&[0; COPIES]; 2], trunk: &[], tips, route, far: 0, stop };
             for backend in Backend::all() {
                 let ends = &[Ends::new(&last_rows, parity, columns.len(), backend)];
