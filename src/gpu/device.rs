@@ -72,6 +72,8 @@ pub(crate) struct Device {
     /// How many more uploads arrive before one is lost.
     #[cfg(test)]
     pub sound_uploads: Option<usize>,
+    #[cfg(test)]
+    pub submissions: usize,
 }
 
 impl Device {
@@ -111,6 +113,8 @@ impl Device {
             checksum,
             #[cfg(test)]
             sound_uploads: None,
+            #[cfg(test)]
+            submissions: 0,
         })
     }
 
@@ -151,6 +155,10 @@ impl Device {
     }
 
     pub(super) fn submit(&mut self, commands: CommandEncoder) -> Result<SubmissionIndex, Lost> {
+        #[cfg(test)]
+        {
+            self.submissions += 1;
+        }
         let submission = self.queue.submit([commands.finish()]);
         self.check()?;
         let submission = submission.ok_or_else(|| Lost("it would take no work".into()))?;

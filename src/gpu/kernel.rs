@@ -5,7 +5,7 @@ use wgpu::{BindGroupLayout, Buffer, ComputePass, ComputePipeline, Device, Shader
 use super::word;
 
 /// The words that a dispatch can be given directly.
-pub(super) const STEP_WORDS: usize = 14;
+pub(super) const STEP_WORDS: usize = 19;
 
 #[derive(Clone)]
 pub(crate) struct Kernel {
@@ -42,13 +42,16 @@ impl Kernel {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let checks = ShaderRuntimeChecks::all(cfg!(any(test, debug_assertions)));
         // SAFETY: The sources are constants of this crate, and no input reaches them. Each of their loops
-        // counts up to a bound or clears the bits of a word, and each divisor is a constant or a number
-        // of sets, parents or invocations, which is at least 1. An index is a set or a line, is reduced to
-        // its array's length, or lies in a range that the host has sized its buffer for. There are two
-        // exceptions. `grow.wgsl` checks a list's room before it writes the list or its head, so every
-        // head, even a stale one, lies within either side of the lists. And the stack of `last_rows.wgsl`
-        // has room for all that a turn can add to less than a span. An upload that a driver loses is
-        // taken to leave zeros, as a new buffer has on Metal, and those keep every index in range.
+        // counts up to a bound or uses up a finite room, and each divisor is a constant or a number of
+        // batches, sets, parents or invocations, which is at least 1. An index is a set or a line, is reduced
+        // to its array's length, or lies in a range that the host has sized its buffer for, but for these:
+        // - `grow.wgsl` checks a list's room before it writes the list or its head, so every head, even
+        //   a stale one, lies within its store.
+        // - `sift.wgsl` seeks a quad's parent only for a number below the last parent's end. Whatever the
+        //   votes, it pushes at most four placements above `FULL`, which the stack has room for.
+        // - `pairs.wgsl` takes a cell only below the number of cells, and every table has at least one.
+        // An upload that a driver loses is taken to leave zeros, as a new buffer has on Metal, and those
+        // keep every index in range.
         #[allow(unsafe_code)]
         let module = &unsafe {
             device.create_shader_module_trusted(

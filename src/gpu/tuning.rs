@@ -12,7 +12,7 @@ pub(crate) struct Tuning {
     pub memory: u64,
     /// The room that lists are given, as a multiple of what they are expected to need.
     pub margin: f64,
-    /// The placements of a parent list that an invocation sifts, before more invocations share it.
+    /// The placements that an invocation should test. A workgroup takes as many lists as that needs.
     pub stride: f64,
     /// The most that a submission should take. A desktop's watchdog allows about two.
     pub seconds: f64,
@@ -32,7 +32,7 @@ impl Tuning {
             DeviceType::Cpu => (ByteSize::mib(32), 10.0, 2),
             _ => (ByteSize::mib(512), 0.1, 4),
         };
-        Tuning { memory: memory.as_u64(), margin: 3.0, stride: 32.0, seconds, queued }
+        Tuning { memory: memory.as_u64(), margin: 3.0, stride: 128.0, seconds, queued }
     }
 
     /// `text` is like `memory=4GB,margin=3`.

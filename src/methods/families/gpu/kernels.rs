@@ -7,25 +7,22 @@ use crate::gpu::{Device, Kernel, Lost};
 pub const IRREGULAR: usize = 1;
 pub const SPOILED: usize = 2;
 pub const PARTNERS: usize = 16;
-pub const GROW_GROUP: usize = 256;
+pub const TEAM: usize = 32;
 pub const LENGTHS_GROUP: usize = 64;
 pub const PRODUCTS_GROUP: usize = 256;
 pub const SLOTS_PER_INVOCATION: usize = 128;
 
-/// The placements that a lane takes at a time.
+/// The placements that an invocation tests at a time.
 pub const QUAD: usize = 4;
-
-/// The placements that the last rows take at a time, and the invocations that do so.
-pub const SPAN: usize = 2 * PARTNERS;
 
 /// The free columns that each pipeline of the last rows has registers for. The fewer it has, the more
 /// workgroups a card runs at a time. Nearly all of the work has 7 to 11.
 pub const MOST_FREE: [usize; 4] = [8, 10, 12, 16];
 
 /// The quads that an invocation may test in a dispatch. On a card that bounds a workgroup's time. Lavapipe
-/// ends an invocation's loops after 65,535 passes in all, with no error, and a quad takes under 8.
+/// ends an invocation's loops after 65,535 passes in all, with no error, and a quad takes under 16.
 const MOST_TURNS: usize = 1 << 13;
-const MOST_TURNS_IN_SOFTWARE: usize = 1 << 12;
+const MOST_TURNS_IN_SOFTWARE: usize = 1 << 11;
 
 macro_rules! source {
     ($($file:literal),*) => { concat!($(include_str!(concat!("shaders/", $file, ".wgsl"))),*) };
@@ -43,10 +40,14 @@ pub struct Kernels {
 
 impl Kernels {
     pub fn compile(device: &Device, gpu: &Gpu) -> Result<Self, Lost> {
-        let last_rows = source!("lists", "sift", "tables", "pairs", "last_rows");
+        let last_rows = source!("lists", "team", "batch", "sift", "tables", "pairs", "last_rows");
         let kernels = Kernels {
             grow: [0, 1].map(|parts| {
-                device.kernel(source!("lists", "sift", "grow"), &[("PARTS", parts)], [4, 3])
+                device.kernel(
+                    source!("lists", "team", "batch", "sift", "grow"),
+                    &[("PARTS", parts)],
+                    [4, 3],
+                )
             }),
             lengths: device.kernel(source!("lists", "tables", "lengths"), &[], [6, 1]),
             last_rows: MOST_FREE

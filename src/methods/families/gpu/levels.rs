@@ -7,6 +7,11 @@ use crate::methods::halves::{Colour, Geometry, HalfSet, Parity};
 /// Portions part the placements of this many queens, which are numerous enough to part evenly.
 const PARTING_DEPTH: usize = 6;
 
+/// The *fork* is the last level that is so many times smaller than the trunk. The levels up to it have too
+/// few lists to keep a card busy, unless they are made for several waves at once. It is the root if no
+/// level from the parting on is so small.
+const FORK_RATIO: f64 = 8.0;
+
 /// All lists of one number of queens, which is their *depth*.
 #[derive(Clone, Copy)]
 pub struct Level {
@@ -15,6 +20,8 @@ pub struct Level {
     pub lists: usize,
     /// In all lists together, on lines of the model's factor 1.
     pub placements: f64,
+    /// The share of its parents' placements that have room for its queen.
+    pub survival: f64,
 }
 
 impl Level {
@@ -28,10 +35,11 @@ pub struct Levels {
     pub colour: Colour,
     /// By depth, from the root to the stem. Only those up to the trunk are stored.
     pub all: Vec<Level>,
-    /// The depths of the base, of the trunk and of the parting.
+    /// The depths of the base, of the trunk, of the parting and of the fork.
     pub base: usize,
     pub trunk: usize,
     pub parting: usize,
+    pub fork: usize,
     /// The queens on loose columns, and how many of those columns a stem leaves free.
     pub loose: usize,
     pub free: usize,
@@ -46,7 +54,7 @@ impl Levels {
             if loose < 2 { [loose; 2] } else { [loose.saturating_sub(3), loose - 2] };
 
         let placements = class.models[colour].settings.fit.root as f64 / ONE as f64;
-        let mut all = vec![Level { set_len: 0, lists: 1, placements }];
+        let mut all = vec![Level { set_len: 0, lists: 1, placements, survival: 1.0 }];
         for (width, rows) in [(base, base), (width, stem)] {
             let mut lists = 1;
             for set_len in 1..=rows {
@@ -55,15 +63,14 @@ impl Levels {
                 let free = (1.0 - placed as f64 / (0.75 * geometry.size as f64)).max(1.0 / 6.0);
                 let placements = all[placed].placements * choices as f64 * free * free;
                 lists = lists * choices / set_len;
-                all.push(Level { set_len, lists, placements });
+                all.push(Level { set_len, lists, placements, survival: free * free });
             }
         }
         let (trunk, parting) = (base + trunk, base.min(PARTING_DEPTH));
-        Levels { colour, all, base, trunk, parting, loose, free: width - stem }
-    }
-
-    pub fn stem(&self) -> Level {
-        self.all[self.all.len() - 1]
+        let is_small = |&depth: &usize| FORK_RATIO * all[depth].placements <= all[trunk].placements;
+        // Before the parting, portions could not make it fit.
+        let fork = (parting..trunk).rfind(is_small).unwrap_or(0);
+        Levels { colour, all, base, trunk, parting, fork, loose, free: width - stem }
     }
 
     pub fn has_ends(&self) -> bool {

@@ -2,10 +2,14 @@
 
 use wgpu::Buffer;
 
+use super::kernels::QUAD;
 use super::levels::in_order;
 use super::subtask::Subtask;
 use crate::gpu::{Job, word};
 use crate::methods::halves::{Black, Even, HalfSet, White};
+
+/// The placement without queens, as `shaders/lists.wgsl` describes it.
+const ROOT: [u32; 2] = [u32::MAX, u32::MAX >> 1];
 
 /// The buffers have the shaders' names.
 pub struct Lookups {
@@ -16,6 +20,8 @@ pub struct Lookups {
     pub cell_of: [Buffer; 2],
     /// For each slot, both colours' cells.
     pub cells: Buffer,
+    /// Both the `heads` and the `quads` of the level without queens.
+    pub root: Buffer,
 }
 
 impl Lookups {
@@ -40,6 +46,10 @@ impl Lookups {
         let [black, white] = &layout.cells.by_slot;
         let both = |(&low, &high)| u32::from(low) | u32::from(high) << 16;
         let cells = job.upload(&Vec::from_iter(black.iter().zip(white).map(both)));
-        Lookups { sets: job.upload(&sets), first_sets, cell_of, cells }
+        // A head, and in the next quad its one placement, which leaves every diagonal free.
+        let mut root = [[0; 2]; 2 * QUAD];
+        (root[0], root[QUAD]) = ([1, 1], ROOT);
+        let root = job.upload(&root);
+        Lookups { sets: job.upload(&sets), first_sets, cell_of, cells, root }
     }
 }

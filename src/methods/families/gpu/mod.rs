@@ -9,6 +9,7 @@
 mod growth;
 mod kernels;
 mod levels;
+mod lists;
 mod lookups;
 mod pace;
 mod products;

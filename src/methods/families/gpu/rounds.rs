@@ -5,18 +5,20 @@
 //! its bases into more portions.
 
 use std::collections::{HashMap, VecDeque};
+use std::iter::once;
 use std::time::Instant;
 
 use super::growth::{Growth, Room};
 use super::kernels::{IRREGULAR, Kernels, SPOILED};
 use super::levels::Levels;
+use super::lists::Lists;
 use super::lookups::Lookups;
 use super::pace::Pace;
 use super::products;
 use super::subtask::Subtask;
 use super::tables::{ENTRY, PAGE, Tables};
-use super::wave::{Lists, Setting, Wave};
-use crate::gpu::{Device, Job, Reading, Tuning};
+use super::wave::{Leg, Setting, Wave};
+use crate::gpu::{Device, Job, Lost, Reading, Tuning};
 use crate::methods::halves::{Black, White};
 use crate::run::gpu::{Done, Mishap, TaskId};
 use crate::stop::Stop;
@@ -121,36 +123,32 @@ impl<'a> Rounds<'a> {
         let lookups =
             lookups.entry(class.black).or_insert_with(|| Lookups::upload(&mut job, &subtasks[0]));
         let (margins, mut work) = (*margins.entry(class.black).or_insert([tuning.margin; 2]), 0.0);
-        lists.plant_root(&mut job);
         for colour in [Black, White] {
             tables[colour].lay_out(&mut job, &subtasks, colour, page_len);
-            let (margin, [heads, placements]) = (margins[colour], lists.room());
+            let margin = margins[colour];
             // A margin that had to be raised shows that the lists are longer than expected.
             let (excess, allowed) = (margin / tuning.margin, pace.work_in(tuning.seconds));
             let setting = Setting {
                 kernels,
-                lists,
                 lookups,
                 tables: &tables[colour],
                 levels: Levels::new(&frame.geometry, class, colour),
-                room: Room {
-                    lists: heads,
-                    placements,
-                    turns: kernels.most_turns,
-                    margin,
-                    excess,
-                    work: allowed,
-                },
+                room: Room { lists, turns: kernels.most_turns, margin, excess, work: allowed },
                 stride: tuning.stride,
             };
-            in_waves(&setting, &subtasks, |wave| {
-                // One long list may have raised the margin, so the work may be this many times less.
-                work += wave.work / excess;
-                wave.dispatch(&mut job);
-                job.device.catch_up(tuning.queued - 1)?;
-                stop.check()?;
-                Ok(job.submit()?)
-            })?;
+            let growths = growths(&setting, &subtasks)?;
+            for early in Wave::deal(&setting, &growths, Leg::ToFork) {
+                let uploads = early.upload(&mut job);
+                let late = Wave::deal(&setting, early.growths, Leg::FromFork);
+                for wave in once(early).chain(late) {
+                    // One long list may have raised the margin, so the work may be this many times less.
+                    work += wave.work / excess;
+                    wave.dispatch(&mut job, &uploads);
+                    job.device.catch_up(tuning.queued - 1)?;
+                    stop.check()?;
+                    job.submit()?;
+                }
+            }
         }
         products::multiply(&mut job, kernels, &subtasks, tables, &lookups.cells)?;
         Ok(Round { results: job.finish()?, subtasks, margins, work, began })
@@ -198,22 +196,13 @@ impl<'a> Rounds<'a> {
     }
 }
 
-/// Deals the growths of some subtasks into waves.
-fn in_waves(
-    setting: &Setting,
-    subtasks: &[Subtask],
-    mut submit: impl FnMut(Wave) -> Result<(), Mishap>,
-) -> Result<(), Mishap> {
-    let (Setting { tables, levels, room, .. }, mut wave) = (setting, Wave::new(setting));
+/// All portions of all bases.
+fn growths<'a>(setting: &Setting, subtasks: &'a [Subtask]) -> Result<Vec<Growth<'a>>, Lost> {
+    let (Setting { tables, levels, room, .. }, mut growths) = (setting, Vec::new());
     for (subtask, places) in subtasks.iter().zip(&tables.places) {
         for (&base, &place) in subtask.bases[levels.colour].iter().zip(places) {
-            for growth in Growth::new(levels, subtask, base, place).portions(levels, room)? {
-                if !wave.has_room(&growth) {
-                    submit(std::mem::replace(&mut wave, Wave::new(setting)))?;
-                }
-                wave.push(growth);
-            }
+            growths.extend(Growth::new(levels, subtask, base, place).portions(levels, room)?);
         }
     }
-    submit(wave)
+    Ok(growths)
 }

@@ -24,8 +24,8 @@ const SMALL_BOARDS: [usize; 2] = [5, 14];
 const LARGE_BOARD: usize = 27;
 const LARGE_TASKS: [(usize, usize, u64); 2] = [(2331, 74, 512 << 10), (20617, 141, 16 << 20)];
 
-/// So long that the survivors of a share do not fit in one word.
-const STRIDE: f64 = 64.0;
+/// So long that a workgroup has several lists.
+const STRIDE: f64 = 128.0;
 
 /// It is too short to need stopping.
 pub fn pass(

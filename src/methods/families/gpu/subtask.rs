@@ -18,7 +18,7 @@ pub struct Subtask<'a> {
     pub layout: &'a Layout,
     /// Black's fixed columns.
     pub fixed: HalfSet,
-    /// The slots that any of white's partners wants, and each colour's cells for those.
+    /// The slots that any of white's partners wants, and each colour's cells for those, at least one.
     pub slots: usize,
     pub cells: [usize; 2],
     /// Black's loose rows and white's keyed rows.
@@ -45,7 +45,8 @@ impl<'a> Subtask<'a> {
     /// The part of a task that has some of its rows, in families that fit a table.
     pub fn new(id: TaskId, task: Task<'a>, fixed: HalfSet, rows: &Rows) -> Self {
         let Task { frame, class, layout, slots, .. } = task;
-        let cells = [Black, White].map(|colour| layout.cells.wanted(colour, slots));
+        // The shaders add their zeros to some cell, so there must be one.
+        let cells = [Black, White].map(|colour| layout.cells.wanted(colour, slots).max(1));
         let clans = [
             only(task.clans[Black], |place| rows.colourings.iter().any(|row| row.0 == place)),
             only(task.clans[White], |place| rows.keyed.iter().any(|row| row.0 == place)),

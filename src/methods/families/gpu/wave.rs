@@ -1,167 +1,189 @@
 //! Growths of one colour that go down their levels together, with one dispatch for each.
+//!
+//! A wave goes from the root to the [fork](Levels::fork). There it parts into smaller ones, which go on
+//! to the tables one after another.
+
+use std::ops::Range;
 
 use wgpu::Buffer;
 
 use super::growth::{Growth, Room};
-use super::kernels::{GROW_GROUP, Kernels, LENGTHS_GROUP, MOST_FREE, QUAD, SPAN};
+use super::kernels::{Kernels, LENGTHS_GROUP, MOST_FREE, TEAM};
 use super::levels::{Levels, in_order};
 use super::lookups::Lookups;
 use super::subtask::Subtask;
 use super::tables::Tables;
-use crate::gpu::{Device, Job, word};
+use crate::gpu::{Job, word};
 use crate::methods::families::plan::covering::Family;
 use crate::methods::halves::MAX_SIZE;
 
-/// The bytes of a head, and of a placement.
-const ITEM: u64 = 8;
+/// A workgroup claims this many times the room that its lists are expected to need.
+const SLACK: f64 = 1.3;
+
+/// It keeps a wave's uploads within a buffer that any device can bind.
+const MOST_GROWTHS: usize = 1 << 18;
 
 /// The shaders' `Growth` and `Stem`.
 type GrowthWords = [u32; 15];
 type StemWords = [u32; 6];
 
-/// The device's room for lists. Levels take turns in its two sides.
-pub struct Lists {
-    heads: [Buffer; 2],
-    placements: [Buffer; 2],
-    taken: Buffer,
-}
-
-impl Lists {
-    /// Enough heads for any one growth.
-    const LEAST_HEADS: u64 = 1 << 14;
-
-    /// Takes about `bytes`, or what the device allows.
-    pub fn new(device: &Device, bytes: u64) -> Self {
-        let (items, quad) = (bytes / 2 / ITEM, QUAD as u64);
-        let side = |items: u64| {
-            device.buffer(items.min(device.largest_buffer() / ITEM) / quad * quad * ITEM)
-        };
-        Lists {
-            heads: [(); 2].map(|()| side(Lists::LEAST_HEADS.max(items / 16))),
-            placements: [(); 2].map(|()| side(items - items / 16 + 2 * quad)),
-            taken: device.buffer(size_of::<[u32; MAX_SIZE]>() as u64),
-        }
-    }
-
-    /// The lists and the placements that a level may have, beside the root's.
-    pub fn room(&self) -> [usize; 2] {
-        let len = |buffer: &Buffer| (buffer.size() / ITEM) as usize;
-        [len(&self.heads[0]), len(&self.placements[0]) - QUAD]
-    }
-
-    pub fn plant_root(&self, job: &mut Job) {
-        job.clear(&self.placements[0], ITEM as usize / size_of::<u32>());
-    }
-}
-
 /// What all waves of one colour in a round share.
 pub struct Setting<'a> {
     pub kernels: &'a Kernels,
-    pub lists: &'a Lists,
     pub lookups: &'a Lookups,
     pub tables: &'a Tables,
     pub levels: Levels,
-    pub room: Room,
+    pub room: Room<'a>,
     pub stride: f64,
+}
+
+/// The levels that a wave makes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Leg {
+    ToFork,
+    /// These end in the tables.
+    FromFork,
+}
+
+impl Leg {
+    fn depths(self, levels: &Levels) -> Range<usize> {
+        match self {
+            Leg::ToFork => 1..levels.fork + 1,
+            Leg::FromFork => levels.fork + 1..levels.all.len(),
+        }
+    }
 }
 
 pub struct Wave<'a> {
     setting: &'a Setting<'a>,
-    growths: Vec<Growth<'a>>,
-    /// The room that each depth up to the trunk's is expected to take.
+    leg: Leg,
+    pub growths: &'a [Growth<'a>],
+    /// The place of its first growth in the wave that went to the fork.
+    first: usize,
+    /// By depth, the room that the levels are expected to take that it stores or reads.
     sizes: Vec<f64>,
     pub work: f64,
 }
 
 impl<'a> Wave<'a> {
-    pub fn new(setting: &'a Setting) -> Self {
-        let sizes = vec![0.0; setting.levels.trunk + 1];
-        Wave { setting, growths: Vec::new(), sizes, work: 0.0 }
-    }
-
-    /// Any one portion fits. The tables of a wave are on one page.
-    pub fn has_room(&self, growth: &Growth) -> bool {
-        let Setting { levels, room, .. } = self.setting;
-        let fits = |(depth, expected): (usize, &f64)| {
-            (self.growths.len() + 1) * levels.all[depth].lists <= room.lists
-                && room.margin * (expected + growth.size(levels, depth)) <= room.placements as f64
-        };
-        self.growths.first().is_none_or(|first| {
-            first.place.page == growth.place.page
-                && self.work + growth.work(levels, room) <= room.work
-                && self.sizes.iter().enumerate().all(fits)
+    /// Takes the `growths` in order, as many at a time as there is room and time for.
+    pub fn deal(
+        setting: &'a Setting,
+        growths: &'a [Growth],
+        leg: Leg,
+    ) -> impl Iterator<Item = Self> {
+        let mut dealt = 0;
+        std::iter::from_fn(move || {
+            let (rest, sizes) = (&growths[dealt..], vec![0.0; setting.levels.trunk + 1]);
+            let first = if leg == Leg::ToFork { 0 } else { dealt };
+            let mut wave = Wave { setting, leg, growths: &[], first, sizes, work: 0.0 };
+            while rest.get(wave.growths.len()).is_some_and(|growth| wave.admit(growth)) {
+                wave.growths = &rest[..=wave.growths.len()];
+            }
+            dealt += wave.growths.len();
+            (!rest.is_empty()).then_some(wave)
         })
     }
 
-    pub fn push(&mut self, growth: Growth<'a>) {
+    /// Adds a growth's size and work, if it fits. Any one portion does. From the fork on, a wave's
+    /// tables are on one page.
+    fn admit(&mut self, growth: &Growth) -> bool {
         let Setting { levels, room, .. } = self.setting;
-        for (depth, expected) in self.sizes.iter_mut().enumerate() {
-            *expected += growth.size(levels, depth);
+        let depths = self.leg.depths(levels);
+        let work = depths.clone().map(|depth| growth.work(levels, room, depth)).sum::<f64>();
+        let fits = |depth: usize| {
+            let (store, size) = (room.lists.store(levels, depth), growth.size(levels, depth));
+            self.lists(depth) + levels.all[depth].lists <= store.most_lists()
+                && room.margin * (self.sizes[depth] + size) <= store.most_placements() as f64
+        };
+        let is_admitted = self.growths.first().is_none_or(|first| {
+            (self.leg == Leg::ToFork || first.place.page == growth.place.page)
+                && self.growths.len() < MOST_GROWTHS
+                && self.work + work <= room.work
+                && depths.clone().filter(|&depth| depth <= levels.trunk).all(fits)
+        });
+        if is_admitted {
+            for depth in depths.start - 1..depths.end.min(levels.trunk + 1) {
+                self.sizes[depth] += growth.size(levels, depth);
+            }
+            self.work += work;
         }
-        self.work += growth.work(levels, room);
-        self.growths.push(growth);
+        is_admitted
     }
 
-    /// Adds the growths' counts to their tables.
-    pub fn dispatch(&self, job: &mut Job) {
-        let Setting { kernels, lists, lookups, tables, levels, room, stride } = self.setting;
-        let Some(first) = self.growths.first() else { return };
-        let [growths, stems] = self.upload(job);
-        let read = |depth: usize| {
-            [&lookups.sets, &growths, &lists.heads[depth % 2], &lists.placements[depth % 2]]
+    /// `uploads` are those of the wave that went to the fork.
+    pub fn dispatch(&self, job: &mut Job, [growths, stems]: &[Buffer; 2]) {
+        let Setting { kernels, lookups, tables, levels, room, .. } = self.setting;
+        let level = |depth: usize| match room.lists.store(levels, depth) {
+            _ if depth == 0 => [&lookups.root; 2],
+            store => [&store.heads, &store.placements],
         };
-        let all_lists = |depth: usize| self.growths.len() * levels.all[depth].lists;
+        let read = |depth: usize| [[&lookups.sets, growths], level(depth)].concat();
         let is_parted = self.growths.iter().any(|growth| growth.siblings() > 1);
 
-        job.clear(&lists.taken, MAX_SIZE);
-        for depth in 1..=levels.trunk {
-            assert!(all_lists(depth) <= room.lists, "each list has a head");
-            let mean_len = room.excess * self.sizes[depth - 1] / all_lists(depth - 1) as f64;
-            let parents = levels.all[depth].parents();
-            let crew = ((mean_len / stride).ceil() as usize).clamp(1, GROW_GROUP / parents);
-            let written = [&lists.heads[depth % 2], &lists.placements[depth % 2], &lists.taken];
-            job.dispatch(
-                &kernels.grow[usize::from(is_parted && depth == levels.parting)],
-                &[&read(depth - 1)[..], &written].concat(),
-                &self.step(depth, depth - 1, [crew, room.turns, 0]),
-                all_lists(depth).div_ceil(GROW_GROUP / (crew * parents)),
-            );
+        job.clear(&room.lists.claimed, MAX_SIZE);
+        for depth in self.leg.depths(levels).filter(|&depth| depth <= levels.trunk) {
+            let heads = room.lists.store(levels, depth).most_lists();
+            assert!(self.lists(depth) <= heads, "each list has a head");
+            let kernel = &kernels.grow[usize::from(is_parted && depth == levels.parting)];
+            let buffers = [&read(depth - 1)[..], &level(depth), &[&room.lists.claimed]].concat();
+            let step @ [batches, ..] =
+                self.step(depth, depth - 1, self.batch_len(depth, depth - 1));
+            job.dispatch(kernel, &buffers, &step, batches);
+        }
+        if self.leg == Leg::ToFork {
+            return;
         }
 
-        // An entry gains at most a list's length from each portion and each ordered pair of its columns.
-        let portions = self.growths.iter().map(Growth::siblings).fold(1, usize::max);
-        let gains = portions * (levels.loose * levels.loose.saturating_sub(1)).max(1);
         let depth = levels.all.len() - 1;
-        let crew = SPAN / levels.stem().parents();
-        let most_stems =
-            self.growths.iter().map(|growth| growth.families(levels)).fold(1, usize::max);
-        let step = self.step(
-            depth,
-            levels.trunk,
-            [crew, room.turns / most_stems, u32::MAX as usize / gains],
-        );
-        let (kernel, groups) = if levels.has_ends() {
+        let (kernel, batch_len, batches_per_group) = if levels.has_ends() {
             let narrowest = MOST_FREE.partition_point(|&most| most < levels.free);
-            (&kernels.last_rows[narrowest], all_lists(depth))
+            (&kernels.last_rows[narrowest], self.batch_len(depth, levels.trunk), 1)
         } else {
-            (&kernels.lengths, all_lists(depth).div_ceil(LENGTHS_GROUP))
+            (&kernels.lengths, 1, LENGTHS_GROUP)
         };
-        let rest = [&stems, &lookups.cell_of[levels.colour], &tables.pages[first.place.page]];
-        job.dispatch(kernel, &[&read(levels.trunk)[..], &rest].concat(), &step, groups);
+        let step @ [batches, ..] = self.step(depth, levels.trunk, batch_len);
+        let page = &tables.pages[self.growths[0].place.page];
+        let buffers = [&read(levels.trunk)[..], &[stems, &lookups.cell_of[levels.colour], page]];
+        job.dispatch(kernel, &buffers.concat(), &step, batches.div_ceil(batches_per_group));
     }
 
-    /// The shaders' `Step` for the lists of one `depth`, which come from those of the depth `read`.
-    fn step(&self, depth: usize, read: usize, [crew, turns, longest]: [usize; 3]) -> [usize; 14] {
-        let Setting { lookups, levels, .. } = self.setting;
+    fn lists(&self, depth: usize) -> usize {
+        self.growths.len() * self.setting.levels.all[depth].lists
+    }
+
+    fn most(&self, number: impl Fn(&Growth) -> usize) -> usize {
+        self.growths.iter().map(number).fold(1, usize::max)
+    }
+
+    /// The lists of one `depth` that a workgroup makes from those of the depth `read`.
+    fn batch_len(&self, depth: usize, read: usize) -> usize {
+        let Setting { levels, room, stride, .. } = self.setting;
+        let parents = levels.all[depth].parents();
+        let tests = room.excess * self.sizes[read] / self.lists(read) as f64 * parents as f64;
+        ((stride * TEAM as f64 / tests) as usize).clamp(1, TEAM / parents)
+    }
+
+    /// The shaders' `Step` for those lists.
+    fn step(&self, depth: usize, read: usize, batch_len: usize) -> [usize; 19] {
+        let Setting { lookups, levels, room, .. } = self.setting;
         let Subtask { frame, class, .. } = self.growths[0].subtask;
         let (level, loose) = (levels.all[depth], !class.keyed);
         let is_fixed = read < levels.base;
         let set_len = if is_fixed { depth } else { depth - levels.base };
         let parity = if is_fixed { class.keyed } else { loose };
+        let batches = level.lists.div_ceil(batch_len);
+        // An entry gains at most a list's length from each portion and each ordered pair of its columns.
+        let pairs = (levels.loose * levels.loose.saturating_sub(1)).max(1);
         [
-            self.growths.len() * level.lists,
+            self.growths.len() * batches,
+            batches,
+            batch_len,
+            self.first,
+            if read == levels.fork { 0 } else { self.first },
             level.lists,
             lookups.first_sets[set_len],
+            set_len.max(1),
             if read == 0 { 0 } else { levels.all[read].lists },
             levels.colour.across(parity) as usize,
             parity as usize,
@@ -170,13 +192,14 @@ impl<'a> Wave<'a> {
             levels.colour as usize,
             read,
             levels.base,
-            crew,
-            QUAD * crew * turns,
-            longest,
+            TEAM * (room.turns / self.most(|growth| growth.passes(levels, read))),
+            (256.0 * (SLACK * level.survival).min(1.0)) as usize,
+            u32::MAX as usize / (self.most(|growth| growth.siblings()) * pairs),
         ]
     }
 
-    fn upload(&self, job: &mut Job) -> [Buffer; 2] {
+    /// The shaders' `growths` and `stems`.
+    pub fn upload(&self, job: &mut Job) -> [Buffer; 2] {
         let (levels, mut growths, mut stems) = (&self.setting.levels, Vec::new(), Vec::new());
         for some in self.growths.chunk_by(|a, b| std::ptr::eq(a.subtask, b.subtask)) {
             growths.extend(some.iter().map(|growth| growth_words(levels, growth, stems.len())));

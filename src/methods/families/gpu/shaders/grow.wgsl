@@ -1,148 +1,102 @@
 // Adds one row to many lists.
 //
-// An invocation tests its share of a parent, and notes the survivors as the bits of a word. Once all
-// have counted theirs, the lists get just the room that they need, and only the survivors are read again.
-//
-// No barrier or subgroup operation is in a branch or a loop.
-
-const GROUP = 256u;
-// So many turns fill a word. A longer share is tested twice, but for its last word.
-const TURNS_IN_A_WORD = 8u;
+// A list's length is not known until it is made. So a workgroup claims the room that its batch is likely
+// to need, and if a list overflows that, claims more and makes it again.
 
 // Whether this row parts the growths into their portions.
 override PARTS: bool;
 
 @group(0) @binding(5) var<storage, read_write> new_heads: array<Head>;
 @group(0) @binding(6) var<storage, read_write> new_placements: array<Placement>;
-// For each depth, the room taken so far.
-@group(0) @binding(7) var<storage, read_write> taken: array<atomic<u32>>;
+// For each depth, the quads that are claimed so far.
+@group(0) @binding(7) var<storage, read_write> claimed: array<atomic<u32>>;
 
-// For each of the workgroup's lists. One that got no room starts at 0, which is the root's place.
-var<workgroup> lens: array<atomic<u32>, GROUP>;
-var<workgroup> starts: array<u32, GROUP>;
+var<private> portion: u32;
+// The first quad that the workgroup has claimed and not filled, and the number of such quads.
+var<private> next_quad: u32;
+var<private> room: u32;
 
-struct Work {
-    share: Share,
-    queen: Placement,
-    portion: u32,
-}
-
-fn find_work(number: u32, member: u32) -> Work {
-    let growth = number / step.sets;
-    let columns = sets[step.first_set + number - growth * step.sets];
-    if !has_list(columns) {
-        return Work();
-    }
-    let share = share_of(growth, columns, member);
-    let row = extractBits(growths[growth].rows[step.depth / 4u], step.depth % 4u * 8u, 8u);
-    var column = share.column;
+fn line_of(growth: u32, column: u32) -> u32 {
     if step.depth < step.base {
-        column = extractBits(growths[growth].fixed[column / 8u], column % 8u * 4u, 4u);
+        return extractBits(growths[growth].fixed[column / 8u], column % 8u * 4u, 4u);
     }
-    return Work(share, queen(row, column), growths[growth].portion);
+    return column;
 }
 
-fn is_in_portion(quad: Quad, work: Work) -> vec4<bool> {
-    let mixed = (quad.rising | work.queen.xxxx) * 0x9e3779b1u + (quad.falling | work.queen.yyyy) * 0x85ebca6bu;
+fn is_wanted(rising: vec4<u32>, falling: vec4<u32>) -> vec4<bool> {
+    let mixed = rising * 0x9e3779b1u + falling * 0x85ebca6bu;
     let hash = (mixed ^ (mixed >> vec4(15u))) * 0xc2b2ae35u;
     let marked = vec4(0x80000000u) | (hash >> vec4(1u));
-    return marked >> vec4(countLeadingZeros(work.portion)) == vec4(work.portion);
+    return vec4(!PARTS) | (marked >> vec4(countLeadingZeros(portion)) == vec4(portion));
 }
 
-// Four bits for each turn, from `first` placements into the share.
-fn survivors(work: Work, first: u32) -> u32 {
-    let end = min(work.share.reach, first + TURNS_IN_A_WORD * turn_len());
-    var word = 0u;
-    var shift = 0u;
-    for (var passed = first; passed < end; passed += turn_len()) {
-        var quad = sift(work.share, passed, work.queen);
-        if PARTS {
-            quad.kept &= is_in_portion(quad, work);
-        }
-        let bits = select(vec4(0u), vec4(1u, 2u, 4u, 8u), quad.kept);
-        word |= (bits.x | bits.y | bits.z | bits.w) << shift;
-        shift += 4u;
+// The span follows so many `earlier` placements of its list.
+fn take_span(start: u32, len: u32, earlier: u32) {
+    let at = 2u * (start + member);
+    let placement = select(Placement(), Placement(stack[at], stack[at + 1u]), member < len);
+    if (member / 4u * 4u < len) & (earlier + member < 4u * room) {
+        new_placements[4u * next_quad + earlier + member] = placement;
     }
-    return word;
+    workgroupBarrier();
 }
 
-// Returns the place after the copies.
-fn copy(work: Work, first: u32, word: u32, start: u32) -> u32 {
-    var to = start;
-    for (var rest = word; rest != 0u; rest &= rest - 1u) {
-        let bit = firstTrailingBit(rest);
-        let quad = work.share.first + first / 4u + bit / 4u * step.crew;
-        new_placements[to] = quads[quad][bit % 4u] | work.queen;
-        to++;
-    }
-    return to;
+// The quads to claim for some lists: a share of their parents' quads, and one for the padding of each.
+fn likely(lists: u32, parent_quads: u32) -> u32 {
+    let unparted = parent_quads * step.survivors / 256u;
+    return lists + (unparted >> select(0u, firstLeadingBit(portion), PARTS));
 }
 
-// Where a list of this length starts. A subgroup claims the room of all its lists at once.
-fn claim_room(len: u32) -> u32 {
-    let size = (len + 3u) / 4u * 4u;
-    let together = subgroupAdd(size);
-    var claimed = 0u;
-    if is_first_lane() & (together != 0u) {
-        claimed = atomicAdd(&taken[step.depth], together);
+// Gives up what is left of the last claim. Returns whether there was room. The stack is empty meanwhile.
+fn claim(size: u32) -> bool {
+    if member == 0u {
+        stack[0] = atomicAdd(&claimed[step.depth], size);
     }
     // The sum can wrap only long after it has passed the end, which has spoiled the round.
-    let start = 4u + subgroupBroadcastFirst(claimed) + subgroupExclusiveAdd(size);
-    let room = arrayLength(&new_placements);
-    if start <= room && size <= room - start {
-        return start;
-    }
-    spoil();
-    return 0u;
+    next_quad = workgroupUniformLoad(&stack[0]);
+    room = size;
+    let all_room = arrayLength(&new_placements) / 4u;
+    return next_quad <= all_room && size <= all_room - next_quad;
 }
 
-@compute @workgroup_size(GROUP)
+fn make_batch(batch: Batch) {
+    portion = growths[batch.growth].portion;
+    let row = extractBits(growths[batch.growth].rows[step.depth / 4u], step.depth % 4u * 8u, 8u);
+    let last_end = end_of(batch.len - 1u);
+    var has_room = claim(likely(batch.len, last_end));
+    var start = 0u;
+    var list = 0u;
+    while has_room && list < batch.len {
+        let end = end_of(list);
+        let len = make_list(list, start, end, first_queen(row));
+        if quads_for(len) > room {
+            has_room = claim(quads_for(len) + likely(batch.len - list - 1u, last_end - end));
+        } else {
+            if member == 0u {
+                new_heads[(batch.growth - step.first_growth) * step.sets + batch.first + list] = Head(next_quad, len);
+            }
+            next_quad += quads_for(len);
+            room -= quads_for(len);
+            start = end;
+            list++;
+        }
+    }
+    if !has_room {
+        spoil();
+    }
+}
+
+@compute @workgroup_size(TEAM)
 fn main(
     @builtin(workgroup_id) group: vec3<u32>,
     @builtin(num_workgroups) groups: vec3<u32>,
     @builtin(local_invocation_index) invocation: u32,
+    @builtin(subgroup_invocation_id) lane: u32,
+    @builtin(subgroup_size) lanes: u32,
 ) {
-    // Neighbouring invocations make a list. All sets of a level have as many parents as its first.
-    let members = step.crew * parent_count(sets[step.first_set]);
-    let first_list = group_number(group, groups) * (GROUP / members);
-    let lists = min(GROUP / members, step.all_sets - min(first_list, step.all_sets));
-    let list = invocation / members;
-    var work = Work();
-    if list < lists {
-        work = find_work(first_list + list, invocation - list * members);
-    }
-    atomicStore(&lens[invocation], 0u);
-    workgroupBarrier();
-
-    let word_len = TURNS_IN_A_WORD * turn_len();
-    var passed = 0u;
-    var last_word = 0u;
-    var count = 0u;
-    for (; passed < work.share.reach; passed += word_len) {
-        last_word = survivors(work, passed);
-        count += countOneBits(last_word);
-    }
-    var to = 0u;
-    if count != 0u {
-        to = atomicAdd(&lens[list], count);
-    }
-    workgroupBarrier();
-
-    // Here invocation i stands for list i.
-    let len = atomicLoad(&lens[invocation]);
-    let start = claim_room(len);
-    if invocation < lists {
-        starts[invocation] = start;
-        new_heads[first_list + invocation] = Head(start, select(len, 0u, start == 0u));
-    }
-    workgroupBarrier();
-
-    if count != 0u && starts[list] != 0u {
-        let last = passed - word_len;
-        to = copy(work, last, last_word, starts[list] + to);
-        for (var first = 0u; first < last; first += word_len) {
-            to = copy(work, first, survivors(work, first), to);
-        }
+    join_team(invocation, lane, lanes);
+    let batch = open_batch(group_number(group, groups));
+    if batch.len != 0u {
+        make_batch(batch);
     }
     sign_receipt(invocation);
 }

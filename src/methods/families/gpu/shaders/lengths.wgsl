@@ -21,8 +21,8 @@ fn main(
     @builtin(local_invocation_index) invocation: u32,
 ) {
     let list = group_number(group, groups) * GROUP + invocation;
-    if list < step.all_sets {
-        add_length(list / step.sets, sets[step.first_set + list % step.sets]);
+    if list < step.all_batches {
+        add_length(step.first_growth + list / step.sets, sets[step.first_set + list % step.sets]);
     }
     sign_receipt(invocation);
 }

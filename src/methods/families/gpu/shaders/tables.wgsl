@@ -10,7 +10,7 @@ struct Stem {
     // Half the line of the row that it adds to the trunk.
     tip: u32,
     partners: u32,
-    // For each partner a byte: half the lines of its two rows.
+    // For each partner a byte: half the lines of its two rows, the lower line first.
     ends: array<u32, PARTNERS / 4u>,
 }
 

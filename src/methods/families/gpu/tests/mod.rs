@@ -81,17 +81,16 @@ fn every_tuning_gives_the_published_count() {
 #[test]
 fn a_slow_device_gets_small_waves_however_much_memory_it_has() {
     let (mut device, kernels) = compile();
-    let uploads = [1e9, 1e-5].map(|seconds| {
-        device.sound_uploads = Some(usize::MAX);
+    let submissions = [1e9, 1e-5].map(|seconds| {
         let tuning = Tuning { seconds, memory: 64 << 20, ..gpu().tuning };
         let mut rounds = Rounds::new(&mut device, &kernels, tuning);
         let assumed = rounds.pace.work_in(1.0);
         assert_eq!(count(&mut rounds, 11).ok(), published::solutions(11));
         assert_ne!(rounds.pace.work_in(1.0), assumed, "the pace is measured");
-        usize::MAX - device.sound_uploads.unwrap()
+        std::mem::take(&mut device.submissions)
     });
-    // Each wave has two.
-    assert!(uploads[1] > 4 * uploads[0], "{uploads:?}");
+    // Each wave is one.
+    assert!(submissions[1] > 4 * submissions[0], "{submissions:?}");
 }
 
 /// If it did, the waves would grow beyond their time once the margin had fallen again.
@@ -113,7 +112,7 @@ fn a_raised_margin_does_not_make_the_device_seem_faster() {
 #[test]
 fn a_full_list_is_detected_and_done_again() {
     let (mut device, kernels) = compile();
-    let tuning = Tuning { memory: 2000, margin: 0.01, ..gpu().tuning };
+    let tuning = Tuning { memory: 4000, margin: 0.01, ..gpu().tuning };
     let mut rounds = Rounds::new(&mut device, &kernels, tuning);
     assert_eq!(count(&mut rounds, 14).ok(), published::solutions(14));
     assert!(rounds.margins.values().flatten().any(|&margin| margin > 4.0 * tuning.margin));
@@ -186,7 +185,7 @@ fn pieces_of_the_largest_boards_equal_the_cpus() {
 
 #[test]
 fn a_list_that_is_too_long_for_its_workgroup_is_done_again_in_portions() {
-    // Crews of one, on a base of thousands, which the margin does not foresee.
+    // Full batches, on a base of thousands, which the margin does not foresee.
     let tuning = Tuning { stride: 1e9, margin: 0.1, memory: 64 << 20, ..gpu().tuning };
     let method = open(27);
     let unit = method

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::*;
 
-const GROW: &[&str] = &["lists", "sift", "grow"];
-const LAST_ROWS: &[&str] = &["lists", "sift", "tables", "pairs", "last_rows"];
+const GROW: &[&str] = &["lists", "team", "batch", "sift", "grow"];
+const LAST_ROWS: &[&str] = &["lists", "team", "batch", "sift", "tables", "pairs", "last_rows"];
 
 fn source(files: &[&str]) -> String {
     let path = |file| Path::new(file!()).with_file_name(format!("../shaders/{file}.wgsl"));
@@ -35,7 +35,7 @@ fn the_host_has_the_shaders_constants() {
         ("lists", "IRREGULAR", IRREGULAR),
         ("lists", "SPOILED", SPOILED),
         ("lists", "LINES", MOST_FREE[MOST_FREE.len() - 1]),
-        ("grow", "GROUP", GROW_GROUP),
+        ("team", "TEAM", TEAM),
         ("lengths", "GROUP", LENGTHS_GROUP),
         ("products", "GROUP", PRODUCTS_GROUP),
         ("products", "SLOTS_PER_INVOCATION", SLOTS_PER_INVOCATION),
@@ -58,16 +58,30 @@ fn a_fault_on_any_path_fails_the_self_test() {
         },
         // In portions.
         |device, kernels| {
-            kernels.grow[1] = grow(device, 1, &[("== vec4(work.portion)", "!= vec4(0u)")])
+            kernels.grow[1] = grow(device, 1, &[("vec4(portion)", "vec4(portion | 1u)")])
         },
-        // In a share whose survivors take several words.
+        // In a batch's later lists.
+        |device, kernels| kernels.grow[0] = grow(device, 0, &[("start = end;", "")]),
+        // In a list that overflows its claim.
         |device, kernels| {
-            let again = ("survivors(work, first), to)", "last_word, to)");
-            kernels.grow[0] = grow(device, 0, &[again]);
+            let cut_short = (
+                "= make_list(list, start, end, first_queen(row));",
+                "= min(4u * room, make_list(list, start, end, first_queen(row)));",
+            );
+            kernels.grow[0] = grow(device, 0, &[cut_short]);
+        },
+        // In a turn that is taken again.
+        |device, kernels| {
+            kernels.grow[0] = grow(device, 0, &[("first -= TEAM - SURE_QUADS;", "")]);
+        },
+        // In a later wave from a fork, which reads the first wave's lists.
+        |device, kernels| {
+            let first_wave = ("growth - step.first_read_growth", "growth - step.first_growth");
+            kernels.grow[0] = grow(device, 0, &[first_wave]);
         },
         // In a stem's third span.
         |device, kernels| {
-            let early = "if counted - earlier < 64u { visit_all_pairs(COUNT); }";
+            let early = "if earlier < 64u { visit_all_pairs(COUNT); }";
             kernels.last_rows[1] = last_rows(device, 1, &[("visit_all_pairs(COUNT);", early)]);
         },
         // In a later stem.
@@ -77,10 +91,13 @@ fn a_fault_on_any_path_fails_the_self_test() {
         },
         // In the eleventh free column.
         |device, kernels| {
-            let short = ("(4u * couple)) % LINES", "(4u * (couple % 5u))) % LINES");
+            let short = ("stack[place] % LINES", "stack[place % 10u] % LINES");
             kernels.last_rows[2] = last_rows(device, 2, &[short]);
         },
-        |device, kernels| kernels.last_rows[3] = last_rows(device, 3, &[("~words.y", "words.y")]),
+        |device, kernels| {
+            kernels.last_rows[3] =
+                last_rows(device, 3, &[("words.y & present", "~words.y & present")])
+        },
     ];
     let (mut device, sound) = compile();
     for (number, fault) in faults.into_iter().enumerate() {
@@ -95,35 +112,32 @@ fn a_fault_on_any_path_fails_the_self_test() {
 /// comes to each subgroup operation.
 const IMITATION: &str = "
     var<private> own: u32;
-    var<workgroup> lanes: array<u32, 256>;
-    fn publish(value: u32) { workgroupBarrier(); lanes[own] = value; workgroupBarrier(); }
+    var<workgroup> offers: array<u32, TEAM>;
+    fn publish(value: u32) { workgroupBarrier(); offers[own] = value; workgroupBarrier(); }
     fn first_lane() -> u32 { return own / WIDTH * WIDTH; }
-    fn fold_lanes(value: u32, end: u32) -> vec2<u32> {
-        publish(value);
-        var both = vec2(0u);
-        for (var lane = first_lane(); lane < end; lane++) {
-            both = vec2(both.x + lanes[lane], max(both.y, lanes[lane]));
-        }
-        return both;
+    var<workgroup> ballots_of: array<atomic<u32>, TEAM>;
+    fn imitateBallot(aye: bool) -> vec4<u32> {
+        workgroupBarrier();
+        atomicStore(&ballots_of[own], 0u);
+        workgroupBarrier();
+        atomicOr(&ballots_of[first_lane()], u32(aye) << (own % WIDTH));
+        workgroupBarrier();
+        return vec4(atomicLoad(&ballots_of[first_lane()]), 0u, 0u, 0u);
     }
-    fn imitateAdd(value: u32) -> u32 { return fold_lanes(value, first_lane() + WIDTH).x; }
-    fn imitateMax(value: u32) -> u32 { return fold_lanes(value, first_lane() + WIDTH).y; }
-    fn imitateExclusiveAdd(value: u32) -> u32 { return fold_lanes(value, own).x; }
-    fn imitateBroadcastFirst(value: u32) -> u32 { publish(value); return lanes[first_lane()]; }
+    fn imitateBroadcastFirst(value: u32) -> u32 { publish(value); return offers[first_lane()]; }
     fn imitateShuffleXor(value: u32, mask: u32) -> u32 {
         publish(value);
-        return lanes[own ^ (mask % WIDTH)];
+        return offers[own ^ (mask % WIDTH)];
     }";
 
-/// The shader with subgroups of this width, which a workgroup of the last rows may only partly fill.
+/// The shader with subgroups of this width, which a team may only partly fill.
 fn imitating(files: &[&str], width: usize) -> String {
-    let width = if files == GROW { width } else { width.min(SPAN) };
-    let mut source = source(files);
-    for name in ["Add", "Max", "ExclusiveAdd", "BroadcastFirst", "ShuffleXor"] {
+    let join = "own = invocation; join_team(invocation, invocation % WIDTH, WIDTH);";
+    let mut source = changed(files, &[("join_team(invocation, lane, lanes);", join)]);
+    for name in ["Ballot", "BroadcastFirst", "ShuffleXor"] {
         source = source.replace(&format!("subgroup{name}("), &format!("imitate{name}("));
     }
-    let (before, body) = source.rsplit_once("\n) {").unwrap();
-    format!("const WIDTH = {width}u; {IMITATION}\n{before}) {{ own = invocation; {body}")
+    format!("const WIDTH = {width}u; {IMITATION}\n{source}")
 }
 
 fn with_subgroups(device: &Device, width: usize, sound: &Kernels) -> Kernels {
