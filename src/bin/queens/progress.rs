@@ -13,9 +13,8 @@ use crate::{gpus, human, messages};
 const QUIET_START: Duration = Duration::from_secs(1);
 /// Plain lines come at doubling times, until they are this far apart.
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
-/// A run that will take longer than this says so, once it has run for `NOTICE_AFTER`.
+/// A run that will take longer than this says so, once its pace is known.
 const LONG_RUN: Duration = Duration::from_secs(600);
-const NOTICE_AFTER: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct ProgressOptions {
@@ -104,11 +103,8 @@ impl Reporter {
                 ));
             }
         }
-        // The cost model knows nothing of a GPU's pace.
-        let is_known = progress.gpus.is_empty() || progress.fraction > 0.0;
         if !self.warned
-            && is_known
-            && progress.elapsed >= NOTICE_AFTER
+            && is_pace_known(progress.elapsed, progress.fraction, !progress.gpus.is_empty())
             && progress.remaining > self.long_run
         {
             self.warned = true;
@@ -126,5 +122,25 @@ impl Drop for Reporter {
         if self.has_bar {
             messages::clear_bar();
         }
+    }
+}
+
+/// The cost model knows a core's pace, but not a GPU's. A card also takes some seconds to start, and until it
+/// has worked for several times as long, a projection is far too slow.
+fn is_pace_known(elapsed: Duration, fraction: f64, has_gpus: bool) -> bool {
+    if has_gpus { fraction > 0.0 && elapsed.as_secs() >= 30 } else { elapsed.as_secs() >= 3 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An H100 gave its first results for n = 26 after 6 s. They projected 160 minutes, and it took 9.
+    #[test]
+    fn a_cards_first_results_announce_no_time() {
+        let known =
+            |seconds, fraction, gpus| is_pace_known(Duration::from_secs(seconds), fraction, gpus);
+        assert!(!known(6, 1e-4, true) && !known(60, 0.0, true));
+        assert!(known(30, 0.04, true) && known(3, 0.0, false));
     }
 }
