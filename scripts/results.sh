@@ -63,11 +63,18 @@ describe_machine() {
 
 # A resumed count has the times of earlier sittings, which may have been on other machines.
 name_cpus_of_journals() {
-    tar --extract --to-stdout --file "$1" |
+    tar --extract --to-stdout --exclude '*-again.journal' --file "$1" |
         awk '/^queens-journal / { size = $3 } /^sitting / && !/ purpose=audit/ { print size, $0 }' |
-        jq -rRn '[inputs | capture("^n=(?<n>[0-9]+) .* cpu=(?<cpu>[\\w.-]+)")] | group_by(.cpu)
+        jq -rRn '[inputs | capture("^n=(?<n>[0-9]+) .* cpu=(?<cpu>[\\w.-]+)(.* gpus=[0-9]+:(?<gpus>[^ ]+))?")
+                | .cpu += (if .gpus then " with \(.gpus)" else "" end)] | group_by(.cpu)
             | map("\(.[0].cpu) at n = \(map(.n | tonumber) | [min, max] | unique | join(" to "))")
             | "The times come from the journals, whose CPUs are: \(join("; "))."'
+}
+
+# Names the journal of size $2 in the folder $1, and that of a second run if there is one.
+journals_of() {
+    echo "$1/$2.journal"
+    if [[ -f $1/$2-again.journal ]]; then echo "$1/$2-again.journal"; fi
 }
 
 # The largest size in the results' counts, or $1 if there are none.
@@ -96,22 +103,24 @@ link_journals() {
 # The measurements. Each runs in a scratch folder, so that no command holds a local path.
 
 measure_counts() {
+    local n
     link_journals "$journals"
     queens table "0..$last" --unique --journal journals --json | tee counts/counts.json
     jq -r 'map(del(.gpus)) | (.[0] | keys_unsorted), (.[] | [.[]]) | join(",")' \
         counts/counts.json >counts/counts.csv
     # The folder may also hold a larger board that is under way.
-    seq -f journals/%g.journal 0 "$last" |
+    for n in $(seq 0 "$last"); do journals_of journals "$n"; done |
         tar --create --xz --owner=0 --group=0 --file counts/journals.tar.xz --files-from -
 }
 
 measure_audit() {
-    local archive=$results/counts/journals.tar.xz
+    local archive=$results/counts/journals.tar.xz audited
     [[ -f $archive ]] || fail "the part audit needs the journals of the part counts"
     mkdir -p published
     tar --extract --file "$archive" --directory published
-    queens audit "published/journals/$(last_counted "$last").journal" --budget "${AUDIT_BUDGET:-30min}" \
-        --report audit/report.md | tee audit/summary.txt
+    mapfile -t audited < <(journals_of published/journals "$(last_counted "$last")")
+    queens audit "${audited[@]}" --budget "${AUDIT_BUDGET:-30min}" --report audit/report.md |
+        tee audit/summary.txt
 }
 
 measure_rows() {
@@ -184,7 +193,7 @@ has the value of every unit for `queens audit`.
 END
     jq -r "$formats"'
         map([.n, (.count, .unique | grouped), {true: "yes", false: "NO", null: "-"}["\(.agrees)"],
-            (.seconds | time), .method, .threads])
+            (.seconds | time), .method, (.threads | if . == 0 then "none: GPU" else . end)])
         | table(["n", "solutions", "unique", "agrees", "time", "method", "threads"])
     ' counts/counts.json
 }
@@ -193,7 +202,7 @@ show_audit() {
     cat <<'END'
 ## Audit
 
-An [audit](../docs/long-runs.md#audit) of the largest count's published journal. Its
+An [audit](../docs/long-runs.md#audit) of the largest count's published journals. Its
 [report](audit/report.md) says what was checked, and how to check more.
 
 END
@@ -253,7 +262,8 @@ show_score() (
 ## Scores
 
 A point is a billionth of Q(27) in a second. The first row is [score.json](score/score.json). Any
-others of the same workload are from [others/](others/README.md), where yours is welcome.
+others of the same workload are from [others/](others/README.md), where yours is welcome. That folder
+also has the reports of GPUs.
 
 END
     # One at a time, since jq skips a byte-order mark only at the start of its input.

@@ -80,7 +80,13 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     fs::write(folder.path().join("my journals/11.journal"), moved).unwrap();
     finish(queens("12 --shard 1/2 --journal 'my journals/12.journal'").current_dir(&folder));
     assert!(folder.path().join("my journals/12.journal").exists());
-    let (_, readme) = run(&["counts"], "");
+    finish(
+        queens("11 --simd portable --journal 'my journals/11-again.journal'").current_dir(&folder),
+    );
+    let (_, readme) = run(&["counts", "audit"], "");
+    assert!(
+        readme.contains("audit published/journals/11.journal published/journals/11-again.journal")
+    );
     let (_, cpus) = readme.split_once("whose CPUs are: 0-Far-").unwrap();
     let cpus = cpus.lines().next().unwrap();
     assert!(cpus.contains(" at n = 11; ") && cpus.ends_with(" at n = 0 to 10."), "{cpus}");
