@@ -78,21 +78,26 @@ fn an_unsound_request_is_refused_and_spoils_no_folder() {
     }
     assert!(!folder.path("d").exists());
 
-    folder.run("squares 8 --row 1 --journal d --shard 1/2").result();
-    for words in ["--block 5,4", "--block 5,4 --shard 2/2", "-m colour-split --shard 2/2"] {
-        let other = folder.run(&format!("squares 8 --row 1 --journal d {words}"));
-        other.assert_fails(2, "8-r01c01-1-of-2.journal");
+    for (name, first, journal) in
+        [("d", "--shard 1/2", "8-r01c01-1-of-2.journal"), ("e", "", "8-r01c01.journal")]
+    {
+        let row = format!("squares 8 --row 1 --journal {name} --format csv");
+        folder.run(&format!("{row} {first}")).result();
+        for words in ["--block 5,4", "--block 5,4 --shard 2/2", "-m colour-split --shard 2/2"] {
+            folder.run(&format!("{row} {words}")).assert_fails(2, journal);
+        }
+        assert_eq!(folder.run(&row).result(), "4,8,16,18,18,16,8,4");
     }
-    let own = folder.run("squares 8 --row 1 --journal d --format csv");
-    assert_eq!(own.result(), "4,8,16,18,18,16,8,4");
 }
 
 #[test]
-fn a_later_shard_takes_the_method_of_the_first() {
-    let (folder, row) = (Folder::new(), "squares 8 --row 1 --journal d --format csv");
-    folder.run(&format!("{row} --shard 1/2 -m colour-split")).result();
-    folder.run(&format!("{row} --shard 2/2")).result();
-    assert_eq!(folder.run(row).result(), "4,8,16,18,18,16,8,4");
+fn a_later_shard_takes_the_method_of_the_first_run() {
+    for first in ["--shard 1/2", ""] {
+        let (folder, row) = (Folder::new(), "squares 8 --row 1 --journal d --format csv");
+        folder.run(&format!("{row} {first} -m colour-split")).result();
+        folder.run(&format!("{row} --shard 2/2")).result();
+        assert_eq!(folder.run(row).result(), "4,8,16,18,18,16,8,4");
+    }
 }
 
 #[cfg(unix)]

@@ -27,7 +27,7 @@ impl<'a> Files<'a> {
     /// Gathers what any shards have recorded, and counts the rest.
     pub fn count(&self, counter: Counter) -> Result<u128, Failure> {
         let path = self.folder.join(format!("{}.journal", self.stem));
-        if let Some(records) = self.records_of_shards()? {
+        if let Some(records) = self.records_of("-")? {
             // Another board's records must not take this one's journal.
             counter.journal_method(Some(&records))?;
             Journal::open(&path)?.on_warning(journals::warn).absorb(&records)?;
@@ -43,8 +43,8 @@ impl<'a> Files<'a> {
         advise: bool,
     ) -> Result<usize, Failure> {
         let name = format!("{}-{}-of-{}.journal", self.stem, shard.index(), shard.count());
-        // The shards add up only if all take the method and the plan of the first.
-        let (method, plan) = counter.journal_plan(self.records_of_shards()?.as_ref())?;
+        // The shards add up only if all take the method and the plan of the first, or of the whole count.
+        let (method, plan) = counter.journal_plan(self.records_of("")?.as_ref())?;
         let counter = counter.method(method).plan(plan);
         let journal = journals::open(&self.folder.join(name))?;
         if advise {
@@ -54,8 +54,10 @@ impl<'a> Files<'a> {
         Ok(counter.count_shard(journal, shard)?.units)
     }
 
-    fn records_of_shards(&self) -> Result<Option<Records>, Failure> {
-        let (prefix, mut paths) = (format!("{}-", self.stem), journals::in_folder(self.folder)?);
+    /// Reads the journals that have these characters `after_stem`. A shard's has a hyphen.
+    fn records_of(&self, after_stem: &str) -> Result<Option<Records>, Failure> {
+        let (prefix, mut paths) =
+            (format!("{}{after_stem}", self.stem), journals::in_folder(self.folder)?);
         paths.retain(|path| {
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
         });
