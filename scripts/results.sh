@@ -65,8 +65,10 @@ describe_machine() {
 name_cpus_of_journals() {
     tar --extract --to-stdout --exclude '*-again.journal' --file "$1" |
         awk '/^queens-journal / { size = $3 } /^sitting / && !/ purpose=audit/ { print size, $0 }' |
-        jq -rRn '[inputs | capture("^n=(?<n>[0-9]+) .* cpu=(?<cpu>[\\w.-]+)(.* gpus=[0-9]+:(?<gpus>[^ ]+))?")
-                | .cpu += (if .gpus then " with \(.gpus)" else "" end)] | group_by(.cpu)
+        jq -rRn '[inputs
+                | capture("^n=(?<n>[0-9]+) .* simd=(?<simd>\\w+) .* cpu=(?<cpu>[\\w.-]+)(.* gpus=(?<gpus>[^ ]+))?")
+                | .cpu += " (\(.simd))" + (if .gpus then " with " + (.gpus | gsub("[0-9]+:"; "")) else "" end)]
+            | group_by(.cpu)
             | map("\(.[0].cpu) at n = \(map(.n | tonumber) | [min, max] | unique | join(" to "))")
             | "The times come from the journals, whose CPUs are: \(join("; "))."'
 }

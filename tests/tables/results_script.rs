@@ -75,7 +75,11 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     assert_eq!((finished.status, after_failure), (1, readme));
 
     let moved = resealed(&read(&folder, "my journals/11.journal"), |line| {
-        line.replace(" cpu=", " cpu=0-Far-")
+        if !line.starts_with("sitting ") {
+            return line.into();
+        }
+        line.replace(" cpu=", " cpu=0-Far-").replace(" threads=", " threads=0 was=")
+            + " gpus=0:A,1:B"
     });
     fs::write(folder.path().join("my journals/11.journal"), moved).unwrap();
     finish(queens("12 --shard 1/2 --journal 'my journals/12.journal'").current_dir(&folder));
@@ -87,9 +91,10 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     assert!(
         readme.contains("audit published/journals/11.journal published/journals/11-again.journal")
     );
+    assert!(readme.contains("| bitmask | none: GPU |"), "{readme}");
     let (_, cpus) = readme.split_once("whose CPUs are: 0-Far-").unwrap();
     let cpus = cpus.lines().next().unwrap();
-    assert!(cpus.contains(" at n = 11; ") && cpus.ends_with(" at n = 0 to 10."), "{cpus}");
+    assert!(cpus.contains(" with A,B at n = 11; ") && cpus.ends_with(" at n = 0 to 10."), "{cpus}");
 
     let mut unpack = Command::new("tar");
     unpack.args(["-xf", "my results/counts/journals.tar.xz"]).current_dir(&folder);
