@@ -66,6 +66,9 @@ pub(crate) struct Device {
     failure: Arc<OnceLock<Lost>>,
     /// The submissions that may not have finished, oldest first.
     pending: VecDeque<SubmissionIndex>,
+    /// Whether its subgroups may have fewer invocations than a shader is told. That cannot be on a card
+    /// with only one size.
+    pub may_run_narrower: bool,
     /// The shaders that every job needs.
     pub clear: Kernel,
     pub(super) checksum: Kernel,
@@ -104,11 +107,13 @@ impl Device {
             let source = include_str!("shaders/words.wgsl");
             Kernel::new(&device, source, &[("CLEARS", clears)], [0, 1])
         });
+        let info = gpu.adapter.get_info();
         Ok(Device {
             device,
             queue,
             failure,
             pending: VecDeque::new(),
+            may_run_narrower: gpu.software || info.subgroup_min_size != info.subgroup_max_size,
             clear,
             checksum,
             #[cfg(test)]

@@ -41,17 +41,18 @@ pub struct Kernels {
 impl Kernels {
     pub fn compile(device: &Device, gpu: &Gpu) -> Result<Self, Lost> {
         let last_rows = source!("lists", "team", "batch", "sift", "tables", "pairs", "last_rows");
+        let width = ("COUNTS_WIDTH", usize::from(device.may_run_narrower));
         let kernels = Kernels {
             grow: [0, 1].map(|parts| {
                 device.kernel(
                     source!("lists", "team", "batch", "sift", "grow"),
-                    &[("PARTS", parts)],
+                    &[("PARTS", parts), width],
                     [4, 3],
                 )
             }),
             lengths: device.kernel(source!("lists", "tables", "lengths"), &[], [6, 1]),
             last_rows: MOST_FREE
-                .map(|most| device.kernel(last_rows, &[("MOST_FREE", most)], [6, 1])),
+                .map(|most| device.kernel(last_rows, &[("MOST_FREE", most), width], [6, 1])),
             products: device.kernel(source!("products"), &[], [4, 0]),
             most_turns: if gpu.software { MOST_TURNS_IN_SOFTWARE } else { MOST_TURNS },
         };

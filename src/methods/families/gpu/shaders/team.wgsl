@@ -11,6 +11,10 @@
 
 const TEAM = 32u;
 
+// Whether a subgroup's width must be counted, since the driver may report more. Lavapipe does so. A compiler
+// knows only the reported width, so counting costs the branch in `vote`.
+override COUNTS_WIDTH: bool = true;
+
 // The member's number, its subgroup's width, and the number of that subgroup's first member.
 var<private> member: u32;
 var<private> width: u32;
@@ -19,16 +23,19 @@ var<private> leader: u32;
 // For each eight members, their subgroup's ballots.
 var<workgroup> votes: array<vec4<u32>, TEAM / 8u>;
 
-// No standard says which invocations make a subgroup, or that it has eight, so that is checked. If the
+// No standard says which invocations make a subgroup, or that they come in eights, so that is checked. If the
 // check fails, the votes and shuffles are arbitrary. That harms only the sums, which the host then discards.
 fn join_team(invocation: u32, lane: u32, lanes: u32) {
     // The remainder tells a compiler its range.
     member = invocation % TEAM;
     width = lanes;
+    if COUNTS_WIDTH {
+        width = countOneBits(subgroupBallot(true).x);
+    }
     leader = invocation - lane;
-    let all_lanes = ~0u >> (TEAM - min(lanes, TEAM));
+    let all_lanes = ~0u >> (TEAM - clamp(width, 1u, TEAM));
     let in_order = subgroupBallot(subgroupBroadcastFirst(invocation) == leader).x;
-    if lanes < 8u || lane != invocation % lanes || in_order != all_lanes {
+    if width % 8u != 0u || lane != invocation % max(width, 1u) || in_order != all_lanes {
         atomicStore(&results[IRREGULAR], 1u);
     }
 }

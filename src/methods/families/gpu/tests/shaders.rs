@@ -142,9 +142,12 @@ fn imitating(files: &[&str], width: usize) -> String {
 
 fn with_subgroups(device: &Device, width: usize, sound: &Kernels) -> Kernels {
     let [grow, last_rows] = [GROW, LAST_ROWS].map(|files| imitating(files, width));
+    // Most cards with 32 have no other size.
+    let counts = ("COUNTS_WIDTH", usize::from(width != 32));
     Kernels {
-        grow: [0, 1].map(|parts| device.kernel(&grow, &[("PARTS", parts)], [4, 3])),
-        last_rows: MOST_FREE.map(|most| device.kernel(&last_rows, &[("MOST_FREE", most)], [6, 1])),
+        grow: [0, 1].map(|parts| device.kernel(&grow, &[("PARTS", parts), counts], [4, 3])),
+        last_rows: MOST_FREE
+            .map(|most| device.kernel(&last_rows, &[("MOST_FREE", most), counts], [6, 1])),
         ..sound.clone()
     }
 }
