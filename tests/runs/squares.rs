@@ -95,6 +95,7 @@ fn a_later_shard_takes_the_method_of_the_first_run() {
     for first in ["--shard 1/2", ""] {
         let (folder, row) = (Folder::new(), "squares 8 --row 1 --journal d --format csv");
         folder.run(&format!("{row} {first} -m colour-split")).result();
+        folder.run("8 --journal d/8-r01c01.set-aside.journal").result();
         folder.run(&format!("{row} --shard 2/2")).result();
         assert_eq!(folder.run(row).result(), "4,8,16,18,18,16,8,4");
     }

@@ -27,7 +27,7 @@ impl<'a> Files<'a> {
     /// Gathers what any shards have recorded, and counts the rest.
     pub fn count(&self, counter: Counter) -> Result<u128, Failure> {
         let path = self.folder.join(format!("{}.journal", self.stem));
-        if let Some(records) = self.records_of("-")? {
+        if let Some(records) = self.records_of(&["-"])? {
             // Another board's records must not take this one's journal.
             counter.journal_method(Some(&records))?;
             Journal::open(&path)?.on_warning(journals::warn).absorb(&records)?;
@@ -44,7 +44,7 @@ impl<'a> Files<'a> {
     ) -> Result<usize, Failure> {
         let name = format!("{}-{}-of-{}.journal", self.stem, shard.index(), shard.count());
         // The shards add up only if all take the method and the plan of the first, or of the whole count.
-        let (method, plan) = counter.journal_plan(self.records_of("")?.as_ref())?;
+        let (method, plan) = counter.journal_plan(self.records_of(&["-", ".journal"])?.as_ref())?;
         let counter = counter.method(method).plan(plan);
         let journal = journals::open(&self.folder.join(name))?;
         if advise {
@@ -54,12 +54,12 @@ impl<'a> Files<'a> {
         Ok(counter.count_shard(journal, shard)?.units)
     }
 
-    /// Reads the journals that have these characters `after_stem`. A shard's has a hyphen.
-    fn records_of(&self, after_stem: &str) -> Result<Option<Records>, Failure> {
-        let (prefix, mut paths) =
-            (format!("{}{after_stem}", self.stem), journals::in_folder(self.folder)?);
+    /// Reads the journals whose stem is followed by one of the `sequels`. A shard's is a hyphen.
+    fn records_of(&self, sequels: &[&str]) -> Result<Option<Records>, Failure> {
+        let mut paths = journals::in_folder(self.folder)?;
         paths.retain(|path| {
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            sequels.iter().any(|sequel| name.starts_with(&format!("{}{sequel}", self.stem)))
         });
         journals::read_if_begun(&paths)
     }
