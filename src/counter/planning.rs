@@ -12,6 +12,9 @@ use crate::{Counter, Error};
 /// How often the cancel flag is read.
 const TICK: Duration = Duration::from_millis(100);
 
+/// Up to this size every plan is made well within a tick, and a thread would only add to the time.
+const QUICK_PLANS_UP_TO: usize = 20;
+
 impl Counter<'_> {
     /// The plan of `records`, or that of a new count by a fast method.
     pub(super) fn planned(&self, records: Option<&Records>) -> Result<(Header, Parts), Error> {
@@ -35,7 +38,8 @@ impl Counter<'_> {
         &self,
         plan: impl FnOnce() -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        let Some(cancel) = &self.cancel else { return plan() };
+        let may_be_slow = self.board.size() > QUICK_PLANS_UP_TO;
+        let Some(cancel) = self.cancel.as_ref().filter(|_| may_be_slow) else { return plan() };
         let (sender, receiver) = channel();
         let started = thread::Builder::new().spawn(move || drop(sender.send(plan())));
         started.map_err(|cause| Error::ThreadStart { threads: 1, cause: cause.to_string() })?;
@@ -61,7 +65,7 @@ mod tests {
 
     #[test]
     fn a_cancelled_caller_does_not_wait_for_the_plan() {
-        let counter = Counter::new(Board::new(8).unwrap()).cancel_on(Arc::new(true.into()));
+        let counter = Counter::new(Board::new(30).unwrap()).cancel_on(Arc::new(true.into()));
         let (_held_until_the_end, endless) = channel::<()>();
         let planned = counter.unless_cancelled(move || Ok(endless.recv()));
         assert!(matches!(planned, Err(Error::Cancelled)));

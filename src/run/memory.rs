@@ -42,16 +42,18 @@ pub fn free_memory() -> Option<u64> {
     // On macOS `available_memory` includes what other programs are using. Elsewhere it is this difference.
     let unused = system.total_memory().saturating_sub(system.used_memory());
     let machine = Some(unused).filter(|_| system.available_memory() > 0);
-    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let groups = text_of("/proc/self/cgroup");
     let rooms = HIERARCHIES.iter().map(|hierarchy| hierarchy.room(&groups));
     rooms.chain([machine, address_space()]).flatten().min()
 }
 
 /// The bytes that `ulimit -v` and `ulimit -d` still let the process map.
 pub(super) fn address_space() -> Option<u64> {
+    let limits = text_of("/proc/self/limits");
     let room = |(limit, used)| {
-        let limit = number_after(limit, "/proc/self/limits")?;
-        Some(limit.saturating_sub(1024 * number_after(used, "/proc/self/status").unwrap_or(0)))
+        let limit = number_after(limit, &limits)?;
+        let used = number_after(used, &text_of("/proc/self/status"));
+        Some(limit.saturating_sub(1024 * used.unwrap_or(0)))
     };
     [("Max address space", "VmSize:"), ("Max data size", "VmData:")]
         .into_iter()
@@ -68,19 +70,23 @@ impl Hierarchy<'_> {
         });
         let room = |group: &Path| {
             let group = Path::new(self.root).join(group);
-            let limits = self.limits.iter().filter_map(|name| number_after("", group.join(name)));
+            let limit = |name| number_after("", &text_of(group.join(name)));
+            let limits = self.limits.iter().filter_map(limit);
             let limit = limits.filter(|&limit| limit < NO_LIMIT).min()?;
-            let used =
-                self.used.iter().filter_map(|key| number_after(key, group.join("memory.stat")));
+            let stat = text_of(group.join("memory.stat"));
+            let used = self.used.iter().filter_map(|key| number_after(key, &stat));
             Some(used.fold(limit, u64::saturating_sub))
         };
         Path::new(own.unwrap_or_default()).ancestors().filter_map(room).min()
     }
 }
 
-/// The number that follows `key` at the start of a line of `file`. A word there means no limit.
-fn number_after(key: &str, file: impl AsRef<Path>) -> Option<u64> {
-    let text = read_to_string(file).ok()?;
+fn text_of(file: impl AsRef<Path>) -> String {
+    read_to_string(file).unwrap_or_default()
+}
+
+/// The number that follows `key` at the start of a line of `text`. A word there means no limit.
+fn number_after(key: &str, text: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
 }
 
