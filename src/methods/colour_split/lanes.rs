@@ -18,37 +18,39 @@ pub struct Lanes {
     /// Room for the lists of one row less.
     shorter: Vec<u64>,
     first_slot: usize,
-    /// Where each lane starts, in chunks, and where the last one ends.
-    starts: Vec<usize>,
+    /// 0, and then where each lane's padding begins. The next lane starts with the next chunk.
+    ends: Vec<usize>,
 }
 
 impl Lanes {
     /// A slot's placements, without the padding.
     pub fn lane(&self, slot: usize) -> &[u64] {
-        let start = |slot| 8 * self.starts[slot - self.first_slot];
-        let items = &self.items[start(slot)..start(slot + 1)];
-        &items[..items.iter().rposition(|&item| item != PADDING).map_or(0, |last| last + 1)]
+        let end = |slot| self.ends[slot - self.first_slot];
+        &self.items[end(slot).next_multiple_of(8)..end(slot + 1)]
     }
 
     /// Gives up the room that only the making of lanes needs.
     pub fn shrink(&mut self) {
         self.shorter = Vec::new();
-        self.items.truncate(8 * self.starts.last().unwrap_or(&0));
+        self.items.truncate(self.ends.last().map_or(0, |end| end.next_multiple_of(8)));
         self.items.shrink_to_fit();
     }
 
-    /// These lanes with each placement many times over.
+    /// These lanes with each placement as many `times` over as its slot has.
     #[cfg(test)]
-    pub fn repeated(&self, times: usize) -> Lanes {
-        let repeat = |ends: &[usize]| self.items[8 * ends[0]..8 * ends[1]].repeat(times);
-        let items = self.starts.windows(2).flat_map(repeat).collect();
-        let starts = self.starts.iter().map(|start| start * times).collect();
-        Lanes { items, starts, shorter: Vec::new(), ..*self }
+    pub fn repeated(&self, times: impl Fn(usize) -> usize) -> Lanes {
+        let (mut items, mut ends) = (Vec::new(), vec![0]);
+        for slot in (self.first_slot..).take(self.ends.len() - 1) {
+            items.extend(self.lane(slot).repeat(times(slot)));
+            ends.push(items.len());
+            items.resize(items.len().next_multiple_of(8), PADDING);
+        }
+        Lanes { items, ends, shorter: Vec::new(), ..*self }
     }
 
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.items[..]) + size_of_val(&self.starts[..])
+        size_of_val(&self.items[..]) + size_of_val(&self.ends[..])
     }
 }
 
@@ -73,30 +75,32 @@ impl Kernel for MakeLanes<'_> {
     fn run<V: Vectors>(self, vectors: V) -> Work<()> {
         let MakeLanes { quarter, sets, first_slot, lanes, stop } = self;
         let needed = needed_sets(quarter, &sets);
-        // Where each set's list lies among those of its size, in chunks.
-        let (mut lists, mut end) = (vec![(0, 0); 1 << quarter.width], 8);
+        // Where each set's list lies among those of its size, without its padding.
+        let mut lists = vec![(0, 0); 1 << quarter.width];
         lists[0] = (0, 1);
         room(&mut lanes.items, 1)[0] = 0;
         pad(&mut lanes.items, 1);
 
         for (row, sets) in quarter.rows.iter().zip(needed.iter().rev()) {
             std::mem::swap(&mut lanes.items, &mut lanes.shorter);
-            end = 0;
+            let mut end = 0;
             for &set in sets {
                 stop.check()?;
                 let start = end;
                 for column in (set & row.allowed).bits() {
                     let (from, to) = lists[(set - HalfSet::only(column)).index()];
-                    let (shorter, square) =
-                        (&lanes.shorter.as_chunks().0[from..to], row.diagonals[column]);
+                    let (shorter, square) = (
+                        &lanes.shorter.as_chunks().0[from / 8..usize::div_ceil(to, 8)],
+                        row.diagonals[column],
+                    );
                     end = append_clear(vectors, shorter, square, square, &mut lanes.items, end);
                 }
+                lists[set.index()] = (start, end);
                 end = pad(&mut lanes.items, end);
-                lists[set.index()] = (start / 8, end / 8);
             }
         }
-        let starts = sets.iter().map(|&set| lists[set.index()].0);
-        (lanes.starts, lanes.first_slot) = (starts.chain([end / 8]).collect(), first_slot);
+        let ends = sets.iter().map(|&set| lists[set.index()].1);
+        (lanes.ends, lanes.first_slot) = ([0].into_iter().chain(ends).collect(), first_slot);
         Ok(())
     }
 }

@@ -76,7 +76,7 @@ impl Model {
     pub fn list_bytes(&self, colour: Colour, columns: Parity, slots: usize) -> f64 {
         let placements = MARGIN * self.placements[colour][columns];
         if columns == Even {
-            // Each lane has its start and its padding.
+            // Each lane has its end and its padding.
             return slots as f64 * (8.0 * placements + 72.0);
         }
         // A code for each suffix and at most one for each run. Nodes do not depend on the slots.

@@ -186,19 +186,21 @@ fn a_spot_check_notices_a_wrong_table() {
     assert!(split.all_units().into_iter().any(fails));
 }
 
-/// With each placement of every lane 2¹⁶ times over, all entries but the zeros pass their limit. One
+/// With each placement of a lane 2¹⁶ times over, all its entries but the zeros pass their limit. One
 /// that wrapped would be 0, and one that was not counted again would be far too large.
 #[test]
 fn entries_that_saturate_are_counted_again() {
-    let inflate = |split: &ColourSplit, unit: &Unit, colours: &[Colour], lists: &mut Lists| {
-        for (index, recipe) in Recipe::all(split, [unit].into_iter()).iter().enumerate() {
-            if let List::Lanes(lanes) = lists.get(index, &Stop::default()).unwrap()
-                && colours.contains(&recipe.id.colour)
-            {
-                lists.set(index, List::Lanes(lanes.repeated(1 << 16)));
+    let inflate =
+        |split: &ColourSplit, unit: &Unit, colours: &[Colour], step, lists: &mut Lists| {
+            let times = |slot: usize| if slot.is_multiple_of(step) { 1 << 16 } else { 1 };
+            for (index, recipe) in Recipe::all(split, [unit].into_iter()).iter().enumerate() {
+                if let List::Lanes(lanes) = lists.get(index, &Stop::default()).unwrap()
+                    && colours.contains(&recipe.id.colour)
+                {
+                    lists.set(index, List::Lanes(lanes.repeated(times)));
+                }
             }
-        }
-    };
+        };
     // One row set and one lane of a class with the sparse join.
     let (backend, split) = (Backend::choose(None).unwrap(), open(13));
     let sparse = |&solution: &Solution| {
@@ -216,21 +218,23 @@ fn entries_that_saturate_are_counted_again() {
     let unit = &Unit { rows, ..*unit };
     let [plain, inflated] = [&[][..], &[Black, White]].map(|colours| {
         tile_value(&split, unit, slot..slot + 1, backend, |lists| {
-            inflate(&split, unit, colours, lists)
+            inflate(&split, unit, colours, 1, lists)
         })
     });
     assert!(plain > 0 && inflated == plain);
 
-    let split = open(6);
-    for backend in Backend::all() {
-        for colour in [Black, White] {
-            let value = |unit| {
-                let inflate = |lists: &mut Lists| inflate(&split, unit, &[colour], lists);
-                let tile = |slots| tile_value(&split, unit, slots, backend, inflate);
-                tiles(&split, unit, backend.bytes()).map(tile).sum::<u128>()
-            };
-            let total = split.plan.units.iter().map(value).sum();
-            assert_eq!(Some(total), published::solutions(6), "{backend:?}, {colour:?}");
+    // Every lane, and then every second one beside ordinary ones.
+    for (split, step) in [(open(6), 1), (open(8), 2)] {
+        for backend in Backend::all() {
+            for colour in [Black, White] {
+                let value = |unit| {
+                    let inflate = |lists: &mut Lists| inflate(&split, unit, &[colour], step, lists);
+                    let tile = |slots| tile_value(&split, unit, slots, backend, inflate);
+                    tiles(&split, unit, backend.bytes()).map(tile).sum::<u128>()
+                };
+                let (total, size) = (split.plan.units.iter().map(value).sum(), split.board.size());
+                assert_eq!(Some(total), published::solutions(size), "{backend:?}, {colour:?}");
+            }
         }
     }
 }
