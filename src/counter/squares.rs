@@ -1,6 +1,7 @@
 //! Where the queens stand: each square's count is that of the board with a queen fixed there.
 
 use std::collections::BTreeSet;
+use std::ops::Bound::Unbounded;
 use std::ops::RangeBounds;
 
 use crate::{Counter, Error, Square, published};
@@ -62,13 +63,13 @@ impl Counter<'_> {
     ) -> Result<Option<SquareCounts>, E> {
         let (size, allowed) = (self.board.size(), self.board.allowed());
         let all_rows = Vec::from_iter(0..size);
-        let off_board = || {
-            Error::Unsupported(format!(
-                "the {size} × {size} board has no such row; it has {size}, and a range of them must ascend"
-            ))
+        let (start, end) = (rows.start_bound().cloned(), rows.end_bound().cloned());
+        let within = |bounds, fault: &str| {
+            all_rows.get(bounds).ok_or_else(|| Error::Unsupported(fault.into()))
         };
-        let rows = (rows.start_bound().cloned(), rows.end_bound().cloned());
-        let rows = all_rows.get(rows).ok_or_else(off_board)?;
+        let off_board = format!("the {size} × {size} board has no such row; it has {size}");
+        within((start, Unbounded), &off_board).and(within((Unbounded, end), &off_board))?;
+        let rows = within((start, end), "a range of rows must ascend")?;
         let in_row = |&row: &usize| (0..size).map(move |column| Square { row, column });
         let is_allowed = |square: &Square| allowed[square.row] >> square.column & 1 == 1;
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use fastrand::Rng;
 use queens::{Board, Counter, Error, Method, Square};
 use serde_json::{Value, json};
@@ -57,6 +59,8 @@ fn rows_off_the_board_are_refused() {
     ] {
         assert!(matches!(refused, Err(Error::Unsupported(_))), "{refused:?}");
     }
+    let backwards = counter().squares(Range { start: 3, end: 1 }).unwrap_err();
+    assert_eq!(backwards.to_string(), "a range of rows must ascend");
     assert_eq!(counter().squares(3..=3).unwrap().rows, [[0, 1, 1, 0]]);
 }
 
@@ -116,7 +120,7 @@ fn a_heat_map_has_a_legend_unless_no_square_has_heat() {
 
 #[test]
 fn a_row_off_the_board_and_a_method_for_open_boards_are_refused() {
-    assert_refused("squares 8 --row 9", "", "the 8 × 8 board has no such row");
+    assert_refused("squares 8 --row 9", "", "the 8 × 8 board has no such row; it has 8\n");
     assert_refused("squares 8 --row 0", "", "from 1 to 32");
     assert_refused("squares 8 -m flags", "", "each square is counted with a queen on it");
     assert_refused("squares 31 -m colour-split", "", "up to 30");
