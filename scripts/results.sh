@@ -274,7 +274,7 @@ END
         .[0].version as $workload | map(select(.version == $workload) | [
             ([.machine.cpu // .machine.architecture, .gpus[].name] | join(" + ") | plain),
             (.simd, .program_version | plain), .threads, (.score | digits),
-            (.spread | if . then "\(100 * . | round)%" + (if . > 0.1 then ", noisy" else "" end) else "-" end),
+            (.spread | if . then 100 * . | round | "\(.)%" + (if . > 10 then ", noisy" else "" end) else "-" end),
             (.single_thread_score | digits), "≈ \(.projected_seconds | time)"
         ])
         | table(["machine", "instructions", "version", "threads", "score", "spread", "one thread",

@@ -35,7 +35,7 @@ const SINGLE_SHARE: f64 = 0.35;
 const STEADY: f64 = 0.95;
 
 /// A score with a greater spread is noisy.
-const QUIET_SPREAD: f64 = 0.1;
+const QUIET_PERCENT: f64 = 10.0;
 /// However short a round is, each of its two turns finishes a task.
 const TASKS_IN_A_ROUND: u32 = 2;
 /// A run says so at the start if it expects to take this many times as long as it was asked to.
@@ -226,8 +226,9 @@ fn repeat<const N: usize>(
     }))
 }
 
+/// It goes by the whole percent that is shown.
 fn is_noisy(spread: f64) -> bool {
-    spread > QUIET_SPREAD
+    (100.0 * spread).round() > QUIET_PERCENT
 }
 
 /// What follows a score in a text or a chart.
@@ -331,5 +332,6 @@ mod tests {
         let (steady, noisy) = (text(&[0.96e6, 1.04e6], None), text(&[0.7e6, 1.3e6], None));
         assert!(steady.contains("1000 (spread 8%)") && !steady.contains("differ"), "{steady}");
         assert!(noisy.contains("1000 (spread 60%, noisy)") && noisy.contains("differ"), "{noisy}");
+        assert_eq!([0.104, 0.106].map(show_spread), [" (spread 10%)", " (spread 11%, noisy)"]);
     }
 }
