@@ -88,3 +88,18 @@ fn one_line(error: &clap::Error) -> String {
         reason.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
     reason.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ").replace(" tip: ", "; ")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commands_options_leave_its_description_alone() {
+        for listed in Cli::command().get_subcommands() {
+            let mut built = listed.clone();
+            built.build();
+            assert!(listed.get_about().is_some(), "{listed}");
+            assert_eq!((built.get_about(), built.get_long_about()), (listed.get_about(), None));
+        }
+    }
+}

@@ -11,7 +11,6 @@ use queens::{Board, Counter, MAX_THREADS, Method, Simd};
 use crate::failure::note;
 use crate::gpus::GpuOptions;
 
-/// How to count.
 #[derive(clap::Args, Clone, Debug)]
 pub struct RunOptions {
     /// The way to count; `queens methods` describes them
@@ -31,7 +30,6 @@ impl RunOptions {
     }
 }
 
-/// What a run may use of the machine.
 #[derive(clap::Args, Clone, Debug)]
 pub struct MachineOptions {
     /// The most threads to use, from 1 to 4096 [default: RAYON_NUM_THREADS, or every usable core that no GPU needs]
@@ -86,7 +84,7 @@ impl MachineOptions {
     }
 }
 
-/// The form of the output, among the formats `F`. They include `text` and `json`.
+// The formats `F` include `text` and `json`.
 #[derive(clap::Args, Clone, Debug)]
 pub struct FormatOptions<F: ValueEnum + Copy + Send + Sync + 'static = TextOrJson> {
     /// The form of the output

@@ -14,7 +14,6 @@ Examples:
   queens completions zsh > ~/.zfunc/_queens
   queens completions fish > ~/.config/fish/completions/queens.fish";
 
-/// Print the script that completes commands and options in a shell
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -26,7 +25,10 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     // The short form `queens N` takes the options of `count` with no command before them.
     let cli = Cli::command();
-    let options = cli.find_subcommand("count").into_iter().flat_map(Command::get_arguments);
+    let mut count =
+        cli.find_subcommand("count").cloned().map(|count| count.disable_help_flag(true));
+    count.iter_mut().for_each(Command::build);
+    let options = count.iter().flat_map(Command::get_arguments);
     // The generator would offer hidden commands too.
     let mut cli = Command::new("queens")
         .version(env!("CARGO_PKG_VERSION"))

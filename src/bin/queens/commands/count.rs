@@ -30,7 +30,6 @@ Examples:
   queens 24 --journal q24.journal
   queens 26 --shard 3/8 --journal q26-3.journal";
 
-/// Count the solutions; `queens N` is short for `queens count N`
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -10,7 +10,6 @@ use crate::machine::Machine;
 use crate::options::FormatOptions;
 use crate::{gpus, human};
 
-/// List the CPU and the GPUs, with the numbers that --gpu takes
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

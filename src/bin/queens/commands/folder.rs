@@ -16,7 +16,6 @@ use crate::progress::ProgressOptions;
 use crate::request::Request;
 use crate::{human, journals, result_file};
 
-/// Check a request against a folder of shards, and say what is left to do
 #[derive(clap::Args)]
 pub struct Args {
     folder: PathBuf,
@@ -46,7 +45,7 @@ enum Work {
     },
 }
 
-/// A shard's log always has its time and its progress.
+// A shard's log always has its time and its progress.
 #[derive(clap::Args)]
 struct Output {
     #[arg(long)]

@@ -21,7 +21,6 @@ Examples:
   queens merge q26 --unique
   queens merge q26 q26-again --output q26.journal";
 
-/// Add up the journals of a count, or say how far it has come and which shards to rerun
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

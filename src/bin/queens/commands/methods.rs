@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use crate::failure::Outcome;
 use crate::options::{FormatOptions, can_list};
 
-/// Describe the methods, and the largest board that each takes
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

@@ -34,7 +34,6 @@ const LONGEST_LIST: usize = 48;
 /// An end that is further off than this gets no date.
 const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
 
-/// Say how a count is going: its progress, pace and finish, and each shard's
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

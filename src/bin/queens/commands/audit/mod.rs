@@ -37,7 +37,6 @@ Examples:
   queens audit q26 --shard 3/8 --journal q26/audit-3.journal
   queens audit q24.journal --against q24-colour-split.journal";
 
-/// Check journals: compute units again on another instruction set or device, and spot-check the method
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

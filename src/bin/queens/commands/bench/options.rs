@@ -30,7 +30,6 @@ Examples:
   queens bench --parts threads --threads 64 --time-limit 20s
   queens bench --parts peers --peer 'other=./nqueens {\x1b[0mn}' --sizes 12..17";
 
-/// Time the methods, the threads, the back ends and other programs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("gpu", |gpu| gpu.help("Also time these GPUs: all, or numbers such as 0,2")))]

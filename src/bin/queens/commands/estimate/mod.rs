@@ -17,7 +17,6 @@ use crate::{gpus, human, known, shard_advice};
 
 const MOST_SAMPLES: usize = 10_000_000;
 
-/// Estimate a count, its time and its memory, without counting
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

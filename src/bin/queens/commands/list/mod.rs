@@ -25,7 +25,6 @@ Examples:
 /// list that would take most of the time, so there only a terminal gets it.
 const UNBUFFERED_SOLUTIONS: usize = 1_000;
 
-/// Print the solutions themselves
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -53,7 +53,6 @@ Examples:
   queens score --compare card.json other.json
   queens score --compare *.json --format svg > scores.svg";
 
-/// Measure this machine by real tasks of Q(27), and check every result
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -32,7 +32,6 @@ Examples:
   queens squares 23 --format bfile --journal row-23
   queens squares 24 --row 1 --journal row-24 --shard 3/8";
 
-/// Print, for each square, how many solutions have a queen there
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("gpu", |option| option.hide(true)))]

@@ -25,7 +25,6 @@ Examples:
   queens table 0..18 --format bfile
   queens table 24 --journal journals --format csv";
 
-/// Count a range of boards, and compare each count with the published value
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -25,7 +25,6 @@ const LARGEST_TREE: usize = 18;
 /// Move the cursor to the top left, and erase the screen from there.
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[J";
 
-/// Show the column-by-column search step by step, until the first solution
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
