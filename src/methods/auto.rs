@@ -23,8 +23,8 @@ pub(super) const METHOD: Definition = Definition {
 /// Below this size the colour split's set-up takes longer than backtracking does.
 const COLOUR_SPLIT_PAYS_FROM: usize = 14;
 
-/// Below this size the lists of families are too short to fill their vectors. From it on, they win
-/// with AVX2.
+/// Below this size the lists of families are too short to fill their vectors. From it on they win,
+/// with AVX2 and with AVX-512.
 const FAMILIES_PAY_FROM: usize = 22;
 
 /// Where the methods are level, a table entry takes as long as this many steps of backtracking.
