@@ -36,7 +36,9 @@ pub struct Leaf<V: Vectors> {
     cells_of_row: [Range<usize>; MAX_WIDTH + 1],
     spread: Spread,
     taken: Taken<V>,
-    sheaves: [Sheaf<V>; TOGETHER],
+    /// They take up to 200 KB. To make them on the stack would cost a small board a twentieth of its time in
+    /// page faults. A loop borrows them before it starts, or it reads this pointer again after each store.
+    sheaves: Box<[Sheaf<V>; TOGETHER]>,
 }
 
 struct Sheaf<V: Vectors> {
@@ -50,6 +52,7 @@ impl<V: Vectors> Leaf<V> {
     pub fn new(vectors: V) -> Self {
         let zero = V::u8s::splat(vectors.token(), 0);
         let sheaf = |_| Sheaf { pairs: [[zero; _]; _], picks: [[zero; _]; _], cells: [zero; _] };
+        let sheaves: Box<[_]> = (0..TOGETHER).map(sheaf).collect();
         Leaf {
             vectors,
             rows: Vec::new(),
@@ -57,7 +60,7 @@ impl<V: Vectors> Leaf<V> {
             cells_of_row: [const { 0..1 }; _],
             spread: Spread::default(),
             taken: [zero.bitcast(); _],
-            sheaves: std::array::from_fn(sheaf),
+            sheaves: sheaves.try_into().ok().expect("that many were made"),
         }
     }
 
@@ -150,14 +153,14 @@ impl<V: Vectors> Leaf<V> {
     fn fill_pairs<const SHEAVES: usize>(&mut self, look_up: usize, rows: [Option<u8>; 2]) {
         let cells = |row: Option<u8>| self.cells_of_row[row.map_or(NO_ROW, usize::from)].clone();
         let (firsts, seconds) = (cells(rows[0]), cells(rows[1]));
-        let mut pair = 0u8;
+        let (sheaves, mut pair) = (&mut *self.sheaves, 0u8);
         for second in seconds {
-            let mut kept = [self.sheaves[0].cells[second]; SHEAVES];
-            for (kept, sheaf) in kept.iter_mut().zip(&self.sheaves) {
+            let mut kept = [sheaves[0].cells[second]; SHEAVES];
+            for (kept, sheaf) in kept.iter_mut().zip(&*sheaves) {
                 *kept = sheaf.cells[second];
             }
             for first in firsts.clone() {
-                for (second, sheaf) in kept.into_iter().zip(&mut self.sheaves) {
+                for (second, sheaf) in kept.into_iter().zip(&mut *sheaves) {
                     sheaf.pairs[look_up][usize::from(pair)] = sheaf.cells[first] & second;
                 }
                 pair += 1;
@@ -168,7 +171,7 @@ impl<V: Vectors> Leaf<V> {
     /// The hot loop. The matches of a run add up in bytes, and then go to its row of the table.
     #[inline(always)]
     fn step<const SHEAVES: usize, const PICKS: usize>(&self, runs: Runs, table: &mut [u16]) {
-        let vectors = self.vectors;
+        let (vectors, sheaves) = (self.vectors, &*self.sheaves);
         for (len, mut runs) in runs {
             while let Some(([slot, suffixes @ ..], rest)) = runs.split_at_checked(len + 1) {
                 runs = rest;
@@ -176,7 +179,7 @@ impl<V: Vectors> Leaf<V> {
                 let Some(row) = table.get_mut(start..start + V::BYTES) else { break };
                 let mut sums = [V::u8s::splat(vectors.token(), 0); SHEAVES];
                 for &[first, second] in suffixes {
-                    for (sum, Sheaf { pairs, .. }) in sums.iter_mut().zip(&self.sheaves) {
+                    for (sum, Sheaf { pairs, .. }) in sums.iter_mut().zip(sheaves) {
                         *sum += (pairs[0][usize::from(first)] & pairs[1][usize::from(second)])
                             .count_ones();
                     }
@@ -184,7 +187,7 @@ impl<V: Vectors> Leaf<V> {
                 for (half, entries) in row.chunks_exact_mut(V::BYTES / 2).enumerate() {
                     // At most 4 · 4 bytes of under 256 each, so this sum cannot overflow.
                     let mut counts = V::u16s::splat(vectors.token(), 0);
-                    for (sum, sheaf) in sums.into_iter().zip(&self.sheaves) {
+                    for (sum, sheaf) in sums.into_iter().zip(sheaves) {
                         for pick in &sheaf.picks[..PICKS] {
                             counts += V::pick(sum, pick[half]).pairwise_widening_add();
                         }

@@ -63,7 +63,12 @@ impl Kernel for Join<'_, '_> {
         let Some(depth) = partners.first().map(|partner| partner.tree.depth) else { return Ok(()) };
         assert!(slots.end - origin <= V::BYTES, "a tile has one lane for each byte");
         let kept = scratch.leaf.take().and_then(|leaf| leaf.downcast().ok());
-        let mut leaf: Box<Leaf<V>> = kept.unwrap_or_else(|| Box::new(Leaf::new(vectors)));
+        let mut leaf: Box<Leaf<V>> = kept.unwrap_or_else(|| {
+            Box::new(vectors.apart(
+                #[inline(always)]
+                || Leaf::new(vectors),
+            ))
+        });
         let levels = &mut scratch.levels;
         levels.resize_with(levels.len().max(depth + 1), Level::default);
         levels[0].fill(lanes, slots, origin, V::BYTES);
