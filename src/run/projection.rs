@@ -52,8 +52,8 @@ impl Projection {
     fn seconds_left(&self, cpu_seconds: f64, gpus: usize) -> f64 {
         let got = (cpu_seconds + TRUST_IN_CORES * self.cores) / (self.awake + TRUST_IN_CORES);
         // The model counts as one second of evidence, so that the first tasks cannot swing it wildly.
-        // But it is a core's, and a card may be hundreds of times as fast. So beside a card it only
-        // stands in for what the work still lacks of its first second.
+        // But it is a core's, and a card may be hundreds of times as fast. So with a GPU its weight
+        // falls to zero as the first core second of the model's work is done.
         let trust = if gpus > 0 { (1.0 - self.done).max(0.0) } else { 1.0 };
         let pace = (self.spent + trust) / (self.done + trust);
         pace * (self.cost - self.done).max(0.0) / (got.min(self.cores) + gpus as f64)
@@ -74,11 +74,13 @@ mod tests {
     fn a_card_goes_by_its_own_pace_from_its_first_results() {
         let mut projection = Projection::new(1088.0, 0);
         assert_eq!(projection.seconds_left(0.0, 1), 1088.0);
-        // A thread's first moments cannot swing it.
+        // A first small result cannot swing it.
         projection.advance(0.01, Duration::from_millis(1));
         assert!(projection.seconds_left(0.0, 1) > 1000.0);
         projection.advance(63.99, Duration::from_millis(249));
         assert_eq!(projection.seconds_left(0.0, 1).round(), 4.0);
+        // Without a card the model keeps its second: the pace is 1.25 / 65.
+        assert_eq!(Projection { cores: 1.0, ..projection }.seconds_left(0.0, 0).round(), 20.0);
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub struct Leaf<V: Vectors> {
     spread: Spread,
     taken: Taken<V>,
     /// They take up to 200 KB. To make them on the stack would cost a small board a twentieth of its time in
-    /// page faults. A loop borrows them before it starts, or it reads this pointer again after each store.
+    /// page faults. Borrow them before a loop: otherwise the compiler reloads this pointer after each store.
     sheaves: Box<[Sheaf<V>; TOGETHER]>,
 }
 

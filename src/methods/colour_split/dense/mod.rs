@@ -63,6 +63,7 @@ impl Kernel for Join<'_, '_> {
         let Some(depth) = partners.first().map(|partner| partner.tree.depth) else { return Ok(()) };
         assert!(slots.end - origin <= V::BYTES, "a tile has one lane for each byte");
         let kept = scratch.leaf.take().and_then(|leaf| leaf.downcast().ok());
+        // It is made apart, so that only a thread's first join has its large stack frame.
         let mut leaf: Box<Leaf<V>> = kept.unwrap_or_else(|| {
             Box::new(vectors.apart(
                 #[inline(always)]

@@ -227,7 +227,7 @@ fn repeat<const N: usize>(
 
 /// It goes by the whole percent that is shown.
 fn is_noisy(spread: f64) -> bool {
-    (100.0 * spread).round() > QUIET_PERCENT
+    (100.0 * spread).round_ties_even() > QUIET_PERCENT
 }
 
 /// What follows a score in a text or a chart.
