@@ -47,7 +47,7 @@ pub enum JournalError {
     },
 
     /// The file is open for writing elsewhere.
-    #[error("{} is in use by another process; give each shard its own journal", .0.display())]
+    #[error("{} is in use by another process; each running count or shard needs its own journal", .0.display())]
     InUse(PathBuf),
 
     /// The file does not start as a journal does.

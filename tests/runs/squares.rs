@@ -101,6 +101,18 @@ fn a_later_shard_takes_the_method_of_the_first_run() {
     }
 }
 
+#[test]
+fn a_shard_in_a_folder_of_its_own_takes_the_options_that_merge_names() {
+    let (folder, row) = (Folder::new(), "squares 8 --row 1 --format csv");
+    folder.run(&format!("{row} --journal d --shard 1/2 -m bitmask --plan 2")).result();
+    let options = "--method bitmask --plan 2";
+    folder.run("merge d/8-r01c04-1-of-2.journal").assert_fails(1, options);
+
+    folder.run(&format!("{row} --journal far --shard 2/2 {options}")).result();
+    let merged = folder.run("merge d/8-r01c04-1-of-2.journal far/8-r01c04-2-of-2.journal");
+    assert_eq!(merged.result(), "18");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_killed_row_resumes() {
@@ -140,6 +152,6 @@ fn many_short_squares_keep_journals_that_only_the_same_request_takes() {
     };
     assert!(told("--simd portable -t 1", "is projected to take").contains("keeping journals in"));
     // A row would delete the journals that it took, long before the whole board is done with them.
-    assert!(!told("--row 1", "% done").contains("resuming"));
+    assert!(!told("--row 1", "(1 of 9)").contains("resuming"));
     told("", "resuming");
 }

@@ -13,11 +13,12 @@ use queens::journal::Shard;
 use queens::{Board, Counter, Method, Piece, SquareCounts};
 use serde_json::json;
 
-use crate::board::{BoardOptions, result_json};
+use crate::board::result_json;
 use crate::failure::{Failure, Outcome, note};
 use crate::journal_folder::FolderOptions;
-use crate::options::{FormatOptions, RunOptions, method_parser, parse_in_range};
+use crate::options::{FormatOptions, method_parser, parse_in_range};
 use crate::progress::ProgressOptions;
+use crate::request::Request;
 use crate::{human, interrupt};
 
 /// A run with more than this to go says so in its first seconds.
@@ -38,7 +39,7 @@ Examples:
 #[command(mut_arg("method", |option| option.value_parser(method_parser(Method::takes_restricted))))]
 pub struct Args {
     #[command(flatten)]
-    board: BoardOptions,
+    request: Request,
 
     /// Count only this row, from 1 at the top
     #[arg(long, value_name = "R", value_parser = parse_row, allow_negative_numbers = true)]
@@ -50,9 +51,6 @@ pub struct Args {
     /// Compute only share I of K of each square; the same command without it adds the shards up
     #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
     shard: Option<Shard>,
-
-    #[command(flatten)]
-    run: RunOptions,
 
     #[command(flatten)]
     output: FormatOptions<Format>,
@@ -77,9 +75,9 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let board = args.board.board()?;
+    let board = args.request.board.board()?;
     let rows = args.rows(&board)?;
-    if args.run.gpus.words().is_some() {
+    if args.request.run.gpus.words().is_some() {
         return Err(Failure::usage(
             "squares counts with a queen fixed, which no GPU takes; leave out --gpu",
         ));
@@ -87,10 +85,10 @@ pub fn run(args: Args) -> Outcome {
     if args.shard.is_some() && args.journals.folder.is_none() {
         return Err(Failure::usage("--shard needs --journal DIR, to hold its part"));
     }
-    args.run.machine.warn_of_memory();
+    args.request.run.machine.warn_of_memory();
     let only_row = if rows.len() == 1 { format!("-row-{}", rows.end) } else { String::new() };
     let autosave = args.journals.autosave.begin_series(&format!("squares{only_row}"));
-    let counter = autosave.add_to(args.run.counter(board.clone()));
+    let counter = autosave.add_to(args.request.counter(board.clone()));
     let counter = counter.on_progress(args.progress.announcing_over(LONG_RUN));
 
     let (began, mut untold) = (Instant::now(), Vec::new());
@@ -137,7 +135,7 @@ impl Args {
         // Only now is the request known to be sound, so a refused one makes no folder.
         let is_first = piece.index == 0;
         if is_first {
-            self.journals.prepare(self.run.method)?;
+            self.journals.prepare(self.request.run.method)?;
         }
         let files = self.journals.folder.as_ref().map(|dir| Files::new(dir, size, piece.square));
         let count = match (files, self.shard) {
