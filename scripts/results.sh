@@ -306,13 +306,13 @@ show_report() {
 write_readme() (
     cd "$results"
     {
-        printf '# Results\n\n`scripts/results.sh` writes this folder.\n'
+        printf '# Results\n\n`scripts/results.sh` writes this page, and measures all but the scores and reports in `others/`.\n'
         printf '[docs/benchmarking.md](../docs/benchmarking.md) explains the measurements.\n'
         for part in counts audit rows estimates score bench peers/*; do
             [[ -f $part/commands.txt ]] || continue
             echo
             "show_${part%/*}"
-            printf '\nMeasured on %s\n\n```sh\n%s\n```\n' \
+            printf '\nThe commands ran on %s\n\n```sh\n%s\n```\n' \
                 "$(<"$part/hardware.txt")" "$(<"$part/commands.txt")"
         done
     } >"$scratch/README.md"
@@ -342,6 +342,8 @@ read -ra rows <<<"${ROWS:-$(counted_rows)}"
 for size in "$last" "${rows[@]}" "${FIRST_ESTIMATE:-0}"; do
     [[ $size =~ ^(0|[1-9][0-9]?)$ ]] || fail "LAST, ROWS and FIRST_ESTIMATE are board sizes, not '$size'"
 done
+# A b-file's indices must ascend.
+mapfile -t rows < <(printf '%s\n' "${rows[@]}" | sort -nu)
 for other in "$results"/others/*.json; do
     [[ ! -e $other ]] || jq -e --null-input 'input
         | all(.score, .single_thread_score, .projected_seconds; type == "number" and . > 0)

@@ -34,7 +34,7 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
             ("RESULTS", "my results"),
             ("JOURNALS", "my journals"),
             ("LAST", "11"),
-            ("ROWS", "7 8"),
+            ("ROWS", "8 7 8"),
             ("SCORE_TIME", "200ms"),
             ("BENCH_OPTIONS", options),
             ("PEER_OPTIONS", options),
@@ -68,6 +68,8 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
         assert!(readme.contains(text), "{text} is not in {readme}");
     }
     assert_eq!(read(&folder, "my results/rows/8.csv"), "4,8,16,18,18,16,8,4\n");
+    let terms = read(&folder, "my results/rows/b059963.txt");
+    assert!(terms.lines().map(|term| term[..2].parse::<u8>().unwrap()).eq(22..=36), "{terms}");
     assert!(read(&folder, "my results/audit/report.md").contains("2680"));
     assert!(folder.path().join("my journals/11.journal").exists());
 
