@@ -102,6 +102,18 @@ fn a_later_shard_takes_the_method_of_the_first_run() {
 }
 
 #[test]
+fn a_later_shard_takes_each_square_by_that_squares_own_method_and_plan() {
+    let (folder, row) = (Folder::new(), "squares 8 --row 1 --journal d --format csv");
+    std::fs::create_dir(folder.path("d")).unwrap();
+    for (column, options) in [(1, "-m colour-split"), (2, "-m bitmask --plan 2")] {
+        let journal = format!("--journal d/8-r01c0{column}-1-of-2.journal --shard 1/2");
+        folder.run(&format!("8 --queen 1,{column} {journal} {options}")).result();
+    }
+    folder.run(&format!("{row} --shard 2/2")).result();
+    assert_eq!(folder.run(row).result(), "4,8,16,18,18,16,8,4");
+}
+
+#[test]
 fn a_shard_in_a_folder_of_its_own_takes_the_options_that_merge_names() {
     let (folder, row) = (Folder::new(), "squares 8 --row 1 --format csv");
     folder.run(&format!("{row} --journal d --shard 1/2 -m bitmask --plan 2")).result();
