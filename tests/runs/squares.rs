@@ -114,7 +114,30 @@ fn a_later_shard_takes_each_square_by_that_squares_own_method_and_plan() {
 }
 
 #[test]
-fn a_shard_in_a_folder_of_its_own_takes_the_options_that_merge_names() {
+fn the_advice_on_shards_that_disagree_finishes_a_row_of_several_methods() {
+    let (folder, row) = (Folder::new(), "squares 8 --row 1 --journal d --format csv");
+    fs::create_dir(folder.path("d")).unwrap();
+    let stray = "d/8-r01c02-2-of-2.journal";
+    for words in [
+        "--queen 1,1 -m bitmask --shard 1/2 --journal d/8-r01c01-1-of-2.journal",
+        "--queen 1,2 -m colour-split --shard 1/1 --journal d/8-r01c02-1-of-1.journal",
+        &format!("--queen 1,2 -m bitmask --shard 2/2 --journal {stray}"),
+    ] {
+        folder.run(&format!("8 {words}")).result();
+    }
+    let advice = format!(
+        "set aside {stray}, and rerun what is then missing in this folder, without --method or --plan"
+    );
+    for words in ["--shard 2/2", ""] {
+        folder.run(&format!("{row} {words}")).assert_fails(2, &advice);
+    }
+    fs::remove_file(folder.path(stray)).unwrap();
+    folder.run(&format!("{row} --shard 2/2")).result();
+    assert_eq!(folder.run(row).result(), "4,8,16,18,18,16,8,4");
+}
+
+#[test]
+fn a_shard_in_a_folder_of_its_own_takes_the_method_and_plan_that_it_is_given() {
     let (folder, row) = (Folder::new(), "squares 8 --row 1 --format csv");
     folder.run(&format!("{row} --journal d --shard 1/2 -m bitmask --plan 2")).result();
     let options = "--method bitmask --plan 2";

@@ -71,10 +71,18 @@ pub fn read(paths: &[PathBuf]) -> Result<Records, Failure> {
 
 /// The same, but `None` if all of them are empty.
 pub fn read_if_begun(paths: &[PathBuf]) -> Result<Option<Records>, Failure> {
+    read_advising(paths, how_to_rerun)
+}
+
+/// The same, with the command's own words on how to rerun journals of another method or plan.
+pub fn read_advising(
+    paths: &[PathBuf],
+    how: fn(&Records) -> String,
+) -> Result<Option<Records>, Failure> {
     match Records::read(paths).inspect(report_damage) {
         Err(Error::Journal(JournalError::Empty)) => Ok(None),
         Err(Error::Journal(error @ JournalError::Mixed { .. })) => Err(Failure::usage(
-            format_args!("{error}{}", mending_advice(paths).unwrap_or_default()),
+            format_args!("{error}{}", mending_advice(paths, how).unwrap_or_default()),
         )),
         records => Ok(Some(records?)),
     }
@@ -97,7 +105,7 @@ pub fn how_to_rerun(records: &Records) -> String {
 }
 
 /// How to finish a count whose journals differ in method or plan alone: as those that have come furthest.
-fn mending_advice(paths: &[PathBuf]) -> Option<String> {
+fn mending_advice(paths: &[PathBuf], how: fn(&Records) -> String) -> Option<String> {
     let mut kinds = BTreeMap::<_, Vec<_>>::new();
     for path in paths {
         let Ok(own) = Records::read([path]) else { continue };
@@ -123,7 +131,7 @@ fn mending_advice(paths: &[PathBuf]) -> Option<String> {
         kept[0].display(),
         Vec::from_iter(named).join(", "),
         if more > 0 { format!(" and {more} more that differ") } else { String::new() },
-        how_to_rerun(&best),
+        how(&best),
     ))
 }
 

@@ -61,6 +61,7 @@ impl<'a> Files<'a> {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             sequels.iter().any(|sequel| name.starts_with(&format!("{}{sequel}", self.stem)))
         });
-        journals::read_if_begun(&paths)
+        // Those options would hold for every square, and the others may need different ones.
+        journals::read_advising(&paths, |_| "in this folder, without --method or --plan".into())
     }
 }
