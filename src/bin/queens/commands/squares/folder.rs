@@ -61,7 +61,7 @@ impl<'a> Files<'a> {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             sequels.iter().any(|sequel| name.starts_with(&format!("{}{sequel}", self.stem)))
         });
-        // Those options would hold for every square, and the others may need different ones.
+        // Given as options, one square's method and plan would bind all, and others may differ.
         journals::read_advising(&paths, |_| "in this folder, without --method or --plan".into())
     }
 }
