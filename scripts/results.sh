@@ -306,7 +306,7 @@ show_report() {
 write_readme() (
     cd "$results"
     {
-        printf '# Results\n\n`scripts/results.sh` writes this page, and measures all but the scores and reports in `others/`.\n'
+        printf '# Results\n\n`scripts/results.sh` writes this page, and measures all but what [others/](others/README.md) lists.\n'
         printf '[docs/benchmarking.md](../docs/benchmarking.md) explains the measurements.\n'
         for part in counts audit rows estimates score bench peers/*; do
             [[ -f $part/commands.txt ]] || continue
