@@ -110,13 +110,18 @@ measure_counts() {
     queens table "0..$last" --unique --journal journals --json | tee counts/counts.json
     jq -r 'map(del(.gpus)) | (.[0] | keys_unsorted), (.[] | [.[]]) | join(",")' \
         counts/counts.json >counts/counts.csv
+    # The new journals go over the published ones, so that a second run made elsewhere stays.
+    mkdir -p kept/journals
+    if [[ -f $archive ]]; then tar --extract --file "$archive" --directory kept; fi
     # The folder may also hold a larger board that is under way.
-    for n in $(seq 0 "$last"); do journals_of journals "$n"; done |
-        tar --create --xz --owner=0 --group=0 --file counts/journals.tar.xz --files-from -
+    for n in $(seq 0 "$last"); do
+        journals_of journals "$n" | xargs cp --target-directory kept/journals
+        (cd kept && journals_of journals "$n")
+    done | tar --create --xz --owner=0 --group=0 --file counts/journals.tar.xz --directory kept --files-from -
 }
 
 measure_audit() {
-    local archive=$results/counts/journals.tar.xz audited
+    local audited
     [[ -f $archive ]] || fail "the part audit needs the journals of the part counts"
     mkdir -p published
     tar --extract --file "$archive" --directory published
@@ -336,6 +341,7 @@ command -v jq >/dev/null || fail "jq is not installed"
 
 root=$(realpath "$(dirname "$0")/..")
 results=$(realpath -m "${RESULTS:-$root/results}")
+archive=$results/counts/journals.tar.xz
 journals=$(realpath -m "${JOURNALS:-$root/journals}")
 last=${LAST:-$(last_counted 20)}
 read -ra rows <<<"${ROWS:-$(counted_rows)}"

@@ -98,10 +98,16 @@ fn the_script_writes_every_part_and_keeps_the_old_one_when_a_run_fails() {
     let cpus = cpus.lines().next().unwrap();
     assert!(cpus.contains(" with A,B at n = 11; ") && cpus.ends_with(" at n = 0 to 10."), "{cpus}");
 
+    // A checkout has the published second run, but no copy among its own journals.
+    let second_run = read(&folder, "my journals/11-again.journal");
+    fs::remove_file(folder.path().join("my journals/11-again.journal")).unwrap();
+    assert_eq!(run(&["counts"], "").0.status, 0);
+
     let mut unpack = Command::new("tar");
     unpack.args(["-xf", "my results/counts/journals.tar.xz"]).current_dir(&folder);
     assert_eq!(finish(&mut unpack).status, 0);
     assert_eq!(output(queens("merge journals/11.journal").current_dir(&folder)).trim(), "2680");
+    assert_eq!(read(&folder, "journals/11-again.journal"), second_run);
     assert!(!folder.path().join("journals/12.journal").exists());
 
     let journal = read(&folder, "my journals/11.journal").replace("program=", "program=9");
